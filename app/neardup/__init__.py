@@ -1,0 +1,1 @@
+"""The neardup command line, report and labelling page. They run dbt and read its tables."""

@@ -1,0 +1,15 @@
+"""What SQL cannot do for neardup: parse, tokenise, embed, search, diff and cluster."""
+
+import os
+
+__version__ = "0.1.0"
+
+# Set before any dependency is imported, since most read these once.
+os.environ.update(
+    DO_NOT_TRACK="1",
+    DBT_SEND_ANONYMOUS_USAGE_STATS="false",
+    GX_ANALYTICS_ENABLED="false",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    ORT_DISABLE_TELEMETRY="1",
+    RAY_USAGE_STATS_ENABLED="0",
+)

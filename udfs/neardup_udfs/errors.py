@@ -1,0 +1,9 @@
+"""The errors that a user can act on. Each message names the cause and the remedy."""
+
+
+class InputError(Exception):
+    """Bad input, a bad setting or bad usage: exit status 2."""
+
+
+class OutOfTimeError(Exception):
+    """The time budget is spent. Finished work is cached, and the next run goes on from there."""
