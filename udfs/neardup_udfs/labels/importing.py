@@ -1,0 +1,55 @@
+"""Imports files of labels or overrides into the store: all of their answers, or none."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from neardup_udfs.labels.answer_files import read_answers
+from neardup_udfs.labels.reconcile import Change, reconcile
+from neardup_udfs.labels.store import LABELS, OVERRIDES, SAMPLING_FIELDS, Kind, Record, open_store
+
+
+def import_labels(paths: Sequence[Path], state: Path) -> list[str]:
+    """Returns notices for the user. Afterwards both of the store's files exist and are whole, even with no paths."""
+    return _import(paths, state, LABELS)
+
+
+def import_overrides(paths: Sequence[Path], state: Path) -> list[str]:
+    """As `import_labels`, for pairs that must always or never merge."""
+    return _import(paths, state, OVERRIDES)
+
+
+def _import(paths: Sequence[Path], state: Path, kind: Kind) -> list[str]:
+    answers, notices = [], []
+    for path in dict.fromkeys(paths):
+        file_answers, file_notices = read_answers(path, kind)
+        answers += file_answers
+        notices += file_notices
+    with open_store(state) as store:
+        changes = reconcile(answers, store.current(kind))
+        records = [_record(change) for change in changes]
+        store.append(kind, records)
+
+    notices += [
+        _correction(change.answer.place, change.replaces, change.answer.record) for change in changes if change.replaces
+    ]
+    if records:
+        notices.append(f"Stored {len(records)} new {kind.name if len(records) > 1 else kind.name[:-1]}.")
+    if kind is LABELS and (unweighted := sum(record["weight"] is None for record in records)):
+        notices.append(
+            f"No sampling weight on {unweighted} of the new labels: error rates measured on them may be biased. "
+            "`neardup sample` draws pairs with weights."
+        )
+    return store.notices + notices
+
+
+def _record(change: Change) -> Record:
+    """A correction that gives no weight keeps the one with which the pair was drawn."""
+    record, previous = change.answer.record, change.replaces
+    if previous is None or record.get("weight") is not None:
+        return record
+    return record | {field: previous[field] for field in SAMPLING_FIELDS if previous.get(field) is not None}
+
+
+def _correction(place: str, old: Record, new: Record) -> str:
+    field = "verdict" if old["verdict"] != new["verdict"] else "weight"
+    return f"{place}: corrected the {field} of {new['labeller']!r} from {old.get(field) or 'none'} to {new[field]}."
