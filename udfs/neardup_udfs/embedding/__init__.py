@@ -1,0 +1,6 @@
+"""Sentence embeddings: load a model once, then embed each distinct text once."""
+
+from neardup_udfs.embedding.embedder import Embedder, interrupt
+from neardup_udfs.embedding.model import Model, load_model
+
+__all__ = ["Embedder", "Model", "interrupt", "load_model"]

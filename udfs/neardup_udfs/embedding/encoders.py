@@ -1,0 +1,106 @@
+"""The runtimes that turn windows of token ids into unit vectors."""
+
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+Window = Sequence[int]
+
+
+class Encoder(Protocol):
+    @property
+    def batch_size(self) -> int:
+        """How many windows are worth one call. A call should take well under a second."""
+
+    def encode(self, windows: Sequence[Window]) -> np.ndarray: ...
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Rows scaled to length 1, as float32. A zero row stays zero, and so is similar to nothing."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32, copy=False)
+
+
+class OnnxEncoder:
+    """One unpadded, single-threaded call a window: the fastest way on a CPU, and no batch can change a vector."""
+
+    batch_size = 1
+
+    def __init__(self, graph: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        onnxruntime.set_default_logger_severity(4)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+
+    def encode(self, windows: Sequence[Window]) -> np.ndarray:
+        outputs = [self._session.run(None, {"ids": np.array([window], np.int64)})[0] for window in windows]
+        return unit(np.concatenate(outputs))
+
+
+class StaticEncoder:
+    """The mean of a table's token vectors."""
+
+    batch_size = 256
+
+    def __init__(self, token_vectors: np.ndarray) -> None:
+        self._table = token_vectors
+
+    def encode(self, windows: Sequence[Window]) -> np.ndarray:
+        return unit(np.stack([self._table.take(np.array(window, np.intp), axis=0).sum(axis=0) for window in windows]))
+
+
+class TorchEncoder:
+    """sentence-transformers itself: in padded batches on a GPU, a window at a time on a CPU."""
+
+    def __init__(self, folder: Path, device: str, prefix_tokens: int = 0) -> None:
+        import torch
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils import logging
+
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        self._model = SentenceTransformer(str(folder), device=device, local_files_only=True).float().eval()
+        self._prefix: dict[str, Any] = {"prompt_length": prefix_tokens} if prefix_tokens else {}
+        self._turns = threading.Semaphore(os.cpu_count() or 1 if device == "cpu" else 1)
+        self.batch_size = 1 if device == "cpu" else 64
+        if device == "cpu":
+            torch.set_num_threads(1)
+
+    def encode(self, windows: Sequence[Window]) -> np.ndarray:
+        import torch
+
+        ids = np.full((len(windows), max(map(len, windows))), self._model.tokenizer.pad_token_id or 0, np.int64)
+        mask = np.zeros_like(ids)
+        for row, window in enumerate(windows):
+            ids[row, : len(window)] = window
+            mask[row, : len(window)] = 1
+        with self._turns, torch.inference_mode():
+            features = {
+                "input_ids": torch.from_numpy(ids).to(self._model.device),
+                "attention_mask": torch.from_numpy(mask).to(self._model.device),
+            }
+            return unit(self._model(features | self._prefix)["sentence_embedding"].cpu().numpy())
+
+
+@cache
+def gpu() -> str | None:
+    """The name of torch's GPU device. torch is imported only when the machine shows signs of having one."""
+    signs = any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg"))
+    signs = signs or (sys.platform == "win32" and shutil.which("nvidia-smi") is not None)
+    if not signs or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return None
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else None

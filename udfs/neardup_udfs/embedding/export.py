@@ -1,0 +1,122 @@
+"""Prepares a model, downloading it if need be. Runs as a process of its own: `python -m ... NAME FOLDER`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from neardup_udfs.embedding import source
+from neardup_udfs.embedding.encoders import OnnxEncoder, unit
+from neardup_udfs.embedding.prepared import GRAPH, TOKEN_VECTORS, TOKENIZER, Facts, write_manifest
+
+MIN_COSINE = 0.9999
+STATIC_TOKEN_LIMIT = 256
+# Models with rotary positions claim limits at which attention would not fit in memory.
+LONGEST_WINDOW = 8192
+_SENTENCE = "Restart the gateway after 30 seconds, unless its light is red (see section 4.2, “Überblick”). "
+PROBES = ("", "cat", _SENTENCE, "x = f(a[0]) ** 2  # 你好, мир", _SENTENCE * 40)
+
+
+def export(name: str, target: Path) -> None:
+    original = source.find(name)
+    static = source.static_folder(original) if original else None
+    write_manifest(target, _export_static(static, target) if static else _export_transformer(name, target))
+
+
+def _export_static(folder: Path, target: Path) -> Facts:
+    from safetensors.numpy import load_file
+
+    tensors = load_file(folder / "model.safetensors")
+    vectors = tensors["embedding.weight" if "embedding.weight" in tensors else "embeddings"].astype(np.float32)
+    if "mapping" in tensors:
+        vectors = vectors[tensors["mapping"]]
+    if "weights" in tensors:
+        vectors = vectors * tensors["weights"].astype(np.float32)[:, None]
+    np.save(target / TOKEN_VECTORS, vectors)
+    _save_tokenizer(Tokenizer.from_file(str(folder / "tokenizer.json")), target)
+    return Facts("static", vectors.shape[1], STATIC_TOKEN_LIMIT)
+
+
+def _export_transformer(name: str, target: Path) -> Facts:
+    model = _load(name)
+    original = source.find(name)
+    if original and (static := source.static_folder(original)):
+        return _export_static(static, target)
+
+    model.max_seq_length = min(model.max_seq_length, LONGEST_WINDOW)
+    tokenizer = Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str())
+    _save_tokenizer(tokenizer, target)
+    token_vectors = model[0].auto_model.get_input_embeddings().weight
+    np.save(target / TOKEN_VECTORS, token_vectors.detach().numpy().astype(np.float16))
+
+    expected = unit(np.stack([model.encode(probe, prompt="") for probe in PROBES]))
+    tokenizer.enable_truncation(model.max_seq_length)
+    windows = [tokenizer.encode(probe).ids for probe in PROBES]
+    before = set(target.iterdir())
+    try:
+        _write_graph(model, windows[2], target / GRAPH)
+        actual = OnnxEncoder(target / GRAPH).encode(windows)
+        faithful = bool((actual * expected).sum(axis=1).min() >= MIN_COSINE)
+    except Exception as error:  # An architecture that cannot be traced still runs on sentence-transformers.
+        if "No space left" in str(error):
+            raise
+        faithful = False
+    if not faithful:
+        for file in set(target.iterdir()) - before:
+            file.unlink()
+    pools_prefix = all(getattr(module, "include_prompt", True) for module in model)
+    return Facts("onnx" if faithful else "torch", expected.shape[1], model.max_seq_length, pools_prefix)
+
+
+def _load(name: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    def load(local: bool) -> Any:
+        # Eager attention traces to plain matrix products, without the masking steps that one unpadded text never needs.
+        options = {"attn_implementation": "eager"}
+        return SentenceTransformer(name, device="cpu", local_files_only=local, model_kwargs=options).float().eval()
+
+    if source.find(name):
+        try:
+            return load(local=True)
+        except Exception:  # A download that was cut short goes on below.
+            if source.is_folder(name):
+                raise
+    return load(local=False)
+
+
+def _save_tokenizer(tokenizer: Tokenizer, target: Path) -> None:
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    (target / TOKENIZER).write_text(tokenizer.to_str(), encoding="utf-8")
+
+
+def _write_graph(model: Any, example: list[int], file: Path) -> None:
+    import torch
+
+    class Pooled(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = model
+
+        def forward(self, ids: Any) -> Any:
+            return self.model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})["sentence_embedding"]
+
+    torch.onnx.export(
+        Pooled().eval(),
+        (torch.tensor([example]),),
+        str(file),
+        input_names=["ids"],
+        dynamic_axes={"ids": {1: "tokens"}},
+        opset_version=17,
+        dynamo=False,
+    )
+
+
+if __name__ == "__main__":
+    try:
+        export(sys.argv[1], Path(sys.argv[2]))
+    except Exception as failure:
+        sys.exit(f"\n{type(failure).__name__}: {str(failure).strip().partition(chr(10))[0]}")

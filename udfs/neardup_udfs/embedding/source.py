@@ -1,0 +1,115 @@
+"""Finds a model's own files and identifies them, without the network."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from neardup_udfs.errors import InputError
+
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_E5_NAME = re.compile(r"(^|[/_-])e5([_-]|$)", re.IGNORECASE)
+_SETTINGS = (
+    "modules.json",
+    "config.json",
+    "*_bert_config.json",
+    "config_sentence_transformers.json",
+    "tokenizer*.json",
+)
+
+
+def canonical_name(name: str) -> str:
+    """A folder's absolute path, or a hub name with its owner."""
+    folder = Path(name).expanduser()
+    if name and folder.is_dir():
+        return str(folder.resolve())
+    if not _HUB_NAME.fullmatch(name):
+        raise InputError(f"Model '{name}' is neither a folder nor a hub name. Give one of the two with --model.")
+    return name if "/" in name else f"sentence-transformers/{name}"
+
+
+def is_folder(name: str) -> bool:
+    return Path(name).is_absolute()
+
+
+def find(name: str) -> Path | None:
+    """The folder that holds a model, or None when a hub model has not been downloaded in full."""
+    if is_folder(name):
+        if not _weights_of(Path(name)):
+            raise InputError(f"{name} holds no model weights. Give --model a folder saved by sentence-transformers.")
+        return Path(name)
+
+    from huggingface_hub import try_to_load_from_cache
+
+    modules, config = (try_to_load_from_cache(name, file) for file in ("modules.json", "config.json"))
+    found = modules if isinstance(modules, str) else config
+    # None means never asked for. Without modules.json the model would silently get the wrong pooling.
+    if modules is None or not isinstance(found, str):
+        return None
+    folder = Path(found).parent
+    return folder if _weights_of(folder) else None
+
+
+def defining_files(folder: Path) -> list[Path]:
+    """The files that decide a model's vectors."""
+    settings = {file for part in _module_folders(folder) for pattern in _SETTINGS for file in part.glob(pattern)}
+    return sorted(settings | set(_weights_of(folder)))
+
+
+def stamp(folder: Path) -> str:
+    """Changes whenever a defining file is touched. Far cheaper than `digest`."""
+    stats = [(str(file), file.stat()) for file in defining_files(folder)]
+    seen = [(file, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for file, stat in stats]
+    return hashlib.sha256(repr(seen).encode()).hexdigest()
+
+
+def digest(folder: Path) -> str:
+    """A hash of the defining files' content, equal on every machine."""
+    total = hashlib.sha256()
+    for file in defining_files(folder):
+        with file.open("rb") as stream:
+            total.update(file.relative_to(folder).as_posix().encode() + hashlib.file_digest(stream, "sha256").digest())
+    return total.hexdigest()[:24]
+
+
+def default_prefix(name: str, folder: Path) -> str:
+    """The model's default prompt. E5 models ship none, though they were trained to see `query: `."""
+    config = _read_json(folder / "config_sentence_transformers.json", {})
+    if prompt := config.get("prompts", {}).get(config.get("default_prompt_name")):
+        return prompt
+    if static_folder(folder):
+        return ""
+    card = folder / "README.md"
+    titles = re.findall(r"^#+ (\S+)$", card.read_text("utf-8", "replace"), re.MULTILINE) if card.exists() else []
+    names = [Path(name).name, *titles[:1]]
+    return "query: " if any(_E5_NAME.search(each) and "instruct" not in each.lower() for each in names) else ""
+
+
+def static_folder(folder: Path) -> Path | None:
+    """Where the token vectors lie, if the model does nothing but average them."""
+    modules = _read_json(folder / "modules.json", [])
+    kinds = [module["type"].rpartition(".")[2] for module in modules]
+    if kinds in (["StaticEmbedding"], ["StaticEmbedding", "Normalize"]):
+        return folder / modules[0]["path"]
+    if not modules and _read_json(folder / "config.json", {}).get("model_type") == "model2vec":
+        return folder
+    return None
+
+
+def _module_folders(folder: Path) -> set[Path]:
+    return {folder, *(folder / module["path"] for module in _read_json(folder / "modules.json", []))}
+
+
+def _weights_of(folder: Path) -> list[Path]:
+    parts = _module_folders(folder)
+    return [file for part in parts for file in list(part.glob("*.safetensors")) or part.glob("pytorch_model*.bin")]
+
+
+def _read_json(file: Path, default: Any) -> Any:
+    try:
+        return json.loads(file.read_bytes())
+    except FileNotFoundError:
+        return default
+    except ValueError as error:
+        raise InputError(f"{file} is not valid JSON. Download or save the model again.") from error

@@ -1,0 +1,74 @@
+"""One shard of the HNSW index: a usearch graph over int8 copies of the vectors."""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+from usearch.index import Index
+
+from neardup_udfs.progress import Progress
+
+CONNECTIVITY = 16
+EXPANSION = 64
+# Well above the error that rounding to int8 puts on a cosine.
+_ROUNDING = 0.02
+_INSERTS_AT_ONCE = 1024
+
+
+class Graph:
+    """A saved shard, memory-mapped. It nominates neighbours by label; the caller scores them."""
+
+    def __init__(self, saved: Path | bytes, dimensions: int) -> None:
+        self._index = _empty(dimensions)
+        if isinstance(saved, Path):
+            self._index.view(str(saved))
+        else:
+            self._index.load(saved)
+        self._index.expansion_search = EXPANSION
+        # usearch keeps scratch space for each of its own threads, which two callers would share.
+        self._lock = threading.Lock()
+
+    def nominate(self, queries: np.ndarray, count: int, floor: float, threads: int) -> np.ndarray:
+        """For each query `count` labels, nearest first, padded with -1 where nothing more can reach the floor."""
+        with self._lock:
+            found = self._index.search(_quantised(queries), count, threads=min(threads, len(queries)))
+        labels = np.full((len(queries), count), -1, np.int64)
+        keys, distances = np.atleast_2d(found.keys), np.atleast_2d(found.distances)
+        counts = np.atleast_1d(getattr(found, "counts", keys.shape[1]))
+        real = (np.arange(keys.shape[1]) < counts[:, None]) & (distances <= 1 - floor + _ROUNDING)
+        labels[:, : keys.shape[1]][real] = keys[real]
+        return labels
+
+
+def extend(
+    previous: Path | None, target: Path, matrix: np.ndarray, rows: np.ndarray, first_label: int, progress: Progress
+) -> None:
+    """Save a shard with the given rows added. One thread inserts them in order, so that builds repeat."""
+    index = _empty(matrix.shape[1])
+    if previous:
+        index.load(str(previous))
+        index.expansion_add = EXPANSION
+    for start in range(0, len(rows), _INSERTS_AT_ONCE):
+        part = rows[start : start + _INSERTS_AT_ONCE]
+        labels = np.arange(len(part), dtype=np.uint64) + np.uint64(first_label + start)
+        index.add(labels, _quantised(matrix[part]), threads=1)
+        progress.advance(len(part))
+    # Written from Python, so that a full disk is an OSError.
+    target.write_bytes(index.save())  # type: ignore[arg-type]
+
+
+def _empty(dimensions: int) -> Index:
+    return Index(
+        ndim=dimensions,
+        metric="cos",
+        dtype="i8",
+        connectivity=CONNECTIVITY,
+        expansion_add=EXPANSION,
+        expansion_search=EXPANSION,
+        enable_key_lookups=False,
+    )
+
+
+def _quantised(vectors: np.ndarray) -> np.ndarray:
+    """Cosine ignores length, so each vector is stretched to use the whole int8 range."""
+    return np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)

@@ -1,0 +1,143 @@
+"""A persistent index from keys to unit vectors, with approximate and exact search."""
+
+import contextlib
+import threading
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.search import matches
+from neardup_udfs.search.shards import LocalShards, Shards
+from neardup_udfs.search.snapshot import LOCK, DamagedIndexError, Snapshot, read_manifest, remove_unused
+from neardup_udfs.search.update import update, usable
+
+Neighbours = list[tuple[str, float]]
+
+# Nominated beyond k, since scoring in float32 reorders the last few.
+_SPARE = 8
+_GROWTH = 4
+_QUERIES_AT_ONCE = 4096
+
+
+class VectorIndex:
+    """The vectors of one model. Searches are thread-safe, take no file lock, and see the last finished update.
+
+    With `exact`, a small index has no graph and `search` compares every vector.
+    """
+
+    def __init__(self, folder: Path, *, exact: bool = False, threads: int, ray_address: str | None = None) -> None:
+        self._folder = Path(folder)
+        self._exact = exact
+        self._snapshot: Snapshot | None = None
+        self._opening = threading.Lock()
+        self._shards: Shards = LocalShards(threads)
+
+    def __len__(self) -> int:
+        snapshot = self._readable()
+        return len(snapshot.keys) if snapshot else 0
+
+    def update(self, batches: Iterable[tuple[Sequence[str], np.ndarray]]) -> None:
+        """Make the index hold exactly these keys, which come in ascending order. Zero and NaN vectors are left out."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._folder / LOCK):
+            self._snapshot = None  # so that the files are verified again
+            old = self._tidy()
+            try:
+                update(self._folder, old, batches, exact=self._exact)
+            finally:
+                self._tidy()
+
+    def search(
+        self, vectors: np.ndarray, k: int, floor: float, *, close: float = 2.0, max_k: int = 0
+    ) -> list[Neighbours]:
+        """Each row's k nearest keys at or above the floor, best first, ties by key.
+
+        Where a list is full and ends at `close` or more, k grows, up to `max_k`.
+        """
+        result = self._neighbours(vectors, k, floor, exact=False)
+        while 0 < k < max_k:
+            crowded = [row for row, found in enumerate(result) if len(found) == k and found[-1][1] >= close]
+            if not crowded:
+                break
+            k = min(k * _GROWTH, max_k)
+            wider = self._neighbours(np.asarray(vectors)[crowded], k, floor, exact=False)
+            for row, found in zip(crowded, wider, strict=True):
+                result[row] = found
+        return result
+
+    def exact_search(self, vectors: np.ndarray, floor: float, limit: int) -> list[Neighbours]:
+        """What `search` would return if it missed nothing: the yardstick for recall."""
+        return self._neighbours(vectors, limit, floor, exact=True)
+
+    def _neighbours(self, vectors: np.ndarray, k: int, floor: float, *, exact: bool) -> list[Neighbours]:
+        result: list[Neighbours] = [[] for _ in range(len(vectors))]
+        snapshot = self._readable()
+        if not snapshot or not len(snapshot.keys) or not result or k < 1:
+            return result
+        queries = np.asarray(vectors, np.float32)
+        if queries.shape[1] != snapshot.matrix.shape[1]:
+            raise InputError(
+                f"The index holds vectors of length {snapshot.matrix.shape[1]}, not {queries.shape[1]}. "
+                "Give vectors of the model that it was built with."
+            )
+        k = min(k, len(snapshot.keys))
+        asked = np.flatnonzero(usable(queries))
+        for start in range(0, len(asked), _QUERIES_AT_ONCE):
+            part = asked[start : start + _QUERIES_AT_ONCE]
+            if exact or not snapshot.graphs:
+                found = self._shards.exact(snapshot, queries[part], floor, k)
+            else:
+                found = self._approximate(snapshot, queries[part], floor, k)
+            columns = part[found["query"]].tolist(), snapshot.keys[found["row"]].tolist(), found["score"].tolist()
+            for query, key, score in zip(*columns, strict=True):
+                result[query].append((key.decode(), score))
+        return result
+
+    def _approximate(self, snapshot: Snapshot, queries: np.ndarray, floor: float, k: int) -> np.ndarray:
+        parts = []
+        pending, count = np.arange(len(queries)), k + _SPARE
+        while len(pending):
+            shards = self._shards.nominate(snapshot, queries[pending], count, floor)
+            rows = [np.where(labels >= 0, snapshot.rows[labels], -1) for labels in shards]
+            # Removed keys stay in the graphs until a rebuild. Where they took the places of live ones, look further.
+            again = np.zeros(len(pending), bool)
+            for labels, found in zip(shards, rows, strict=True):
+                again |= (labels[:, -1] >= 0) & ((found >= 0).sum(axis=1) < k)
+            settled = np.hstack(rows)[~again]
+            query, column = np.nonzero(settled >= 0)
+            parts.append(
+                matches.scored(queries, snapshot.matrix, pending[~again][query], settled[query, column], floor)
+            )
+            pending, count = pending[again], count * _GROWTH
+        return matches.best(parts, k)
+
+    def _current(self) -> Snapshot | None:
+        with self._opening:
+            while (manifest := read_manifest(self._folder)) is not None:
+                snapshot = self._snapshot
+                if snapshot and snapshot.manifest == manifest:
+                    return snapshot
+                try:
+                    self._snapshot = Snapshot(self._folder, manifest)
+                except DamagedIndexError:
+                    # Files also vanish when another process publishes an update just now.
+                    if read_manifest(self._folder) == manifest:
+                        raise
+            return self._snapshot
+
+    def _readable(self) -> Snapshot | None:
+        try:
+            return self._current()
+        except DamagedIndexError as error:
+            raise InputError(f"The index in {self._folder} is damaged. The next `neardup run` rebuilds it.") from error
+
+    def _tidy(self) -> Snapshot | None:
+        """Returns the published state, if it is intact, and deletes every other file."""
+        snapshot = None
+        with contextlib.suppress(DamagedIndexError):
+            snapshot = self._current()
+        remove_unused(self._folder, snapshot.files.values() if snapshot else ())
+        return snapshot
