@@ -1,0 +1,51 @@
+"""Opens pages in the Chromium on PATH, and records what they ask for and complain about."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import pytest
+from playwright.sync_api import Browser, Page, sync_playwright
+
+
+@dataclass
+class Tab:
+    page: Page
+    errors: list[str] = field(default_factory=list)
+    """Console errors, refusals by the content security policy among them, and uncaught exceptions."""
+    requests: list[str] = field(default_factory=list)
+    """Every URL that the page asked for."""
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """Starting takes a second or two, so share one browser between a module's tests."""
+    executable = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if executable is None:
+        pytest.skip("Chromium is not on PATH")
+    # Chromium's sandbox refuses to start as root.
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=executable, chromium_sandbox=not is_root) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
+def open_page(url: str, browser: Browser | None = None, **options: Any) -> Iterator[Tab]:
+    """Starts a browser unless given one. `options` are Playwright's, such as `viewport` and `color_scheme`."""
+    if browser is None:
+        with chromium() as started, open_page(url, started, **options) as tab:
+            yield tab
+        return
+    with browser.new_context(**options) as context:
+        tab = Tab(context.new_page())
+        tab.page.on("console", lambda message: tab.errors.append(message.text) if message.type == "error" else None)
+        tab.page.on("pageerror", lambda error: tab.errors.append(str(error)))
+        tab.page.on("request", lambda request: tab.requests.append(request.url))
+        tab.page.goto(url)
+        yield tab
