@@ -1,0 +1,1 @@
+"""Pure functions of text: tokens, chunks, words, shingles and word diffs."""
