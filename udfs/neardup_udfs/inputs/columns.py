@@ -1,0 +1,96 @@
+"""Names the input's columns so that DuckDB can tell them apart, and finds the part that each one plays."""
+
+from collections.abc import Sequence
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.inputs.header import name_key
+from neardup_udfs.inputs.notices import listed, quoted
+
+PREFIX = "_nd_"
+STRING_ROLES = ("title", "source", "family", "scope", "batch_id", "chunk_id")
+OPTIONAL_ROLES = (*STRING_ROLES, "created_at", "priority", "ordinal", "embedding")
+
+# The first tier with a match decides. Two matches in one tier are ambiguous.
+_ADDRESSES = ("url", "uri", "path", "file_path")
+_TEXT_TIERS = (
+    ("text",),
+    ("content", "contents", "body", "page_content", "chunk_text", "full_text", "body_text", "raw_content"),
+    ("document", "passage", "message", "markdown", "abstract", "article", "sentence"),
+)
+_ID_TIERS = (("doc_id",), ("document_id",), ("id",), ("uuid",), _ADDRESSES)
+
+
+def header_names(id_column: str | None, text_column: str | None) -> frozenset[str]:
+    """The names that mark a row as a corpus's header."""
+    usual = [name for tier in _TEXT_TIERS + _ID_TIERS[:3] for name in tier]
+    return frozenset([*usual, *filter(None, (id_column, text_column))])
+
+
+def is_address(name: str) -> bool:
+    return name_key(name) in map(name_key, _ADDRESSES)
+
+
+def safe_names(names: Sequence[str]) -> list[str]:
+    """Trimmed, not empty, outside the reserved prefix, and distinct whatever their case."""
+    wanted = [name.replace("\0", "").strip().strip("\ufeff") or f"column_{at}" for at, name in enumerate(names, 1)]
+    wanted = [f"input{name}" if name.lower().startswith(PREFIX) else name for name in wanted]
+    reserved = {name.casefold() for name in wanted}
+    taken: set[str] = set()
+    safe = list(wanted)
+    # Of `Text` and `text`, the lower-case one keeps its name.
+    for index in sorted(range(len(names)), key=lambda index: names[index].strip() != wanted[index].lower()):
+        count = 1
+        while safe[index].casefold() in taken or (count > 1 and safe[index].casefold() in reserved):
+            count += 1
+            safe[index] = f"{wanted[index]}_{count}"
+        taken.add(safe[index].casefold())
+    return safe
+
+
+def find_roles(names: Sequence[str], label: str, id_column: str | None, text_column: str | None) -> dict[str, int]:
+    """The position of the column that plays each role. Only `text` is always there."""
+    text = _choose(names, label, text_column, _TEXT_TIERS, "--text-column")
+    if text is None:
+        raise InputError(
+            f"{label} has no text column. Its columns are {_shown(names)}. Name the right one with --text-column."
+        )
+    others = ["" if index == text else name for index, name in enumerate(names)]
+    roles = {
+        "text": text,
+        "doc_id": _choose(names if id_column else others, label, id_column, _ID_TIERS, "--id-column"),
+    }
+    roles |= {role: _find(others, label, role) for role in OPTIONAL_ROLES}
+    return {role: index for role, index in roles.items() if index is not None}
+
+
+def has_column(names: Sequence[str], name: str | None) -> bool:
+    return name is not None and name_key(name) in map(name_key, names)
+
+
+def _choose(
+    names: Sequence[str], label: str, given: str | None, tiers: Sequence[Sequence[str]], option: str
+) -> int | None:
+    if given is not None:
+        if not has_column(names, given):
+            raise InputError(f"{label} has no column {given!r}. Its columns are {_shown(names)}. Correct {option}.")
+        return _find(names, label, given)
+    for tier in tiers:
+        found = [index for name in tier if (index := _find(names, label, name)) is not None]
+        if len(found) == 1:
+            return found[0]
+        if found and tier is not _ADDRESSES:
+            both = " and ".join(quoted(names[index]) for index in found)
+            raise InputError(f"{label} has the columns {both}. Say which to use with {option}.")
+    return None
+
+
+def _find(names: Sequence[str], label: str, wanted: str) -> int | None:
+    found = [index for index, name in enumerate(names) if name.strip() == wanted.strip()]
+    found = found or [index for index, name in enumerate(names) if name and name_key(name) == name_key(wanted)]
+    if len(found) > 1:
+        raise InputError(f"{label} has {len(found)} columns called {wanted!r}. Rename or remove all but one.")
+    return found[0] if found else None
+
+
+def _shown(names: Sequence[str]) -> str:
+    return listed([quoted(name.strip()) for name in names], 20)

@@ -1,0 +1,135 @@
+"""Opens the files of a corpus as sources, and says which were skipped and which columns were chosen."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow.compute as pc
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.inputs.archives import unpack
+from neardup_udfs.inputs.columns import find_roles, has_column, header_names, is_address
+from neardup_udfs.inputs.formats import SUPPORTED, InputFile, compression_of
+from neardup_udfs.inputs.header import matches, name_key
+from neardup_udfs.inputs.notices import counted, listed, quoted
+from neardup_udfs.inputs.pieces import Reading
+from neardup_udfs.inputs.sources import Source, in_place, spool
+from neardup_udfs.inputs.tables import read_pieces
+from neardup_udfs.inputs.values import trimmed
+
+
+@dataclass
+class Opener:
+    scratch: Path
+    id_column: str | None
+    text_column: str | None
+    notices: list[str]
+    skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """File names, by the reason."""
+
+    def open(self, files: Sequence[InputFile], is_reference: bool) -> list[Source]:
+        """In the order given, with all the documents as one source at the place of the first."""
+        plain = [inner for file in files for inner in self._unpack(file)]
+        documents = [file for file in plain if file.is_document]
+        tables = [file for file in plain if file.is_table]
+        for file in plain:
+            if file.format is None:
+                self._pass_over(file)
+        opened = [self._open_table(file, is_reference, len(plain) > 1) for file in tables]
+        sources = [source for source in opened if source is not None]
+        if documents:
+            # A README beside the shards of a data set is not part of the data.
+            asides = [file for file in documents if not file.named and _is_aside(file)] if sources else []
+            if len(asides) == len(documents):
+                self.skipped["beside the tables"].extend(file.label for file in asides)
+            else:
+                source = self._open_documents(documents, is_reference)
+                tables_first = sources and plain.index(sources[0].file) < plain.index(documents[0])
+                at_end = tables_first and (sources[0].file.named or len(sources) > len(documents))
+                sources.insert(len(sources) if at_end else 0, source)
+        if not sources or (self.skipped and all(s.file.is_document and not len(s) for s in sources)):
+            raise InputError(f"Nothing could be read. {' '.join(self.skip_notices())} Use {SUPPORTED}.")
+        return sources
+
+    def skip_notices(self) -> list[str]:
+        return [
+            f"Skipped {counted(len(names), 'file')} {reason}: {listed(names, 20)}."
+            for reason, names in self.skipped.items()
+            if names
+        ]
+
+    def _unpack(self, file: InputFile) -> list[InputFile]:
+        if file.format is None and compression_of(file.label) != "zip":
+            return [file]
+        try:
+            return unpack(file, self.scratch)
+        except InputError:
+            if file.named or not file.is_document:
+                raise
+            self.skipped["that could not be opened"].append(file.label)
+            return []
+
+    def _pass_over(self, file: InputFile) -> None:
+        self.skipped["of a format that is not read"].append(file.label)
+
+    def _reading(self) -> Reading:
+        return Reading(self.scratch, header_names(self.id_column, self.text_column), self.notices)
+
+    def _open_table(self, file: InputFile, is_reference: bool, has_company: bool) -> Source | None:
+        reading = self._reading()
+        if file.format == "parquet":
+            source = in_place(file, reading, is_reference)
+        else:
+            source = spool(file, reading, is_reference, read_pieces(file, reading))
+        for column in [column for column in source.types if not column[0].strip() and source.is_blank(column)]:
+            del source.types[column]
+        columns = list(source.types)
+        names = [name for name, _ in columns]
+        if not names:
+            return source
+        if has_company and not file.named and not matches(names, reading.expected - {"id"}):
+            self.skipped["with no text column"].append(file.label)
+            return None
+        # The options describe the input. A reference that lacks those columns is read by the usual names.
+        id_column, text_column = (
+            name if not is_reference or has_column(names, name) else None for name in (self.id_column, self.text_column)
+        )
+        source.roles = {role: columns[at] for role, at in find_roles(names, file.label, id_column, text_column).items()}
+        if id_column is None and _has_repeated_addresses(source):
+            name = source.roles.pop("doc_id")[0]
+            self.notices.append(f"The column {quoted(name)} of {file.label} has repeated values, so it is not the id.")
+        return source
+
+    def _open_documents(self, files: Sequence[InputFile], is_reference: bool) -> Source:
+        from neardup_udfs.inputs.documents import COLUMNS, read_documents
+
+        reading = self._reading()
+        reading.format = "documents"
+        source = spool(files[0], reading, is_reference, read_documents(files, self.skipped))
+        source.roles = {name: (name, 0) for name in COLUMNS if name != "path"}
+        return source
+
+
+def column_notices(sources: Iterable[Source]) -> list[str]:
+    chosen: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for source in sources:
+        for role, what in (("text", "text"), ("doc_id", "id")):
+            if role in source.roles and (name := source.roles[role][0].strip()) != role:
+                chosen[what, name].append(source.file.label)
+    return [
+        f"The {what} is the column {quoted(name)} in {listed(labels, 3)}." for (what, name), labels in chosen.items()
+    ]
+
+
+def _is_aside(file: InputFile) -> bool:
+    return name_key(Path(file.label).stem) in {"readme", "license", "licence", "notice", "changelog"}
+
+
+def _has_repeated_addresses(source: Source) -> bool:
+    """A crawl may hold a URL twice, so a URL is an id only where it can be one."""
+    roles = source.roles
+    if "doc_id" not in roles or not is_address(roles["doc_id"][0]) or "ordinal" in roles or "chunk_id" in roles:
+        return False
+    ids = trimmed(source.strings(["doc_id"])["doc_id"]).drop_null()
+    return len(pc.unique(ids)) < len(ids)

@@ -1,0 +1,100 @@
+"""Turns files, folders and globs into a sorted list of files."""
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path, PurePath
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.inputs.formats import InputFile
+from neardup_udfs.inputs.notices import cause
+
+
+def find_files(arguments: Sequence[str], ignore: Sequence[Path]) -> list[InputFile]:
+    """Each file once, with `relative` unique among them."""
+    ignored = {folder.resolve() for folder in ignore}
+    found = [_expand(argument, ignored) for argument in arguments]
+    # With several folders, ids start at their common parent, so that two files called index.md stay apart.
+    common = Path(os.path.commonpath([root for root, _ in found])) if found else Path()
+    files: dict[str, InputFile] = {}
+    for root, members in found:
+        for file in members:
+            relative = printable(file.path.relative_to(common).as_posix())
+            files.setdefault(str(file.path), replace(file, relative=relative, source=_source(file.path, root)))
+    return list(files.values())
+
+
+def is_hidden(name: str) -> bool:
+    """Dot files, the lock files of Word and Excel, and what macOS and Spark leave beside data."""
+    return name.startswith((".", "~$")) or name in {"__MACOSX", "_SUCCESS", "_delta_log"}
+
+
+def printable(name: str | PurePath) -> str:
+    """A file name that can be stored as UTF-8, whatever bytes it holds."""
+    return os.fsencode(name).decode("utf-8", "backslashreplace")
+
+
+def _expand(argument: str, ignored: set[Path]) -> tuple[Path, list[InputFile]]:
+    """The folder that an argument's ids start from, and its files."""
+    given = Path(argument) if os.path.lexists(argument) else Path(os.path.expanduser(argument))  # noqa: PTH111
+    if argument and given.is_file():
+        return _absolute(given).parent, [InputFile(_absolute(given), printable(given))]
+    if argument and given.is_dir():
+        root, paths = given, list(_walk(given, ignored, set()))
+        if not paths:
+            raise InputError(f"The folder {argument} holds no files. Give a folder of documents, or a table file.")
+    elif argument and given.exists():
+        raise InputError(f"{argument} is not a regular file. Save the data to a file and give that.")
+    else:
+        root, paths = _match(given, ignored)
+        if not paths:
+            raise InputError(f"No file or folder matches {argument!r}. Check the path.")
+    return _absolute(root), [InputFile(_absolute(path), printable(path), named=False) for path in paths]
+
+
+def _match(pattern: Path, ignored: set[Path]) -> tuple[Path, list[Path]]:
+    # Leading folders that exist are literal, even with a bracket in their name.
+    root = Path()
+    for part in takewhile(lambda part: (root / part).is_dir(), pattern.parts[:-1]):
+        root = root / part
+    rest = pattern.parts[len(root.parts) :]
+    if not rest:
+        return root, []
+    below = {folder for folder in ignored if not root.resolve().is_relative_to(folder)}
+    paths: list[Path] = []
+    for name in sorted(glob.glob(str(Path(*rest)), root_dir=root, recursive=True)):  # noqa: PTH207
+        path = root / name
+        if any(map(is_hidden, Path(name).parts)) or any(map(path.resolve().is_relative_to, below)):
+            continue
+        if path.is_dir():
+            paths.extend(_walk(path, ignored, set()))
+        elif path.is_file():
+            paths.append(path)
+    return root, paths
+
+
+def _walk(folder: Path, ignored: set[Path], above: set[Path]) -> Iterator[Path]:
+    above = above | {folder.resolve()}
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        raise InputError(f"The folder {folder} cannot be read ({cause(error)}). Check its permissions.") from error
+    for entry in entries:
+        path = folder / entry.name
+        if is_hidden(entry.name):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() not in ignored | above:
+            yield from _walk(path, ignored, above)
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would rename a linked file
+
+
+def _source(path: Path, root: Path) -> str:
+    parts = path.relative_to(root).parts if path.is_relative_to(root) else ()
+    return printable(parts[0] if len(parts) > 1 else root.name)

@@ -1,0 +1,134 @@
+"""Writes the kept rows in the format that the input came in. Exports are data: every value stays as it was."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.inputs.archives import packed
+from neardup_udfs.inputs.json_values import dumps, from_mixed_text
+from neardup_udfs.inputs.manifest import Staged
+from neardup_udfs.inputs.notices import cause
+from neardup_udfs.inputs.pieces import BLOCK_BYTES
+from neardup_udfs.inputs.values import as_strings
+
+_FILE_LIST = ("doc_id", "path", "source", "title")
+
+
+def write_kept(batches: pa.RecordBatchReader, staged: Staged, folder: Path, stem: str) -> Path:
+    """Streams `batches` to `folder/<stem>.<extension>`, which appears only once it is whole."""
+    form, names = staged.format, batches.schema.names
+    if form == "documents":
+        form = "csv" if stem == "kept_documents" else "jsonl"
+        if form == "csv":
+            names = [name for name in _FILE_LIST if name in names]
+    plain = f"{stem}.{form}"
+    target = folder / (f"{plain}.{staged.compression}" if staged.compression else plain)
+    headers = _headers(names, staged, repeats_allowed=form in ("csv", "tsv", "xlsx"))
+    # A chunk's text is its own, not a cell of the input.
+    mixed = set(staged.mixed_columns) - ({staged.text_column} if stem == "kept_chunks" else set())
+    tables = _tables(batches, names, mixed if form not in ("json", "jsonl") else set(), headers)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
+            draft = Path(scratch) / target.name
+            with packed(draft, staged.compression, plain) as stream:
+                if form == "parquet":
+                    _write_parquet(tables, stream)
+                elif form == "xlsx":
+                    from neardup_udfs.inputs.excel import write_excel
+
+                    write_excel(map(_as_text, tables), stream, str(target))
+                elif form in ("csv", "tsv"):
+                    _write_delimited(tables, stream, staged.delimiter)
+                else:
+                    decoded = {header for name, header in zip(names, headers, strict=True) if name in mixed}
+                    _write_json(tables, stream, decoded, staged.omits_nulls, as_array=form == "json")
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(
+            f"{target} could not be written ({cause(error)}). Close it if it is open, and check the free space."
+        ) from error
+    return target
+
+
+def _headers(names: list[str], staged: Staged, repeats_allowed: bool) -> list[str]:
+    headers = [staged.headers.get(name, name) for name in names]
+    return headers if repeats_allowed or len(set(headers)) == len(headers) else names
+
+
+def _tables(batches: pa.RecordBatchReader, names: list[str], mixed: set[str], headers: list[str]) -> Iterator[pa.Table]:
+    """Starts with an empty table, which gives a writer the columns. Strings in `mixed` columns lose their quotes."""
+    yield pa.Table.from_batches([], batches.schema).select(names).rename_columns(headers)
+    for batch in batches:
+        table = pa.Table.from_batches([batch]).select(names)
+        for name in mixed.intersection(names):
+            texts = table[name].to_pylist()
+            plain = [value if isinstance(value := from_mixed_text(text), str) else text for text in texts]
+            table = table.set_column(names.index(name), table.field(name), pa.array(plain, table[name].type))
+        rows = max(len(table) * BLOCK_BYTES // max(table.get_total_buffer_size(), 1), 1)
+        for start in range(0, len(table), rows):
+            yield table.slice(start, rows).rename_columns(headers)
+
+
+def _as_text(table: pa.Table) -> pa.Table:
+    return pa.Table.from_arrays([as_strings(column) for column in table.columns], table.column_names)
+
+
+def _write_parquet(tables: Iterator[pa.Table], stream: IO[bytes]) -> None:
+    schema = next(tables).schema
+    flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+    pending: list[pa.Table] = []
+    size = 0
+    with pq.ParquetWriter(stream, schema, use_dictionary=flat) as writer:
+        for table in tables:
+            pending.append(table)
+            size += table.nbytes
+            if size > 4 * BLOCK_BYTES:
+                writer.write_table(pa.concat_tables(pending))
+                pending, size = [], 0
+        if pending:
+            writer.write_table(pa.concat_tables(pending))
+
+
+def _write_delimited(tables: Iterator[pa.Table], stream: IO[bytes], delimiter: str) -> None:
+    for index, table in enumerate(tables):
+        buffer = pa.BufferOutputStream()
+        options = pyarrow.csv.WriteOptions(include_header=index == 0, delimiter=delimiter)
+        pyarrow.csv.write_csv(_as_text(table), buffer, options)
+        stream.write(buffer.getvalue())
+
+
+def _write_json(
+    tables: Iterator[pa.Table], stream: IO[bytes], mixed: set[str], omit_nulls: bool, as_array: bool
+) -> None:
+    opening, between, closing = ("[\n", ",\n", "\n]\n") if as_array else ("", "\n", "\n")
+    started = False
+    for table in filter(len, tables):
+        columns = []
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            values = column.to_pylist()
+            if name in mixed and not pa.types.is_nested(column.type):
+                values = [from_mixed_text(value) if isinstance(value, str) else value for value in values]
+            elif omit_nulls and "struct" in str(column.type):
+                values = list(map(_without_nulls, values))
+            columns.append(values)
+        names = table.column_names
+        records = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+        if omit_nulls and any(column.null_count for column in table.columns):
+            records = [{name: value for name, value in record.items() if value is not None} for record in records]
+        stream.write(((between if started else opening) + between.join(map(dumps, records))).encode())
+        started = True
+    if started or as_array:
+        stream.write((closing if started else "[]\n").encode())
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value

@@ -1,0 +1,71 @@
+"""What a file's name says about its format."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+COMPRESSIONS = {".gz": "gz", ".gzip": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst", ".zip": "zip"}
+TABLES = {
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+}
+DOCUMENTS = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".mdx": "markdown",
+    ".txt": "text",
+    ".text": "text",
+    ".rst": "rst",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".pdf": "pdf",
+    ".docx": "docx",
+}
+SUPPORTED = (
+    ".parquet, .csv, .tsv, .jsonl, .json or .xlsx for a table, or .md, .txt, .rst, .html, .pdf or .docx for a document"
+)
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    label: str
+    """What messages call it: the path as the user would type it."""
+    relative: str = ""
+    """Its path under the folder that was given, which is a document's id."""
+    source: str = ""
+    named: bool = True
+    """Given by name, not found in a folder or by a glob."""
+    compression: str | None = None
+    """Of the archive that it came from."""
+
+    @property
+    def format(self) -> str | None:
+        return format_of(self.label)
+
+    @property
+    def is_table(self) -> bool:
+        return self.format in TABLES.values()
+
+    @property
+    def is_document(self) -> bool:
+        return self.format in DOCUMENTS.values()
+
+
+def compression_of(name: str) -> str | None:
+    return COMPRESSIONS.get(PurePath(name).suffix.lower())
+
+
+def format_of(name: str) -> str | None:
+    path = PurePath(name.lower())
+    if path.suffix in COMPRESSIONS:
+        path = PurePath(path.stem)
+    return TABLES.get(path.suffix) or DOCUMENTS.get(path.suffix)

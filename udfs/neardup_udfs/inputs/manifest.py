@@ -1,0 +1,72 @@
+"""The record of what was staged, and from what."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from neardup_udfs.errors import InputError
+
+ROWS = "rows.parquet"
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Staged:
+    rows: int
+    columns: list[str]
+    """The input's own columns, as the staged file names them."""
+    text_column: str
+    id_column: str | None
+    has_vectors: bool
+    dimensions: int | None
+    notices: list[str]
+    format: str = "parquet"
+    """Of the first input: parquet, csv, tsv, jsonl, json, xlsx or documents."""
+    compression: str | None = None
+    delimiter: str = ","
+    omits_nulls: bool = False
+    """The input is JSON that leaves a key out where it has no value."""
+    mixed_columns: list[str] = field(default_factory=list)
+    """Columns of more than one type, which the staged file holds as text."""
+    headers: dict[str, str] = field(default_factory=dict)
+    """The input's header for each column that had to be renamed."""
+
+
+def load_staged(folder: Path) -> Staged:
+    try:
+        return Staged(**_read(folder)["staged"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder / MANIFEST} is missing or damaged. Run neardup on the input again.") from error
+
+
+def load_if_current(folder: Path, origin: dict[str, Any]) -> Staged | None:
+    try:
+        manifest = _read(folder)
+        if manifest["origin"] != origin or manifest["rows_file"] != _stamp(folder / ROWS):
+            return None
+        staged = Staged(**manifest["staged"])
+        with (folder / ROWS).open("rb") as handle:
+            return staged if pq.read_metadata(handle).num_rows == staged.rows else None
+    except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
+        return None
+
+
+def publish(scratch: Path, folder: Path, staged: Staged, origin: dict[str, Any]) -> None:
+    """Moves the staged rows into place. The manifest goes last and names them, so half a move is seen as stale."""
+    manifest = {"staged": asdict(staged), "origin": origin, "rows_file": _stamp(scratch / ROWS)}
+    (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    for name in (ROWS, MANIFEST):
+        (scratch / name).replace(folder / name)
+
+
+def _read(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]

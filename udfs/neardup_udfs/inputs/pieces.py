@@ -1,0 +1,33 @@
+"""The unit in which every reader hands over rows."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+BLOCK_BYTES = 16 << 20
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Consecutive rows of one file. Two pieces of a JSON file may differ in their columns and types."""
+
+    table: pa.Table
+    numbers: NDArray[np.int64]
+    """Each row's number, as an editor or a spreadsheet shows it."""
+
+
+@dataclass
+class Reading:
+    """What a reader is given, and what it learns about a file's form so that an export can follow it."""
+
+    scratch: Path
+    expected: frozenset[str]
+    """Column names that mark the header."""
+    notices: list[str] = field(default_factory=list)
+    format: str = ""
+    delimiter: str = ","
+    writes_nulls: bool = False
+    """A JSON file spells out its nulls, where others leave the key out."""

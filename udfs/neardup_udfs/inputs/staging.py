@@ -1,0 +1,177 @@
+"""Stages a corpus: any files in, one Parquet file with the standard columns out."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES
+from neardup_udfs.inputs.corpus import Opener, column_notices
+from neardup_udfs.inputs.dates import TIMESTAMP
+from neardup_udfs.inputs.discovery import find_files
+from neardup_udfs.inputs.formats import InputFile
+from neardup_udfs.inputs.identity import check_chunk_ids, chunk_ids, identify
+from neardup_udfs.inputs.manifest import ROWS, Staged, load_if_current, publish
+from neardup_udfs.inputs.notices import cause, counted, quoted
+from neardup_udfs.inputs.own_columns import OwnColumns, unify
+from neardup_udfs.inputs.pieces import BLOCK_BYTES
+from neardup_udfs.inputs.rows import Rows, texts_of, vectors_of
+from neardup_udfs.inputs.values import VECTOR
+
+# Raise it when the same files would be staged differently, so that workspaces are staged again.
+_VERSION = 1
+
+_STANDARD = {
+    "row": pa.int64(),
+    "is_reference": pa.bool_(),
+    "doc_id": pa.string(),
+    "has_id": pa.bool_(),
+    "text": pa.string(),
+    **dict.fromkeys(STRING_ROLES, pa.string()),
+    "created_at": TIMESTAMP,
+    "priority": pa.float64(),
+    "ordinal": pa.int64(),
+    "embedding": VECTOR,
+}
+
+
+def stage(
+    inputs: Sequence[str],
+    references: Sequence[str],
+    folder: Path,
+    *,
+    id_column: str | None = None,
+    text_column: str | None = None,
+    ignore: Sequence[Path] = (),
+) -> Staged:
+    """Writes rows.parquet and manifest.json into `folder`, unless they are up to date. A failure leaves the old ones.
+
+    `inputs` and `references` are files, folders or globs. The folders in `ignore` are never walked.
+    """
+    if not inputs:
+        raise InputError("No input was given. Name a file, a folder or a glob.")
+    input_files, reference_files = (find_files(arguments, [*ignore, folder]) for arguments in (inputs, references))
+    origin = {
+        "version": _VERSION,
+        "arguments": [list(map(str, inputs)), list(map(str, references)), id_column, text_column],
+        "files": [list(map(_state, files)) for files in (input_files, reference_files)],
+    }
+    if staged := load_if_current(folder, origin):
+        return staged
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder) as scratch:
+            opener = Opener(Path(scratch), id_column, text_column, [])
+            staged = _stage(_without_references(input_files, reference_files, opener.notices), reference_files, opener)
+            publish(Path(scratch), folder, staged, origin)
+    except OSError as error:
+        raise InputError(
+            f"The input could not be staged in {folder} ({cause(error)}). Check its permissions and free space."
+        ) from error
+    return staged
+
+
+def _state(file: InputFile) -> list[Any]:
+    status = file.path.stat()
+    return [str(file.path), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def _without_references(inputs: list[InputFile], references: list[InputFile], notices: list[str]) -> list[InputFile]:
+    """A reference inside the input's folder would otherwise match itself."""
+    taken = {file.path for file in references}
+    files = [file for file in inputs if file.named or file.path not in taken]
+    if not files:
+        raise InputError("Every file of the input is also a reference. Give --reference other files.")
+    if len(files) < len(inputs):
+        notices.append(f"Read {counted(len(inputs) - len(files), 'file')} of the input's folder only as a reference.")
+    return files
+
+
+def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener) -> Staged:
+    sources = opener.open(inputs, False) + (opener.open(references, True) if references else [])
+    notices = column_notices(sources) + opener.skip_notices() + opener.notices
+    own = unify(sources)
+    notices += [
+        f"The column {quoted(header)} is called {quoted(name)} in rules and tables."
+        for name, header in own.headers.items()
+        if header
+    ]
+    rows = Rows(sources)
+    keys = identify(rows, notices)
+    dimensions = _write(rows, keys, own, opener.scratch / ROWS)
+    first = sources[0]
+    return Staged(
+        rows=len(keys),
+        columns=list(own.types),
+        text_column=own.text,
+        id_column=own.id,
+        has_vectors=dimensions is not None,
+        dimensions=dimensions,
+        notices=notices,
+        format=first.reading.format,
+        compression=None if first.file.is_document else first.file.compression,
+        delimiter=first.reading.delimiter,
+        omits_nulls=first.reading.format in ("json", "jsonl")
+        and not any(source.reading.writes_nulls for source in sources if not source.is_reference),
+        mixed_columns=own.mixed,
+        headers=own.headers,
+    )
+
+
+def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> int | None:
+    """Returns the length of the vectors, if there are any."""
+    schema = pa.schema(own.fields + [pa.field(PREFIX + role, kind) for role, kind in _STANDARD.items()])
+    staged_rows = np.asarray(keys["row"])
+    lengths: dict[int, int] = {}
+    chunks: list[pa.Table] = []
+    pending: list[pa.Table] = []
+    with (
+        path.open("wb") as handle,
+        pq.ParquetWriter(handle, schema, use_dictionary=False, write_statistics=False) as writer,
+    ):
+        for source, start, first, cells in rows.pieces():
+            texts, vectors = texts_of(source, start, cells), vectors_of(source, start, cells)
+            _check_lengths(vectors, first, lengths, rows)
+            columns = [*own.conform(source, cells, len(texts)), texts, vectors]
+            low, high = np.searchsorted(staged_rows, [first, first + len(texts)])
+            if high - low < len(texts):
+                columns = [column.take(staged_rows[low:high] - first) for column in columns]
+            *columns, texts, vectors = columns
+            part = keys.slice(low, high - low)
+            chunks.append(pa.table({"row": part["row"], "chunk_id": chunk_ids(part, vectors.is_valid())}))
+            made = {
+                "row": np.arange(low, high),
+                "text": texts,
+                "embedding": vectors,
+                "chunk_id": chunks[-1]["chunk_id"],
+            }
+            columns += [made[role] if role in made else part[role] for role in _STANDARD]
+            pending.append(pa.Table.from_arrays(columns, schema=schema))
+            # Many small files share a row group.
+            if len(pending) >= 256 or sum(table.get_total_buffer_size() for table in pending) > BLOCK_BYTES:
+                writer.write_table(pa.concat_tables(pending))
+                pending.clear()
+        if pending:
+            writer.write_table(pa.concat_tables(pending))
+    if lengths:
+        check_chunk_ids(pa.concat_tables(chunks), rows)
+    return next(iter(lengths), None)
+
+
+def _check_lengths(vectors: pa.Array, first: int, seen: dict[int, int], rows: Rows) -> None:
+    """`seen` holds the first row of each length so far."""
+    lengths = pc.list_value_length(vectors)
+    for length in pc.unique(lengths).drop_null().to_pylist():
+        seen.setdefault(length, first + pc.index(lengths, length).as_py())
+    if len(seen) > 1:
+        (usual, usual_row), (other, other_row) = list(seen.items())[:2]
+        raise InputError(
+            f"{rows.where(other_row)}, column 'embedding' has a vector of length {other}, and "
+            f"{rows.where(usual_row)} has one of length {usual}. Embed every row with one model."
+        )
