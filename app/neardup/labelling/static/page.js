@@ -17,7 +17,7 @@ const MODES = {
   },
   review: {
     question: "Should these two texts be merged?",
-    purpose: "Yes approves the merge, and No keeps them apart. These answers do not count towards the error rates.",
+    purpose: "Your answer decides this pair, and does not count towards the error rates.",
     finished: "The review queue is done",
     empty: "There is nothing for you to review",
     invitation: "Review held pairs",
@@ -77,12 +77,15 @@ function draw() {
   }
   for (const button of all("[data-answer]")) button.disabled = !pair;
   one("#undo").disabled = !screen.can_undo;
+  one(".rule").hidden = !pair;
   one("#pair").hidden = !pair;
   one("#finished").hidden = Boolean(pair);
   drawProgress(Boolean(pair) && screen.is_second_opinion);
   if (pair) drawPair(pair);
   else drawFinished();
-  window.scrollTo(0, 0);
+  // On a phone, someone who has started answering has read the rule and needs the room for the texts.
+  if (pair && screen.message && matchMedia("(max-width: 46rem)").matches) one("#pair").scrollIntoView();
+  else window.scrollTo(0, 0);
 }
 
 function drawProgress(isSecondOpinion) {
