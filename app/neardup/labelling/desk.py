@@ -17,9 +17,11 @@ class Desk:
     """
 
     def __init__(self, work: LabellingWork, labeller: str) -> None:
-        self.labeller = labeller
+        with open_store(work.state) as store:
+            self.labeller = store.labeller(labeller)
+        self.notices = store.notices
         self._work = work
-        self._queues = Queues(work, labeller)
+        self._queues = Queues(work, self.labeller)
         self._undoable: dict[str, list[Record]] = {mode: [] for mode in MODES}
 
     def show(self, mode: str) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from urllib.parse import parse_qs, urlsplit
 from neardup.labelling.desk import ANSWERS, Desk
 from neardup.labelling.work import MODES, LabellingWork
 from neardup_udfs.errors import InputError
-from neardup_udfs.labels.answer_files import labeller_name
 
 _ADDRESS = "127.0.0.1"
 _LARGEST_BODY = 4096
@@ -40,7 +39,7 @@ def serve(work: LabellingWork, labeller: str, mode: str, port: int = 0, open_bro
     """Prints the page's address, and serves it until Ctrl-C. Port 0 takes any free port."""
     with LabellingServer(work, labeller, mode, port) as server, contextlib.suppress(KeyboardInterrupt):
         print(f"Labelling as {server.desk.labeller} at {server.url}", flush=True)
-        print("Each answer is saved at once. Press Ctrl-C to stop.", flush=True)
+        print("Each answer is saved at once. Press Ctrl-C to stop.", *server.desk.notices, sep="\n", flush=True)
         if open_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
@@ -53,7 +52,7 @@ class LabellingServer(ThreadingHTTPServer):
             raise InputError(f"There is no labelling mode {mode!r}. Choose one of {', '.join(MODES)}.")
         if not 0 <= port <= 65535:
             raise InputError(f"There is no port {port}. Choose one from 1 to 65535, or 0 for any free port.")
-        self.desk = Desk(work, labeller_name(labeller))
+        self.desk = Desk(work, labeller)
         self.first_mode = mode
         try:
             super().__init__((_ADDRESS, port), _Handler)

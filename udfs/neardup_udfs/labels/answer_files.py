@@ -8,9 +8,8 @@ from neardup_udfs.inputs import read_header, read_table
 from neardup_udfs.labels.formula_guard import unguard
 from neardup_udfs.labels.keys import pair_key
 from neardup_udfs.labels.spellings import decimal_mark, read_verdict, readings
-from neardup_udfs.labels.store import LABELS, OVERRIDES, Kind, Record
+from neardup_udfs.labels.store import LABELS, OVERRIDES, SAMPLING_FIELDS, UNNAMED, Kind, Record
 
-UNNAMED = "unnamed"
 _VERDICT_COLUMNS = {LABELS: "is_duplicate", OVERRIDES: "verdict"}
 _VERDICT_HINTS = {LABELS: "yes, no or unsure", OVERRIDES: "always, never or unsure"}
 
@@ -27,13 +26,14 @@ def read_answers(path: Path, kind: Kind) -> tuple[list[Answer], list[str]]:
     """The file's answered rows, and notices about the others."""
     column = _VERDICT_COLUMNS[kind]
     required = ["a_text", "b_text", column]
-    header = [name.lower() for name in read_header(path, required)]
+    expected = [*required, "a_doc_id", "b_doc_id", "labeller", *SAMPLING_FIELDS]
+    rows = list(read_table(path, expected))
+    header = list(rows[0][1]) if rows else read_header(path, expected)
     if missing := [name for name in required if name not in header]:
         raise InputError(
             f"{path}: the header row has no column {' or '.join(missing)}. "
             f"A file of {kind.name} needs the columns {', '.join(required)}."
         )
-    rows = list(read_table(path, required))
     mark = decimal_mark(cells.get("weight", "") for _, cells in rows)
     answers = [
         _read_row(cells, kind, f"{path}, row {number}", path.name, mark)
@@ -64,7 +64,7 @@ def _read_row(cells: dict[str, str], kind: Kind, place: str, origin: str, mark: 
         "b_doc_id": unguard(cells.get("b_doc_id", "")).strip() or None,
         "a_text": a_text,
         "b_text": b_text,
-        "labeller": labeller_name(cells.get("labeller", "")),
+        "labeller": cells.get("labeller", "").strip() or UNNAMED,
         "verdict": verdict,
         "origin": origin,
     }
@@ -73,10 +73,6 @@ def _read_row(cells: dict[str, str], kind: Kind, place: str, origin: str, mark: 
         record["population"] = _read_population(cells.get("population", ""), place)
         record["weight"] = _read_weight(cells.get("weight", ""), place, mark, record["population"])
     return Answer(place, record)
-
-
-def labeller_name(typed: str) -> str:
-    return " ".join(typed.split()) or UNNAMED
 
 
 def _read_text(cells: dict[str, str], column: str, place: str) -> str:

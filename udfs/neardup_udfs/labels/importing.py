@@ -25,7 +25,7 @@ def _import(paths: Sequence[Path], state: Path, kind: Kind) -> list[str]:
         answers += file_answers
         notices += file_notices
     with open_store(state) as store:
-        changes = reconcile(answers, store.current(kind))
+        changes = reconcile(answers, store, kind)
         records = [_record(change) for change in changes]
         store.append(kind, records)
 

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from neardup_udfs.errors import InputError
 from neardup_udfs.labels.answer_files import Answer
-from neardup_udfs.labels.store import PAGE_ORIGIN, UNSURE, Record
+from neardup_udfs.labels.store import PAGE_ORIGIN, UNSURE, Kind, Record, Store
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,15 @@ class Change:
     replaces: Record | None
 
 
-def reconcile(answers: Iterable[Answer], stored: Mapping[tuple[str, str], Record]) -> list[Change]:
+def reconcile(answers: Iterable[Answer], store: Store, kind: Kind) -> list[Change]:
     """At most one change for each pair and labeller. 'Unsure' contradicts nothing: it gives way to a yes or a no."""
     repeats: dict[tuple[str, str], list[Answer]] = defaultdict(list)
     for answer in answers:
-        repeats[answer.record["pair_key"], answer.record["labeller"]].append(answer)
+        labeller = store.labeller(answer.record["labeller"])
+        named = Answer(answer.place, answer.record | {"labeller": labeller})
+        repeats[answer.record["pair_key"], labeller].append(named)
 
+    stored = store.current(kind)
     changes = []
     for key, same_pair in repeats.items():
         answer, previous = _agreed(same_pair), stored.get(key)

@@ -45,7 +45,7 @@ def _check_replaceable(path: Path, state: Path) -> None:
     try:
         answers, _ = read_answers(path, LABELS)
         with open_store(state) as store:
-            unsaved = reconcile(answers, store.current(LABELS))
+            unsaved = reconcile(answers, store, LABELS)
     except InputError as error:
         raise InputError(
             f"{path} exists and may hold work that would be lost. Choose another file, or mend this one: {error}"

@@ -36,7 +36,7 @@ def read_verdict(cell: str, kind: Kind) -> str | None:
 
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes it a number: `1,5` has one reading, `1,500` has two."""
-    digits = _SPACED_THOUSANDS.sub("", cell.strip().lstrip("'"))
+    digits = _SPACED_THOUSANDS.sub("", unicodedata.normalize("NFKC", cell).strip().lstrip("'"))
     values = {
         mark: float(digits.replace("," if mark == "." else ".", "").replace(mark, "."))
         for mark, number in _NUMBER_BY_MARK.items()

@@ -6,6 +6,7 @@ a labeller's current answer for a pair.
 """
 
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from neardup_udfs.labels.durable import append_bytes, replace_bytes
 
 Record = dict[str, Any]
 
+UNNAMED = "unnamed"
 UNSURE = "unsure"
 WITHDRAWN = "withdrawn"
 PAGE_ORIGIN = "page"
@@ -46,6 +48,13 @@ class Store:
         self.notices: list[str] = []
         self._paths = {kind: state / f"{kind.name}.jsonl" for kind in (LABELS, OVERRIDES)}
         self._records = {kind: self._load(path) for kind, path in self._paths.items()}
+        names = dict.fromkeys(record["labeller"] for records in self._records.values() for record in records)
+        self._spellings = {_folded(name): name for name in names}
+
+    def labeller(self, typed: str) -> str:
+        """The name as it was first spelt, so that a spreadsheet's capital letter does not make a second person."""
+        name = " ".join(typed.split()) or UNNAMED
+        return self._spellings.setdefault(_folded(name), name)
 
     def current(self, kind: Kind) -> dict[tuple[str, str], Record]:
         """The answer in force for each (pair_key, labeller), oldest first. A withdrawn answer is no answer."""
@@ -87,6 +96,10 @@ def open_store(state: Path) -> Iterator[Store]:
     state.mkdir(parents=True, exist_ok=True)
     with FileLock(state / "labels.lock"):
         yield Store(state)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _parse(line: bytes) -> Record | None:
