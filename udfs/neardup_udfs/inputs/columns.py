@@ -63,6 +63,10 @@ def find_roles(names: Sequence[str], label: str, id_column: str | None, text_col
     return {role: index for role, index in roles.items() if index is not None}
 
 
+def has_text(names: Sequence[str]) -> bool:
+    return any(has_column(names, name) for tier in _TEXT_TIERS for name in tier)
+
+
 def has_column(names: Sequence[str], name: str | None) -> bool:
     return name is not None and name_key(name) in map(name_key, names)
 

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow.compute as pc
 
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs.archives import unpack
-from neardup_udfs.inputs.columns import find_roles, has_column, header_names, is_address
+from neardup_udfs.inputs.columns import find_roles, has_column, has_text, header_names, is_address
+from neardup_udfs.inputs.documents import COLUMNS, read_documents
+from neardup_udfs.inputs.encoding import decode
 from neardup_udfs.inputs.formats import SUPPORTED, InputFile, compression_of
 from neardup_udfs.inputs.header import matches, name_key
-from neardup_udfs.inputs.notices import counted, listed, quoted
+from neardup_udfs.inputs.notices import EMPTY, counted, listed, quoted
 from neardup_udfs.inputs.pieces import Reading
 from neardup_udfs.inputs.sources import Source, in_place, spool
 from neardup_udfs.inputs.tables import read_pieces
@@ -30,26 +32,25 @@ class Opener:
 
     def open(self, files: Sequence[InputFile], is_reference: bool) -> list[Source]:
         """In the order given, with all the documents as one source at the place of the first."""
-        plain = [inner for file in files for inner in self._unpack(file)]
+        plain = [self._recognise(inner) for file in files for inner in self._unpack(file)]
         documents = [file for file in plain if file.is_document]
         tables = [file for file in plain if file.is_table]
-        for file in plain:
-            if file.format is None:
-                self._pass_over(file)
-        opened = [self._open_table(file, is_reference, len(plain) > 1) for file in tables]
-        sources = [source for source in opened if source is not None]
-        if documents:
-            # A README beside the shards of a data set is not part of the data.
-            asides = [file for file in documents if not file.named and _is_aside(file)] if sources else []
-            if len(asides) == len(documents):
-                self.skipped["beside the tables"].extend(file.label for file in asides)
+        self.skipped["of a format that is not read"].extend(file.label for file in plain if file.format is None)
+        sources = self._open_tables(tables, is_reference, len(documents))
+        # A README beside the shards of a data set is not part of the data.
+        if sources and all(map(_is_aside, documents)):
+            self.skipped["beside the tables"].extend(file.label for file in documents)
+        elif documents:
+            # Exports follow the first source: the first input, or within a folder, the kind that it mostly holds.
+            first = sources[0].file if sources else None
+            if first is None or first.named or documents[0].named:
+                leads = first is None or plain.index(documents[0]) < plain.index(first)
             else:
-                source = self._open_documents(documents, is_reference)
-                tables_first = sources and plain.index(sources[0].file) < plain.index(documents[0])
-                at_end = tables_first and (sources[0].file.named or len(sources) > len(documents))
-                sources.insert(len(sources) if at_end else 0, source)
-        if not sources or (self.skipped and all(s.file.is_document and not len(s) for s in sources)):
-            raise InputError(f"Nothing could be read. {' '.join(self.skip_notices())} Use {SUPPORTED}.")
+                leads = len(documents) >= len(sources)
+            sources.insert(0 if leads else len(sources), self._open_documents(documents, is_reference))
+        only_empty = sources and not any(names for reason, names in self.skipped.items() if reason != EMPTY)
+        if not only_empty and all(source.file.is_document and not len(source) for source in sources):
+            raise InputError(" ".join(["Nothing could be read.", *self.skip_notices(), f"Use {SUPPORTED}."]))
         return sources
 
     def skip_notices(self) -> list[str]:
@@ -70,13 +71,43 @@ class Opener:
             self.skipped["that could not be opened"].append(file.label)
             return []
 
-    def _pass_over(self, file: InputFile) -> None:
-        self.skipped["of a format that is not read"].append(file.label)
+    def _recognise(self, file: InputFile) -> InputFile:
+        """Spreadsheets save tab-separated tables as .txt."""
+        if file.named and file.format == "text":
+            with file.path.open("rb") as handle:
+                header = decode(handle.read(4096)).split("\n")[0].split("\t")
+            if len(header) > 1 and matches([name.strip('"\r') for name in header], self._reading().expected):
+                return replace(file, real_format="tsv")
+        return file
 
     def _reading(self) -> Reading:
         return Reading(self.scratch, header_names(self.id_column, self.text_column), self.notices)
 
-    def _open_table(self, file: InputFile, is_reference: bool, has_company: bool) -> Source | None:
+    def _open_tables(self, files: Sequence[InputFile], is_reference: bool, documents: int) -> list[Source]:
+        """A folder may hold tables that are no corpus, such as a package.json among documents."""
+        sources, textless = [], []
+        for file in files:
+            try:
+                source = self._parse(file, is_reference)
+            except InputError:
+                if file.named or documents <= len(files):
+                    raise
+                self.skipped["among the documents that could not be read as a table"].append(file.label)
+                continue
+            names = [name for name, _ in source.types]
+            if not file.named and not (has_text(names) or has_column(names, self.text_column)):
+                textless.append(source)
+            else:
+                sources.append(source)
+        if not sources and not documents:
+            sources, textless = textless, []
+        self.skipped["with no text column"].extend(source.file.label for source in textless)
+        for source in sources:
+            if source.types:
+                self._assign_roles(source)
+        return sources
+
+    def _parse(self, file: InputFile, is_reference: bool) -> Source:
         reading = self._reading()
         if file.format == "parquet":
             source = in_place(file, reading, is_reference)
@@ -84,13 +115,11 @@ class Opener:
             source = spool(file, reading, is_reference, read_pieces(file, reading))
         for column in [column for column in source.types if not column[0].strip() and source.is_blank(column)]:
             del source.types[column]
-        columns = list(source.types)
+        return source
+
+    def _assign_roles(self, source: Source) -> None:
+        file, is_reference, columns = source.file, source.is_reference, list(source.types)
         names = [name for name, _ in columns]
-        if not names:
-            return source
-        if has_company and not file.named and not matches(names, reading.expected - {"id"}):
-            self.skipped["with no text column"].append(file.label)
-            return None
         # The options describe the input. A reference that lacks those columns is read by the usual names.
         id_column, text_column = (
             name if not is_reference or has_column(names, name) else None for name in (self.id_column, self.text_column)
@@ -99,11 +128,8 @@ class Opener:
         if id_column is None and _has_repeated_addresses(source):
             name = source.roles.pop("doc_id")[0]
             self.notices.append(f"The column {quoted(name)} of {file.label} has repeated values, so it is not the id.")
-        return source
 
     def _open_documents(self, files: Sequence[InputFile], is_reference: bool) -> Source:
-        from neardup_udfs.inputs.documents import COLUMNS, read_documents
-
         reading = self._reading()
         reading.format = "documents"
         source = spool(files[0], reading, is_reference, read_documents(files, self.skipped))
@@ -123,7 +149,7 @@ def column_notices(sources: Iterable[Source]) -> list[str]:
 
 
 def _is_aside(file: InputFile) -> bool:
-    return name_key(Path(file.label).stem) in {"readme", "license", "licence", "notice", "changelog"}
+    return not file.named and name_key(Path(file.label).stem) in {"readme", "license", "licence", "notice", "changelog"}
 
 
 def _has_repeated_addresses(source: Source) -> bool:

@@ -157,6 +157,8 @@ def _read_irregular(
                         f"{label}, row {number} has {len(row)} cells and the header has {width}. "
                         f"Put double quotes around each cell that holds {layout.delimiter!r}."
                     )
+                if len(row) == 1 < width and row[0] == "```":
+                    continue
                 if len(row) < width and any(cell.strip() for cell in row):
                     short.append(number)
                 yield number, row[:width] + [""] * (width - len(row))

@@ -4,7 +4,6 @@ import glob
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path, PurePath
 
 from neardup_udfs.errors import InputError
@@ -17,12 +16,18 @@ def find_files(arguments: Sequence[str], ignore: Sequence[Path]) -> list[InputFi
     ignored = {folder.resolve() for folder in ignore}
     found = [_expand(argument, ignored) for argument in arguments]
     # With several folders, ids start at their common parent, so that two files called index.md stay apart.
-    common = Path(os.path.commonpath([root for root, _ in found])) if found else Path()
-    files: dict[str, InputFile] = {}
-    for root, members in found:
+    roots = {root for root, members in found if not all(file.is_table for file in members)}
+    common = Path(os.path.commonpath(roots)) if roots else None
+    files: dict[Path, InputFile] = {}
+    for argument, (root, members) in zip(arguments, found, strict=True):
+        start = common if common and root in roots else root
         for file in members:
-            relative = printable(file.path.relative_to(common).as_posix())
-            files.setdefault(str(file.path), replace(file, relative=relative, source=_source(file.path, root)))
+            parts = file.path.relative_to(start).parts
+            if root != start and Path(argument).is_dir():
+                source = root.relative_to(start).as_posix()
+            else:
+                source = parts[0] if len(parts) > 1 else start.name
+            files.setdefault(file.path, replace(file, relative=printable("/".join(parts)), source=printable(source)))
     return list(files.values())
 
 
@@ -56,11 +61,9 @@ def _expand(argument: str, ignored: set[Path]) -> tuple[Path, list[InputFile]]:
 
 def _match(pattern: Path, ignored: set[Path]) -> tuple[Path, list[Path]]:
     # Leading folders that exist are literal, even with a bracket in their name.
-    root = Path()
-    for part in takewhile(lambda part: (root / part).is_dir(), pattern.parts[:-1]):
-        root = root / part
+    root = next((folder for folder in pattern.parents if folder.is_dir()), Path())
     rest = pattern.parts[len(root.parts) :]
-    if not rest:
+    if not rest or ".." in rest:
         return root, []
     below = {folder for folder in ignored if not root.resolve().is_relative_to(folder)}
     paths: list[Path] = []
@@ -93,8 +96,3 @@ def _walk(folder: Path, ignored: set[Path], above: set[Path]) -> Iterator[Path]:
 
 def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would rename a linked file
-
-
-def _source(path: Path, root: Path) -> str:
-    parts = path.relative_to(root).parts if path.is_relative_to(root) else ()
-    return printable(parts[0] if len(parts) > 1 else root.name)

@@ -1,6 +1,7 @@
 """What a file's name says about its format."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePath
 
 COMPRESSIONS = {".gz": "gz", ".gzip": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst", ".zip": "zip"}
@@ -46,10 +47,12 @@ class InputFile:
     """Given by name, not found in a folder or by a glob."""
     compression: str | None = None
     """Of the archive that it came from."""
+    real_format: str | None = None
+    """Where the content overrules the extension."""
 
-    @property
+    @cached_property
     def format(self) -> str | None:
-        return format_of(self.label)
+        return self.real_format or format_of(self.label)
 
     @property
     def is_table(self) -> bool:

@@ -101,7 +101,7 @@ def _parse_with_arrow(block: bytes, starts: Any, label: str, number: int) -> pa.
     ends = np.append(starts[1:], len(block))
     brackets = np.flatnonzero(data | 0x20 == ord("{"))
     for index in np.flatnonzero(np.searchsorted(brackets, ends) - np.searchsorted(brackets, starts) > limits.NESTING):
-        list(_parse_lines(block[starts[index] : ends[index]], label, number + index))
+        list(_parse_lines(block[starts[index] : ends[index]], label, number + int(index)))
     head = block[: ends[:_SAMPLE_LINES][-1]]
     sample = to_table([record for _, record, _ in _parse_lines(head, label, number)], label)
     if len(head) == len(block) and len(sample) == len(starts):

@@ -6,6 +6,7 @@ MB = 1_000_000
 
 DOCUMENT_BYTES = 256 * MB
 NESTING = 200
+HTML_NESTING = 2_000
 COLUMNS = 2_000
 # An archive may always expand to EXPANSION_FLOOR, and beyond it to EXPANSION_RATIO times its own size.
 EXPANSION_FLOOR = 512 * MB
@@ -33,5 +34,5 @@ def check_expansion(packed: int, expanded: int, where: str) -> None:
         )
 
 
-def too_deep(where: str) -> InputError:
-    return InputError(f"{where} is nested more than {NESTING} levels deep, the limit. Flatten it, or leave it out.")
+def too_deep(where: str, limit: int = NESTING) -> InputError:
+    return InputError(f"{where} is nested more than {limit:,} levels deep, the limit. Flatten it, or leave it out.")

@@ -2,6 +2,15 @@
 
 from collections.abc import Sequence
 
+EMPTY = "with no text"
+
+
+class UnreadableError(Exception):
+    """A document to skip. The reason completes "Skipped 2 files ..."."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -104,7 +104,9 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
     ]
     rows = Rows(sources)
     keys = identify(rows, notices)
-    dimensions = _write(rows, keys, own, opener.scratch / ROWS)
+    dimensions, blank = _write(rows, keys, own, opener.scratch / ROWS)
+    if blank:
+        notices.append(f"Found {counted(len(blank), 'row')} with no text, first at {rows.where(blank[0])}.")
     first = sources[0]
     return Staged(
         rows=len(keys),
@@ -124,11 +126,12 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
     )
 
 
-def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> int | None:
-    """Returns the length of the vectors, if there are any."""
+def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int | None, list[int]]:
+    """Returns the length of the vectors, if there are any, and the rows that have no text."""
     schema = pa.schema(own.fields + [pa.field(PREFIX + role, kind) for role, kind in _STANDARD.items()])
     staged_rows = np.asarray(keys["row"])
     lengths: dict[int, int] = {}
+    blank: list[int] = []
     chunks: list[pa.Table] = []
     pending: list[pa.Table] = []
     with (
@@ -144,6 +147,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> int | Non
                 columns = [column.take(staged_rows[low:high] - first) for column in columns]
             *columns, texts, vectors = columns
             part = keys.slice(low, high - low)
+            blank += part["row"].filter(pc.equal(texts, "")).to_pylist()
             chunks.append(pa.table({"row": part["row"], "chunk_id": chunk_ids(part, vectors.is_valid())}))
             made = {
                 "row": np.arange(low, high),
@@ -161,7 +165,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> int | Non
             writer.write_table(pa.concat_tables(pending))
     if lengths:
         check_chunk_ids(pa.concat_tables(chunks), rows)
-    return next(iter(lengths), None)
+    return next(iter(lengths), None), blank
 
 
 def _check_lengths(vectors: pa.Array, first: int, seen: dict[int, int], rows: Rows) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
@@ -115,7 +116,7 @@ def _numbers(texts: list[str], whole: bool) -> list[Decimal]:
 
 
 def _number(text: str, mark: str, whole: bool) -> Decimal | None:
-    text = _GROUPING.sub("", text).replace("−", "-")
+    text = _GROUPING.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
     if not _NUMBER[mark].fullmatch(text):
         return None
     number = Decimal(text.replace("," if mark == "." else ".", "").replace(",", "."))
