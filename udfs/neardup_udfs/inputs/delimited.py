@@ -125,7 +125,7 @@ def _body(path: Path, layout: _Layout) -> IO[str]:
 def _read_regular(path: Path, layout: _Layout) -> Iterator[Piece]:
     positions = [str(index) for index in range(len(layout.names))]
     number = layout.header_row + 1
-    with pa.OSFile(str(path)) as handle:
+    with pa.OSFile(bytes(path)) as handle:
         handle.seek(layout.body_offset)
         for batch in pyarrow.csv.open_csv(
             handle,

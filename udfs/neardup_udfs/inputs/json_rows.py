@@ -3,7 +3,8 @@
 import codecs
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -23,6 +24,7 @@ from neardup_udfs.inputs.notices import quoted
 from neardup_udfs.inputs.pieces import BLOCK_BYTES, Piece, Reading
 
 _SAMPLE_LINES = 256
+_RARE_KEYS = 4
 _DECODER = json.JSONDecoder(strict=False)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -35,34 +37,38 @@ Record = tuple[int, dict[str, Any], int]
 def read_json(file: InputFile, reading: Reading) -> Iterator[Piece]:
     """The content, not the extension, says whether the file has one object a line."""
     path = as_utf8(file, reading.scratch, reading.notices)
-    if _has_an_object_a_line(path, reading):
+    if _has_an_object_a_line(path):
         reading.format = "jsonl"
-        pieces = _read_lines(path, file.label, reading)
-    else:
-        pieces = _to_pieces(_read_values(path, file.label, reading), file.label)
-    yield from pieces
+        return _read_lines(path, file.label, reading)
+    return _to_pieces(_read_values(path, file.label, reading), file.label)
 
 
-def _has_an_object_a_line(path: Path, reading: Reading) -> bool:
+def _has_an_object_a_line(path: Path) -> bool:
+    """One line alone does not show it."""
     with path.open(encoding="utf-8-sig", newline="\n") as handle:
-        lines = iter(lambda: handle.readline(BLOCK_BYTES), "")
-        first = next((line for line in lines if line.strip()), "")
-    if not first.lstrip().startswith("{"):
-        return False
+        lines = filter(None, map(str.strip, iter(lambda: handle.readline(BLOCK_BYTES), "")))
+        first, second = next(lines, ""), next(lines, "")
     try:
-        return _wrapped_rows(_DECODER.decode(first), reading) is None
+        return bool(second) and first.startswith("{") and isinstance(_DECODER.decode(first), dict)
     except (ValueError, RecursionError):
         return False
 
 
-def _wrapped_rows(value: Any, reading: Reading) -> list[Any] | None:
-    """The rows of an API's answer, such as {"data": [...]}."""
-    if not isinstance(value, dict) or matches([key for key in value if isinstance(value[key], str)], reading.expected):
+def _rows_inside(value: Any, expected: Collection[str]) -> list[Any] | None:
+    """The rows of a file that is one object: an API's answer such as {"data": [...]}, or a data frame by column."""
+    if not isinstance(value, dict):
+        return None
+    if matches(list(value), expected) and all(isinstance(column, list | dict) for column in value.values()):
+        columns = {name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()}
+        index = next(iter(columns.values())).keys()
+        if all(cells.keys() == index for cells in columns.values()):
+            return [{name: cells[key] for name, cells in columns.items()} for key in index]
+    if matches([key for key in value if isinstance(value[key], str)], expected):
         return None
     lists = [
         rows
         for rows in value.values()
-        if isinstance(rows, list) and rows and isinstance(rows[0], dict) and matches(list(rows[0]), reading.expected)
+        if isinstance(rows, list) and rows and isinstance(rows[0], dict) and matches(list(rows[0]), expected)
     ]
     return lists[0] if len(lists) == 1 else None
 
@@ -93,7 +99,7 @@ def _line_starts(block: bytes) -> Any:
 
 
 def _parse_with_arrow(block: bytes, starts: Any, label: str, number: int) -> pa.Table | None:
-    """None unless Arrow reads every value of the block as it stands."""
+    """None unless the block is large enough to gain by it, and Arrow reads every value as it stands."""
     data = np.frombuffer(block, np.uint8)
     if not block or not (data[starts] == ord("{")).all():
         return None
@@ -102,11 +108,14 @@ def _parse_with_arrow(block: bytes, starts: Any, label: str, number: int) -> pa.
     brackets = np.flatnonzero(data | 0x20 == ord("{"))
     for index in np.flatnonzero(np.searchsorted(brackets, ends) - np.searchsorted(brackets, starts) > limits.NESTING):
         list(_parse_lines(block[starts[index] : ends[index]], label, number + int(index)))
-    head = block[: ends[:_SAMPLE_LINES][-1]]
-    sample = to_table([record for _, record, _ in _parse_lines(head, label, number)], label)
-    if len(head) == len(block) and len(sample) == len(starts):
-        return sample
-    if MIXED in sample.schema.types:
+    step = len(starts) // _SAMPLE_LINES + 1
+    records = [
+        record
+        for index in range(0, len(starts), step)
+        for _, record, _ in _parse_lines(block[starts[index] : ends[index]], label, number + index)
+    ]
+    sample = to_table(records, label)
+    if step == 1 or MIXED in sample.schema.types or _has_keys_as_data(records):
         return None
     try:
         table = _arrow_table(block, pa.schema([field for field in sample.schema if field.type == pa.string()]))
@@ -121,6 +130,18 @@ def _parse_with_arrow(block: bytes, starts: Any, label: str, number: int) -> pa.
         return None
     limits.check_columns(table.num_columns, label)
     return table.select(list(dict.fromkeys(sample.column_names + table.column_names)))
+
+
+def _has_keys_as_data(records: list[dict[str, Any]]) -> bool:
+    """Arrow makes a column of every key, so objects with keys of their own would take quadratic memory."""
+    counts: Counter[str] = Counter()
+    level: list[Any] = records
+    while level:
+        objects = [item for item in level if isinstance(item, dict)]
+        counts.update(chain.from_iterable(objects))
+        lists = [item for item in level if isinstance(item, list) and item and isinstance(item[0], dict | list)]
+        level = list(chain(*map(dict.values, objects), *lists))
+    return sum(count == 1 for count in counts.values()) > _RARE_KEYS
 
 
 def _arrow_table(block: bytes, schema: pa.Schema) -> pa.Table:
@@ -171,10 +192,12 @@ def _read_values(path: Path, label: str, reading: Reading) -> Iterator[Record]:
                 window.position += 1
                 continue
             value, size = window.take(f"{label}, row {number + 1}")
-            rows = None if in_array else _wrapped_rows(value, reading)
-            for row in rows or [value]:
+            is_whole_file = reading.format == "json" and not (in_array or number or window.peek())
+            inside = _rows_inside(value, reading.expected) if is_whole_file else None
+            rows = [value] if inside is None else inside
+            for row in rows:
                 number += 1
-                yield number, _record(row, f"{label}, row {number}"), size // len(rows or [value])
+                yield number, _record(row, f"{label}, row {number}"), size // len(rows)
     if in_array:
         raise InputError(f"{label} ends after row {number} without its closing ], so it is cut short. Copy it again.")
 

@@ -12,6 +12,8 @@ from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.notices import cause
 from neardup_udfs.inputs.pieces import BLOCK_BYTES, Piece
 
+_PLAIN = [(pa.string_view(), pa.string()), (pa.binary_view(), pa.binary()), (pa.json_(), pa.string())]
+
 
 def read_parquet(file: InputFile, columns: Sequence[str] | None = None) -> Iterator[Piece]:
     """The first piece has no rows, so that the columns can be learnt cheaply."""
@@ -21,14 +23,23 @@ def read_parquet(file: InputFile, columns: Sequence[str] | None = None) -> Itera
         with file.path.open("rb") as handle, pq.ParquetFile(handle, buffer_size=1 << 20, pre_buffer=False) as reader:
             schema, metadata = reader.schema_arrow, reader.metadata
             limits.check_columns(len(schema), file.label)
-            yield Piece(pa.Table.from_batches([], schema.remove_metadata()), np.arange(0))
+            yield Piece(_plain(pa.Table.from_batches([], schema)), np.arange(0))
             size = sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
             rows = min(max(BLOCK_BYTES * metadata.num_rows // max(size, 1), 1), 16_384)
             number = 1
             for batch in reader.iter_batches(rows, columns=columns, use_threads=False):
-                yield Piece(pa.Table.from_batches([batch]), np.arange(number, number + len(batch)))
+                yield Piece(_plain(pa.Table.from_batches([batch])), np.arange(number, number + len(batch)))
                 number += len(batch)
     except (pa.ArrowException, OSError) as error:
         raise InputError(
             f"{file.label} is cut short or is not Parquet ({cause(error)}). Copy or export it again."
         ) from error
+
+
+def _plain(table: pa.Table) -> pa.Table:
+    """Arrow cannot pick rows from views, and the JSON type is kept for the JSON reader's mixed columns."""
+    for index, field in enumerate(table.schema):
+        for kind, plain in _PLAIN:
+            if field.type == kind:
+                table = table.set_column(index, field.name, table.column(index).cast(plain))
+    return table

@@ -15,7 +15,7 @@ from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.columns import STRING_ROLES
 from neardup_udfs.inputs.dates import as_timestamps
-from neardup_udfs.inputs.json_values import python_values
+from neardup_udfs.inputs.json_values import MIXED, python_values
 from neardup_udfs.inputs.notices import quoted
 from neardup_udfs.inputs.sources import Column, Source
 from neardup_udfs.inputs.values import VECTOR, as_floats, as_integers, as_strings, as_vectors, trimmed
@@ -87,12 +87,12 @@ class Rows:
             columns: Collection[Column] = [text] if text_only else source.types
             for start, cells in source.read(columns):
                 if len(indices := _within(wanted, start, len(cells[text]))):
-                    yield source, {column: _viewless(values).take(indices) for column, values in cells.items()}
+                    yield source, {column: values.take(indices) for column, values in cells.items()}
 
 
 def texts_of(source: Source, start: int, cells: Cells) -> pa.ChunkedArray:
     column = cells[source.roles["text"]]
-    if pa.types.is_nested(column.type) and column.null_count < len(column):
+    if column.null_count < len(column) and _holds_only_containers(column):
         raise InputError(
             f"{source.file.label}, column {quoted(source.roles['text'][0])} holds lists or objects, not text. "
             "Join them into one string, or name another column with --text-column."
@@ -112,13 +112,14 @@ def vectors_of(source: Source, start: int, cells: Cells) -> pa.Array:
         return as_vectors(column)
 
 
+def _holds_only_containers(column: pa.ChunkedArray) -> bool:
+    if column.type == MIXED:
+        return pc.all(pc.match_substring_regex(column.cast(pa.string()), r"^[\[{]")).as_py()
+    return pa.types.is_nested(column.type)
+
+
 def _within(rows: NDArray[np.int64], start: int, count: int) -> NDArray[np.int64]:
     return rows[np.searchsorted(rows, start) : np.searchsorted(rows, start + count)] - start
-
-
-def _viewless(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Arrow cannot pick rows from string views."""
-    return column.cast(pa.string()) if pa.types.is_string_view(column.type) else column
 
 
 def _comparable(column: pa.ChunkedArray) -> list[object]:

@@ -16,7 +16,24 @@ from neardup_udfs.inputs.json_values import MIXED, dumps, python_values, spelt
 
 VECTOR = pa.list_(pa.float32())
 
-_MISSING = pa.array(["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-", "–", "—"])
+_MISSING = pa.array(
+    [
+        "na",
+        "n/a",
+        "#n/a",
+        "nan",
+        "nat",
+        "null",
+        "none",
+        "<na>",
+        "\\n",
+        "-",
+        "–",
+        "—",
+        "0000-00-00",
+        "0000-00-00 00:00:00",
+    ]
+)
 _GROUPING = re.compile(r"[\s'’_]")
 _NUMBER = {
     ".": re.compile(r"[+-]?(?:(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,3})?"),
@@ -96,7 +113,7 @@ def _as_string(value: Any) -> str | None:
         # pandas holds a column of whole numbers as floats once a value is missing, and the missing one as NaN.
         return None if value != value else repr(value).removesuffix(".0")
     if isinstance(value, bytes):
-        return value.decode("utf-8", "replace")
+        return value.decode("utf-8", "backslashreplace")
     return dumps(value) if isinstance(value, int | list | dict) else spelt(value)
 
 

@@ -15,7 +15,7 @@ _BLOCK = re.compile(
     "|h[1-6r]|header|legend|li|main|nav|[ou]l|option|p|pre|section|summary|table|tr"
 )
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_SPACE = re.compile(r"[ \t\r\n\f]+")
+_SPACE = re.compile(r"[\t\r\n\f]")
 
 
 def read_html(data: bytes, label: str) -> tuple[str, str]:
@@ -92,7 +92,9 @@ class _Page:
         if self._modes[-1] == "pre":
             text = text.replace("\r\n", "\n").strip("\n").rstrip()
         else:
-            text = re.sub(r" ?([\t\n]) ?", r"\1", re.sub(r"  +", " ", text)).strip()
+            text = re.sub(r"  +", " ", text).strip()
+            for mark in "\t\n":
+                text = text.replace(f" {mark}", mark).replace(f"{mark} ", mark)
         if text:
             self.paragraphs.append(text)
         return text

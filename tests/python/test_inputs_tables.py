@@ -1,0 +1,336 @@
+"""Tables as people save them give the same rows as the clean file, or a message that says what is wrong."""
+
+import bz2
+import gzip
+import io
+import json
+import lzma
+import zipfile
+from datetime import datetime
+
+import duckdb
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.inputs import json_rows, limits, read_header, read_table, stage
+
+ROWS = [("007", "Un café, s’il vous plaît"), ("1e5", 'Say "when".\nThen stop; wait.'), ("NA", "NA")]
+CSV = 'doc_id,text\n007,"Un café, s’il vous plaît"\n1e5,"Say ""when"".\nThen stop; wait."\nNA,NA\n'
+SEMICOLONS = 'doc_id;text\r\n007;Un café, s’il vous plaît\r\n1e5;"Say ""when"".\nThen stop; wait."\r\nNA;NA\r\n'
+RECORDS = [{"doc_id": doc_id, "text": text} for doc_id, text in ROWS]
+JSONL = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+
+
+def workbook(rows, cover=False):
+    book = openpyxl.Workbook()
+    if cover:
+        book.active.append(["About this export"])
+    sheet = book.create_sheet("data") if cover else book.active
+    for row in rows:
+        sheet.append(row)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def parquet(table):
+    pq.write_table(table, buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def zipped(members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+PARQUET = parquet(pa.Table.from_pylist(RECORDS))
+XLSX = workbook([("doc_id", "text"), *ROWS])
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        staged = stage([str(path)], [], tmp_path / "staged", **options)
+        return staged, pq.read_table(tmp_path / "staged/rows.parquet").to_pydict()
+
+    return read
+
+
+SAME_ROWS = {
+    "clean.csv": CSV,
+    "semicolons.csv": SEMICOLONS,
+    "hint.csv": "sep=;\r\n" + SEMICOLONS,
+    "bom.csv": CSV.encode("utf-8-sig"),
+    "windows.csv": SEMICOLONS.encode("cp1252"),
+    "wide.csv": CSV.encode("utf-16"),
+    "wide_unmarked.csv": CSV.encode("utf-16-be"),
+    "titled.csv": "Export of the wiki; March\nTitle,Wiki\n\n" + CSV,
+    "empty_rows.csv": CSV.replace("\nNA", "\n\n,\n  \nNA") + ",\n\n",
+    "padded_header.csv": CSV.replace("doc_id,text", "DOC_ID, Text "),
+    "padded.csv": 'doc_id, text\n007, "Un café, s’il vous plaît"\n1e5, "Say ""when"".\nThen stop; wait."\nNA, NA',
+    "spare_column.csv": SEMICOLONS.replace("\r\n", ";\r\n"),
+    "joined.csv": CSV.replace("\nNA", "\ndoc_id,text\nNA"),
+    "tabs.tsv": SEMICOLONS.replace(";", "\t").replace("stop\t", "stop;"),
+    "unicode_text.txt": SEMICOLONS.replace(";", "\t").replace("stop\t", "stop;").encode("utf-16"),
+    "it's [1] * {{ x }}.CSV": CSV,
+    "clean.jsonl": JSONL,
+    "gaps.jsonl": ("\n" + JSONL.replace("\n", "\r\n\r\n")).encode("utf-8-sig"),
+    "wide.jsonl": JSONL.encode("utf-16"),
+    "lines.json": JSONL,
+    "array.json": json.dumps(RECORDS),
+    "indented.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"count": 3, "data": RECORDS}),
+    "by_column.json": json.dumps({name: dict(enumerate(row[name] for row in RECORDS)) for name in RECORDS[0]}),
+    "clean.parquet": PARQUET,
+    "clean.xlsx": XLSX,
+    "titled.xlsx": workbook([("Export",), (), (None, "Doc ID", " Text "), *[(None, *row) for row in ROWS]], cover=True),
+    "packed.csv.gz": gzip.compress(CSV.encode()),
+    "unpacked.csv.gz": CSV,
+    "packed.jsonl.bz2": bz2.compress(JSONL.encode()),
+    "packed.jsonl.xz": lzma.compress(JSONL.encode()),
+    "packed.jsonl.zst": pa.compress(JSONL.encode(), "zstd", asbytes=True),
+    "packed.zip": zipped({"export/rows.csv": CSV, "__MACOSX/export/._rows.csv": "\0"}),
+}
+
+
+@pytest.mark.parametrize("name", SAME_ROWS)
+def test_every_form_gives_the_same_rows(read, name):
+    staged, rows = read(name, SAME_ROWS[name])
+    assert list(zip(rows["_nd_doc_id"], rows["_nd_text"], strict=True)) == ROWS
+    assert list(zip(rows[staged.id_column], rows[staged.text_column], strict=True)) == ROWS
+    assert len(staged.columns) == 2
+
+
+REFUSED = {
+    "cut.csv.gz": (gzip.compress(CSV.encode())[:-12], "cut short"),
+    "cut.csv.bz2": (bz2.compress(CSV.encode())[:-12], "cut short"),
+    "cut.csv.zst": (pa.compress(CSV.encode(), "zstd", asbytes=True)[:-12], "cut short"),
+    "cut.zip": (zipped({"rows.csv": CSV})[:-30], "cut short"),
+    "cut.parquet": (PARQUET[:-20], "cut short"),
+    "cut.xlsx": (XLSX[:-200], "cut short"),
+    "cut.jsonl": (JSONL[:-5], "row 3 is not valid JSON.*cut short"),
+    "cut.json": (json.dumps(RECORDS)[:-1], "after row 3.*cut short"),
+    "cut_in_quote.csv": (CSV[: CSV.index("Then")], "row 3 opens a quote"),
+    "cut_in_quote.tsv": ('id\ttext\n1\t"Half a', "row 2 opens a quote"),
+    "cut_in_row.csv": (CSV + "4", "row 5 stops before its last cell"),
+    "stray_quote.csv": ('id,text\n1,"open\n2,"closed"\n', "row 2 has text after a closing quote"),
+    "unquoted_comma.csv": ("id,text\n1,a\n2,b,c\n", "row 3 has 3 cells.*quotes"),
+    "no_text.csv": ("id,words\n1,a\n", "no text column.*'words'.*--text-column"),
+    "two_texts.csv": ("content,body\na,b\n", "'content' and 'body'.*--text-column"),
+    "same_header.csv": ("text,text\na,b\n", "2 columns called 'text'"),
+    "listed_text.jsonl": ('{"text": ["a"]}\n', "column 'text' holds lists"),
+    "chats.jsonl": ('{"messages": [{"content": "a"}]}\n' * 2, "no text column.*'messages'"),
+    "number.jsonl": ('{"text": "a"}\nnull\n', "row 2 is 'null', not an object"),
+    "binary.csv": (XLSX, "binary data"),
+    "priority.csv": ("text,priority\na,1\nb,high\n", "row 3, column 'priority': 'high' is not a number"),
+    "comma.csv": ('text,priority\na,"1,234"\n', "decimals or thousands"),
+    "ordinal.csv": ("text,ordinal\na,1.5\n", "row 2, column 'ordinal'.*whole number"),
+    "vector.csv": ('text,embedding\na,"[1, 2, ..., 9]"\n', "row 2, column 'embedding'.*not a whole vector"),
+    "lengths.jsonl": (
+        '{"text": "a", "embedding": [1, 2]}\n{"text": "b", "embedding": [1]}\n',
+        "row 2, column 'embedding'.*length 1.*row 1.*length 2.*one model",
+    ),
+    "ambiguous.csv": ("text,created_at\na,01/02/2024\nb,03/04/2024\n", "row 2.*day or the month.*2024-01-31"),
+    "both_orders.csv": ("text,created_at\na,13/02/2024\nb,02/13/2024\n", "row 3.*another order"),
+    "no_year.csv": ("text,created_at\na,5 March\n", "row 2.*not a date"),
+    "deep.jsonl": ('{"text": "a"}\n' * 300 + '{"x": ' + "[" * 100_000 + "]" * 100_000 + "}\n", "row 301 is nested"),
+    "deep.json": ('[{"text": "a", "x": ' + "[" * 300 + "]" * 300 + "}]", "row 1 is nested"),
+    "nested.zip": (zipped({"inner.zip": zipped({})}), "archive inside an archive"),
+    "old.xls": (b"\xd0\xcf", "Nothing could be read.*xlsx"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_refusal_is_one_line_that_names_the_file(read, name):
+    content, message = REFUSED[name]
+    with pytest.raises(InputError, match=message) as error:
+        read(name, content)
+    assert name in str(error.value)
+    assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        *[(f"empty.{form}", "") for form in ("csv", "jsonl", "json", "parquet", "xlsx", "md", "csv.gz")],
+        ("header.csv", "doc_id,text"),
+        ("array.json", "[]"),
+        ("header.parquet", parquet(pa.table({"text": pa.array([], pa.string())}))),
+    ],
+)
+def test_no_rows_is_not_an_error(read, name, content):
+    staged, rows = read(name, content)
+    assert staged.rows == 0
+    assert rows[staged.text_column] == rows["_nd_text"] == rows["_nd_embedding"] == []
+
+
+def test_quotes_are_text_in_plain_tsv(read):
+    assert read("a.tsv", 'id\ttext\n1\t"Go," she said\n2\t"open\n')[1]["text"] == ['"Go," she said', '"open']
+
+
+def test_a_lone_column_needs_no_quotes(read):
+    assert read("a.csv", "text\none, two; three\n")[1]["text"] == ["one, two; three"]
+
+
+def test_short_and_textless_rows_are_reported(read):
+    staged, rows = read("a.csv", "id,text,note\n1,a,x\n2,b\nTotal,,2\n")
+    assert rows["note"] == ["x", "", "2"]
+    assert "fewer cells" in staged.notices[1]
+    assert staged.notices[2].endswith("a.csv, row 4.")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Сервер перезапускается каждую ночь после обновления", "cp1251"), ("サーバーは毎晩再起動します。", "cp932")],
+)
+def test_other_legacy_encodings_are_detected_and_named(read, text, encoding):
+    staged, rows = read("a.csv", f"doc_id,text\n1,{text}\n".encode(encoding))
+    assert rows["text"] == [text]
+    assert "not UTF-8" in staged.notices[0]
+
+
+def test_a_stray_byte_does_not_spoil_utf8(read):
+    assert read("a.csv", "text\nGröße\n".encode() + b"caf\xe9 noir\n")[1]["text"] == ["Größe", "café noir"]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "expected"),
+    [
+        (["2024-02-01", "20240201", "45323", "1 Feb 2024", "February 1st, 2024", "2024/2/1", "2024年2月1日"], (2, 1)),
+        (["1706745600", "1706745600000", "2024-02-01T02:00:00+02:00", "Thu, 01 Feb 2024 00:00:00 GMT"], (2, 1)),
+        (["Thu Feb 01 2024 01:00:00 GMT+0100 (Central European Time)", "2024-02-01 00:00:00 UTC"], (2, 1)),
+        (["13.02.2024", "13/2/24", "13-02-2024 12:00 AM"], (2, 13)),
+    ],
+)
+def test_date_spellings(read, spellings, expected):
+    rows = read("a.tsv", "text\tcreated_at\n" + "".join(f"a\t{text}\n" for text in spellings))[1]
+    assert rows["_nd_created_at"] == [datetime(2024, *expected)] * len(spellings)
+
+
+@pytest.mark.parametrize(("other", "expected"), [("25/03/2024", (2, 1)), ("03/25/2024 4:30 PM", (1, 2))])
+def test_one_date_settles_the_order_of_its_column(read, other, expected):
+    rows = read("a.csv", f"text,created_at\na,01/02/2024\nb,{other}\nc,n/a\n")[1]
+    assert rows["_nd_created_at"][::2] == [datetime(2024, *expected), None]
+
+
+def test_numbers_follow_their_column(read):
+    rows = read("a.csv", "text;priority;ordinal\na;1,5;1.0\nb;1.234;2\nc;;\n")[1]
+    assert rows["_nd_priority"] == [1.5, 1234, None]
+    assert rows["_nd_ordinal"] == [1, 2, None]
+
+
+def test_excel_cells_are_read_as_shown(read):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "text", "created_at", "flag"])
+    book.active.append([7, "=1+1", datetime(2024, 2, 1), True])
+    book.active["A2"].number_format = "000"
+    book.save(buffer := io.BytesIO())
+    staged, rows = read("a.xlsx", buffer.getvalue())
+    assert [rows[name][0] for name in staged.columns] == ["007", "=1+1", "2024-02-01", "TRUE"]
+
+
+def test_parquet_keeps_its_types(read):
+    table = pa.table(
+        {
+            "id": [7, 7],
+            "text": pa.array(["a", "a"]).dictionary_encode(),
+            "note": pa.array(["x", "y"], pa.string_view()),
+            "created_at": pa.array([1_706_745_600_000_000_001] * 2, pa.timestamp("ns", "Europe/Paris")),
+            "meta": [{"tags": ["x"]}] * 2,
+            "embedding": pa.array([[1, 2]] * 2, pa.list_(pa.float64(), 2)),
+        }
+    )
+    _, rows = read("a.parquet", parquet(table))
+    assert (rows["id"], rows["_nd_doc_id"], rows["meta"]) == ([7], ["7"], [{"tags": ["x"]}])
+    assert (rows["_nd_created_at"], rows["_nd_embedding"]) == ([datetime(2024, 2, 1)], [[1, 2]])
+
+
+@pytest.mark.parametrize("block", [400, 12_000, 1 << 20])
+def test_json_values_survive_wherever_blocks_fall(read, monkeypatch, block):
+    monkeypatch.setattr(json_rows, "BLOCK_BYTES", block)
+    records = [{"id": row, "text": "a", "n": 1} for row in range(600)]
+    records[299] |= {"meta": {"day": "2024-01-31"}, "n": 2.5}
+    records[598] |= {"id": "x", "text": "half \ud83d", "meta": {"page": 3}, "long": 2**70}
+    staged, rows = read("a.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+    assert staged.mixed_columns == ["id", "long"]
+    assert rows["_nd_doc_id"][597:] == ["597", "x", "599"]
+    assert (rows["_nd_text"][598], rows["long"][598], rows["n"][299]) == ("half \ufffd", str(2**70), 2.5)
+    assert rows["meta"][299] == {"day": "2024-01-31", "page": None}
+
+
+def test_a_large_regular_file_keeps_its_dates_and_long_integers(read):
+    records = [{"id": row, "text": "a", "day": "2024-01-31", "meta": {"day": "2024-01-31"}} for row in range(600)]
+    rows = read("a.jsonl", "".join(json.dumps(record) + "\n" for record in records))[1]
+    assert (rows["day"][0], rows["meta"][0]) == ("2024-01-31", {"day": "2024-01-31"})
+    records[1]["id"] = 2**64 + 1
+    rows = read("b.jsonl", "".join(json.dumps(record) + "\n" for record in records))[1]
+    assert rows["_nd_doc_id"][1] == str(2**64 + 1)
+
+
+def test_a_json_array_is_read_across_blocks(read, monkeypatch):
+    monkeypatch.setattr(json_rows, "BLOCK_BYTES", 7)
+    assert read("a.json", json.dumps(RECORDS, indent=1))[1]["text"] == [text for _, text in ROWS]
+
+
+def test_awkward_column_names_reach_duckdb(read, tmp_path):
+    names = ["Text", "text", "_nd_row", 'it\'s "{{ x }}"', "", "meta"]
+    staged, _ = read("a.jsonl", json.dumps(dict.fromkeys(names, "<script>") | {"meta": {"a": 1, "A": {}}}))
+    assert staged.columns == ["Text_2", "text", "input_nd_row", names[3], "column_5", "meta"]
+    assert duckdb.read_parquet(str(tmp_path / "staged/rows.parquet")).columns[:6] == staged.columns
+
+
+def test_usual_names_are_recognised_and_reported(read):
+    staged, _ = read("a.csv", "url,page_content\nhttps://a.example,one\n")
+    assert (staged.id_column, staged.text_column) == ("url", "page_content")
+    assert "'page_content'" in staged.notices[0] and "'url'" in staged.notices[1]
+    assert read("b.csv", "url,body\nx,one\nx,two\n")[0].id_column is None
+
+
+def test_options_name_the_columns(read):
+    _, rows = read("a.csv", "Export\nkey,the words,text\nk,one,other\n", id_column="KEY", text_column="the words")
+    assert (rows["_nd_doc_id"], rows["_nd_text"]) == (["k"], ["one"])
+    with pytest.raises(InputError, match=r"no column 'key'.*--id-column"):
+        read("b.csv", CSV, id_column="key")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.json", "a.txt"])
+def test_a_long_line_is_read_and_one_over_the_limit_is_refused(read, monkeypatch, name):
+    text = "word " * 1_000_000 + "end"
+    forms = {"a.csv": f"id,text\n1,{text}", "a.jsonl": json.dumps({"text": text}), "a.json": json.dumps([text])}
+    assert read(name, forms.get(name, text))[1]["_nd_text"] == [text]
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 1_000_000)
+    with pytest.raises(InputError, match="limit of 1 MB for one document"):
+        read("over_" + name, forms.get(name, text))
+
+
+@pytest.mark.parametrize("name", ["a.csv.gz", "a.zip"])
+def test_runaway_expansion_is_refused(read, monkeypatch, name):
+    monkeypatch.setattr(limits, "EXPANSION_FLOOR", 1_000_000)
+    content = b"text\n" + b"a" * 2_000_000
+    with pytest.raises(InputError, match="expands to over 1 MB"):
+        read(name, zipped({"a.csv": content}) if name == "a.zip" else gzip.compress(content))
+
+
+def test_a_small_table_has_the_row_numbers_of_a_spreadsheet(tmp_path):
+    path = tmp_path / "labels.csv"
+    path.write_bytes('Labels\r\n\r\n A_Text ;Is Duplicate\r\n"é\nb";yes\r\n;\r\nc;\r\n'.encode("cp1252"))
+    expected = ["a_text", "is_duplicate"]
+    assert read_header(path, expected) == expected
+    assert list(read_table(path, expected)) == [
+        (4, {"a_text": "é\nb", "is_duplicate": "yes"}),
+        (6, {"a_text": "c", "is_duplicate": ""}),
+    ]
+
+
+def test_a_small_table_gives_strings_whatever_the_format(tmp_path):
+    path = tmp_path / "labels.jsonl"
+    path.write_text('{"Weight": 2.5, "ok": true}\n{"Weight": null}\n')
+    assert list(read_table(path, ["weight"])) == [(1, {"weight": "2.5", "ok": "true"}), (2, {"weight": "", "ok": ""})]
+    with pytest.raises(InputError, match=r"gone\.csv cannot be read"):
+        read_header(tmp_path / "gone.csv", [])
