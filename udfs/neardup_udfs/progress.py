@@ -17,6 +17,7 @@ class Progress:
         self._label = label
         self._unit = unit
         self._lock = threading.Lock()
+        self._next_report = 0.0
         self._restart(total)
 
     def expect(self, count: int) -> None:

@@ -57,6 +57,12 @@ class Embedder:
             self._caches.append(DiskCache(Path(cache_folder), model.fingerprint, model.dimensions))
 
         self._remote: Encoder | None = None
+        # A static model is faster than the trip to a worker.
+        if ray_address and not model.is_static:
+            from neardup_udfs.cluster.encoder import RemoteEncoder
+
+            self._remote = remote = RemoteEncoder(model, ray_address, self._stop_if_asked)
+            threads = remote.concurrency
         self._pool = ThreadPoolExecutor(max(threads, 1), thread_name_prefix="neardup-embed")
         self._lock = threading.Lock()
         self._running: dict[bytes, Future[Windows]] = {}

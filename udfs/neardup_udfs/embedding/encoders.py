@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+from tokenizers import Tokenizer
 
 Window = Sequence[int]
 
@@ -26,6 +27,21 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     """Rows scaled to length 1, as float32. A zero row stays zero, and so is similar to nothing."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32, copy=False)
+
+
+def special_tokens(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
+    """The ids that go before and after a text's own."""
+    framed = tokenizer.encode("a")
+    content = [place for place, special in enumerate(framed.special_tokens_mask) if not special]
+    return framed.ids[: content[0]], framed.ids[content[-1] + 1 :]
+
+
+def plain_copy(tokenizer: Tokenizer) -> Tokenizer:
+    """A tokenizer that neither truncates nor pads."""
+    copy = Tokenizer.from_str(tokenizer.to_str())
+    copy.no_truncation()
+    copy.no_padding()
+    return copy
 
 
 class OnnxEncoder:
@@ -73,10 +89,14 @@ class TorchEncoder:
         logging.disable_progress_bar()
         self._model = SentenceTransformer(str(folder), device=device, local_files_only=True).float().eval()
         self._prefix: dict[str, Any] = {"prompt_length": prefix_tokens} if prefix_tokens else {}
-        self._turns = threading.Semaphore(os.cpu_count() or 1 if device == "cpu" else 1)
+        self._turns = threading.Semaphore((os.cpu_count() or 1) if device == "cpu" else 1)
         self.batch_size = 1 if device == "cpu" else 64
         if device == "cpu":
             torch.set_num_threads(1)
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return plain_copy(self._model.tokenizer.backend_tokenizer)
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
         import torch

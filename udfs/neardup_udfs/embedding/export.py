@@ -1,5 +1,6 @@
 """Prepares a model, downloading it if need be. Runs as a process of its own: `python -m ... NAME FOLDER`."""
 
+import contextlib
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,21 +9,33 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from neardup_udfs.embedding import source
-from neardup_udfs.embedding.encoders import OnnxEncoder, unit
+from neardup_udfs.embedding.encoders import OnnxEncoder, plain_copy, unit
 from neardup_udfs.embedding.prepared import GRAPH, TOKEN_VECTORS, TOKENIZER, Facts, write_manifest
 
 MIN_COSINE = 0.9999
 STATIC_TOKEN_LIMIT = 256
 # Models with rotary positions claim limits at which attention would not fit in memory.
 LONGEST_WINDOW = 8192
+_HUB_TIMEOUT = 60
 _SENTENCE = "Restart the gateway after 30 seconds, unless its light is red (see section 4.2, “Überblick”). "
 PROBES = ("", "cat", _SENTENCE, "x = f(a[0]) ** 2  # 你好, мир", _SENTENCE * 40)
 
 
 def export(name: str, target: Path) -> None:
     original = source.find(name)
+    if original is None:
+        _check_hub(name)
     static = source.static_folder(original) if original else None
     write_manifest(target, _export_static(static, target) if static else _export_transformer(name, target))
+
+
+def _check_hub(name: str) -> None:
+    """Fail now on a wrong name or a missing network. The loader would retry each of a dozen files first."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import EntryNotFoundError
+
+    with contextlib.suppress(EntryNotFoundError):
+        get_hf_file_metadata(hf_hub_url(name, "modules.json"), timeout=_HUB_TIMEOUT)
 
 
 def _export_static(folder: Path, target: Path) -> Facts:
@@ -35,7 +48,7 @@ def _export_static(folder: Path, target: Path) -> Facts:
     if "weights" in tensors:
         vectors = vectors * tensors["weights"].astype(np.float32)[:, None]
     np.save(target / TOKEN_VECTORS, vectors)
-    _save_tokenizer(Tokenizer.from_file(str(folder / "tokenizer.json")), target)
+    _save_tokenizer(plain_copy(Tokenizer.from_file(str(folder / "tokenizer.json"))), target)
     return Facts("static", vectors.shape[1], STATIC_TOKEN_LIMIT)
 
 
@@ -46,7 +59,7 @@ def _export_transformer(name: str, target: Path) -> Facts:
         return _export_static(static, target)
 
     model.max_seq_length = min(model.max_seq_length, LONGEST_WINDOW)
-    tokenizer = Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str())
+    tokenizer = plain_copy(model.tokenizer.backend_tokenizer)
     _save_tokenizer(tokenizer, target)
     token_vectors = model[0].auto_model.get_input_embeddings().weight
     np.save(target / TOKEN_VECTORS, token_vectors.detach().numpy().astype(np.float16))
@@ -88,8 +101,6 @@ def _load(name: str) -> Any:
 
 
 def _save_tokenizer(tokenizer: Tokenizer, target: Path) -> None:
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
     (target / TOKENIZER).write_text(tokenizer.to_str(), encoding="utf-8")
 
 

@@ -29,15 +29,15 @@ class Model:
         self.is_static = prepared.facts.runtime == "static"
         self.tokenizer = Tokenizer.from_file(str(prepared.folder / TOKENIZER))
 
-        framed = self.tokenizer.encode("a", add_special_tokens=not self.is_static)
-        content = [place for place, special in enumerate(framed.special_tokens_mask) if not special]
-        self._opening: list[int] = framed.ids[: content[0]]
-        self._closing: list[int] = framed.ids[content[-1] + 1 :]
+        self._opening, self._closing = ([], []) if self.is_static else encoders.special_tokens(self.tokenizer)
         self._prefix_ids: list[int] = self.tokenizer.encode(prefix.rstrip(), add_special_tokens=False).ids
         self.token_limit = prepared.facts.max_tokens - len(self._opening + self._prefix_ids + self._closing)
         if self.token_limit < MIN_TOKEN_LIMIT:
             raise InputError(f"The prefix leaves no room for text within the token limit of {name}. Shorten it.")
 
+        self.prefix_tokens = len(self._opening + self._prefix_ids) if prefix else 0
+        # The exported graph pools every token, which is wrong for a model that leaves its prompt out.
+        self.runs_on_onnx = prepared.facts.runtime == "onnx" and (prepared.facts.pools_prefix or not prefix)
         self._encoder: encoders.Encoder | None = None
         self._opening_encoder = threading.Lock()
 
@@ -81,11 +81,10 @@ class Model:
     def _open_encoder(self) -> encoders.Encoder:
         if self.is_static:
             return encoders.StaticEncoder(self.token_vectors)
-        facts, device = self.prepared.facts, encoders.gpu()
-        if facts.runtime == "onnx" and device is None and (facts.pools_prefix or not self.prefix):
+        device = encoders.gpu()
+        if self.runs_on_onnx and device is None:
             return encoders.OnnxEncoder(self.prepared.folder / GRAPH)
-        prefix_tokens = len(self._opening + self._prefix_ids) if self.prefix else 0
-        return encoders.TorchEncoder(self.prepared.original, device or "cpu", prefix_tokens)
+        return encoders.TorchEncoder(self.prepared.original, device or "cpu", self.prefix_tokens)
 
     def _ids(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False).ids

@@ -80,11 +80,11 @@ def _cached(name: str) -> Prepared | None:
         return None
     digest = source.digest(original)
     folder = cache_folder() / digest
-    facts = _verified_facts(folder)
+    facts = verified_facts(folder)
     return Prepared(original, digest, folder, facts) if facts else None
 
 
-def _verified_facts(folder: Path) -> Facts | None:
+def verified_facts(folder: Path) -> Facts | None:
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
         intact = all(_checksum(folder / file) == checksum for file, checksum in manifest["checksums"].items())
@@ -100,7 +100,7 @@ def _make(name: str, staging: Path) -> Prepared:
     result = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", env=environment
     )
-    original, facts = source.find(name), _verified_facts(staging)
+    original, facts = source.find(name), verified_facts(staging)
     if original is None or facts is None:
         cause = (result.stderr.strip().splitlines() or [f"exit status {result.returncode}"])[-1][:200]
         if "No space left" in cause:

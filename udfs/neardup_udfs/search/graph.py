@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
-from usearch.index import Index
+from usearch.index import BatchMatches, Index
 
 from neardup_udfs.progress import Progress
 
@@ -16,15 +16,12 @@ _INSERTS_AT_ONCE = 1024
 
 
 class Graph:
-    """A saved shard, memory-mapped. It nominates neighbours by label; the caller scores them."""
+    """A saved shard, searched in place. It nominates neighbours by label; the caller scores them."""
 
-    def __init__(self, saved: Path | bytes, dimensions: int) -> None:
+    def __init__(self, saved: np.ndarray, dimensions: int) -> None:
+        self.saved = saved
         self._index = _empty(dimensions)
-        if isinstance(saved, Path):
-            self._index.view(str(saved))
-        else:
-            self._index.load(saved)
-        self._index.expansion_search = EXPANSION
+        self._index.view(memoryview(saved))  # type: ignore[arg-type]
         # usearch keeps scratch space for each of its own threads, which two callers would share.
         self._lock = threading.Lock()
 
@@ -34,7 +31,7 @@ class Graph:
             found = self._index.search(_quantised(queries), count, threads=min(threads, len(queries)))
         labels = np.full((len(queries), count), -1, np.int64)
         keys, distances = np.atleast_2d(found.keys), np.atleast_2d(found.distances)
-        counts = np.atleast_1d(getattr(found, "counts", keys.shape[1]))
+        counts = found.counts if isinstance(found, BatchMatches) else np.array([len(found)])
         real = (np.arange(keys.shape[1]) < counts[:, None]) & (distances <= 1 - floor + _ROUNDING)
         labels[:, : keys.shape[1]][real] = keys[real]
         return labels
@@ -47,7 +44,6 @@ def extend(
     index = _empty(matrix.shape[1])
     if previous:
         index.load(str(previous))
-        index.expansion_add = EXPANSION
     for start in range(0, len(rows), _INSERTS_AT_ONCE):
         part = rows[start : start + _INSERTS_AT_ONCE]
         labels = np.arange(len(part), dtype=np.uint64) + np.uint64(first_label + start)

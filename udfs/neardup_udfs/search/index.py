@@ -34,6 +34,10 @@ class VectorIndex:
         self._snapshot: Snapshot | None = None
         self._opening = threading.Lock()
         self._shards: Shards = LocalShards(threads)
+        if ray_address:
+            from neardup_udfs.cluster.shards import RemoteShards
+
+            self._shards = RemoteShards(ray_address)
 
     def __len__(self) -> int:
         snapshot = self._readable()

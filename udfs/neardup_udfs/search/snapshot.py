@@ -40,7 +40,7 @@ class Snapshot:
             self.matrix = _mapped(self.files["matrix"], np.dtype("<f4")).reshape(len(self.keys), content["dimensions"])
             self.rows = _mapped(self.files["rows"], np.dtype("<i8"))
             self.graph_files = [file for role, file in self.files.items() if role.startswith("graph")]
-            self.graphs = [Graph(file, content["dimensions"]) for file in self.graph_files]
+            self.graphs = [Graph(_mapped(file, np.dtype("u1")), content["dimensions"]) for file in self.graph_files]
         except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError, RuntimeError) as error:
             raise DamagedIndexError(str(error)) from error
 

@@ -1,0 +1,211 @@
+"""Loading models: names, folders, the export and its fallback, static models and distillation."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from neardup_udfs.embedding import Embedder, Model, distil, export, load_model, prepared, source
+from neardup_udfs.embedding.encoders import TorchEncoder
+from neardup_udfs.errors import InputError
+
+MODEL = "all-MiniLM-L6-v2"
+TEXTS = ["cat", "Restart the gateway.", "  Überblick: x = f(a[0]) ", "Hold the button for ten seconds. " * 8]
+
+
+def vectors(model, texts=TEXTS):
+    with Embedder(model, None, threads=2) as embedder:
+        return embedder.vectors(texts)
+
+
+def assert_faithful(model, folder, prompt=None):
+    from sentence_transformers import SentenceTransformer
+
+    original = SentenceTransformer(str(folder), device="cpu")
+    expected = original.encode(TEXTS, prompt=prompt, normalize_embeddings=True)
+    assert (vectors(model) * expected).sum(axis=1).min() >= 0.9999
+
+
+def edit(file, **changes):
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+def exported(folder, target):
+    """The model in a folder, prepared in this process, which has imported torch already."""
+    target.mkdir()
+    export.export(str(folder), target)
+    ready = prepared.Prepared(folder, source.digest(folder), target, prepared.verified_facts(target))
+    return Model(str(folder), ready, source.default_prefix(str(folder), folder))
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """MiniLM cut down to one layer and its first 2,500 tokens."""
+    folder = shutil.copytree(load_model(MODEL).prepared.original, tmp_path_factory.mktemp("small") / "model")
+    weights = load_file(folder / "model.safetensors")
+    weights = {name: tensor for name, tensor in weights.items() if ".layer." not in name or ".layer.0." in name}
+    weights["embeddings.word_embeddings.weight"] = weights["embeddings.word_embeddings.weight"][:2500]
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    edit(folder / "config.json", num_hidden_layers=1, vocab_size=2500)
+    pieces = json.loads((folder / "tokenizer.json").read_text())["model"]
+    pieces["vocab"] = {token: number for token, number in pieces["vocab"].items() if number < 2500}
+    edit(folder / "tokenizer.json", model=pieces)
+    (folder / "vocab.txt").unlink(missing_ok=True)
+    return folder
+
+
+@pytest.fixture
+def static(tmp_path, monkeypatch):
+    """A folder as model2vec saves it, and an empty cache of prepared models."""
+    folder = tmp_path / "static"
+    folder.mkdir()
+    load_model(MODEL).tokenizer.save(str(folder / "tokenizer.json"))
+    (folder / "config.json").write_text('{"model_type": "model2vec"}')
+    save_file({"embeddings": np.random.default_rng(0).normal(size=(30522, 8))}, folder / "model.safetensors")
+    monkeypatch.setenv("NEARDUP_CACHE", str(tmp_path / "cache"))
+    return folder
+
+
+def test_a_short_name_is_the_same_model():
+    model = load_model(MODEL)
+    assert load_model(f"sentence-transformers/{MODEL}") is model
+    assert (model.name, model.dimensions, model.token_limit) == (f"sentence-transformers/{MODEL}", 384, 254)
+    assert len(model.tokenizer.encode("word " * 999, add_special_tokens=False).ids) == 999
+
+
+@pytest.mark.parametrize("prefix", [None, "query: "])
+def test_vectors_match_sentence_transformers(prefix):
+    model = load_model(MODEL, prefix)
+    assert model.runs_on_onnx
+    assert_faithful(model, model.prepared.original, prefix)
+
+
+def test_a_prefix_changes_the_fingerprint_and_the_limit():
+    plain, prefixed = load_model(MODEL), load_model(MODEL, "query: ")
+    assert load_model(MODEL, "").fingerprint == plain.fingerprint != prefixed.fingerprint
+    assert prefixed.token_limit == plain.token_limit - 2
+    assert [window[:3] for window in prefixed.windows("word " * 300)] == [prefixed.windows("")[0][:3]] * 2
+    with pytest.raises(InputError, match="leaves no room"):
+        load_model(MODEL, "word " * 300)
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix"),
+    [("intfloat/e5-small-v2", "query: "), ("intfloat/multilingual-e5-large-instruct", ""), ("acme/base5-model", "")],
+)
+def test_e5_models_get_their_prefix(tmp_path, name, prefix):
+    assert source.default_prefix(name, tmp_path) == prefix
+
+
+def test_a_warm_load_is_silent_light_and_offline():
+    load_model(MODEL)
+    script = f"""
+import socket, sys
+socket.socket.connect = None
+from neardup_udfs.embedding import Embedder, load_model
+from neardup_udfs.search import Screen
+model = load_model({MODEL!r})
+Screen.fit(model, ["cat"]).vectors(["dog"])
+assert "onnxruntime" not in sys.modules
+Embedder(model, None, threads=1).vectors(["cat"])
+assert not {{"torch", "sentence_transformers", "ray"}} & set(sys.modules)
+"""
+    environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "script"),
+    [
+        ("今天的天气很好", "Chinese"),
+        ("مرحبا بالعالم", "Arabic"),
+        ("Перезапустите gateway", "Cyrillic"),
+        ("The word 猫 means cat", None),
+        ("Größe, déjà vu, ｗｉｄｅ", None),
+        ("😀 … 42", None),
+        ("", None),
+    ],
+)
+def test_unreadable_scripts_are_named(text, script):
+    assert load_model(MODEL).unreadable_script(text) == script
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_folder_keeps_its_own_pooling_prompt_and_limit(small, tmp_path):
+    folder = shutil.copytree(small, tmp_path / "model")
+    edit(folder / "1_Pooling/config.json", pooling_mode_cls_token=True, pooling_mode_mean_tokens=False)
+    edit(folder / "config_sentence_transformers.json", prompts={"query": "about: "}, default_prompt_name="query")
+    edit(folder / "sentence_bert_config.json", max_seq_length=200)
+    model = exported(folder, tmp_path / "prepared")
+    assert (model.runs_on_onnx, model.prefix, model.token_limit) == (True, "about: ", 196)
+    assert_faithful(model, folder)
+
+
+def test_a_failed_export_falls_back_to_sentence_transformers(small, tmp_path, monkeypatch):
+    folder = shutil.copytree(small, tmp_path / "model")
+    edit(folder / "1_Pooling/config.json", include_prompt=False)
+    edit(folder / "config_sentence_transformers.json", prompts={"query": "about: "}, default_prompt_name="query")
+    monkeypatch.setattr(export, "_write_graph", lambda model, example, file: file.write_text("not a graph"))
+    model = exported(folder, tmp_path / "prepared")
+    assert isinstance(model.encoder, TorchEncoder)
+    assert_faithful(model, folder)
+    # A GPU takes windows in padded batches.
+    batched = model.encoder.encode([model.windows(text)[0] for text in TEXTS])
+    assert batched == pytest.approx(vectors(model), abs=1e-5)
+
+
+def test_a_distilled_model_loads_here_and_in_sentence_transformers(small, tmp_path, monkeypatch):
+    monkeypatch.setenv("NEARDUP_CACHE", str(tmp_path / "cache"))
+    distil(str(small), tmp_path / "distilled")
+    model = load_model(str(tmp_path / "distilled"))
+    assert (model.is_static, model.dimensions, model.token_limit) == (True, 256, 256)
+    assert_faithful(model, tmp_path / "distilled")
+    man, men, year = vectors(model, ["man", "men", "1990"])
+    assert man @ men > man @ year
+    with pytest.raises(InputError, match="not an empty folder"):
+        distil(str(small), tmp_path / "distilled")
+
+
+def test_other_weights_in_one_folder_are_another_model(static):
+    before = load_model(str(static))
+    save_file({"embeddings": np.ones((30522, 8), np.float32)}, static / "model.safetensors")
+    after = load_model(str(static))
+    assert before.fingerprint != after.fingerprint
+    assert not np.allclose(vectors(before), vectors(after))
+    assert not vectors(after, [""]).any()
+
+
+@pytest.mark.parametrize("file", ["token_vectors.npy", "manifest.json"])
+def test_a_damaged_prepared_model_is_made_again(static, file):
+    damaged = prepared.prepare(str(static)).folder / file
+    intact = damaged.read_bytes()
+    damaged.write_bytes(intact[:-8] + b"\xff" * 8)
+    assert (prepared.prepare(str(static)).folder / file).read_bytes() == intact
+
+
+def test_what_is_no_model_is_refused(static, tmp_path):
+    with pytest.raises(InputError, match="neither a folder nor a hub name"):
+        load_model(str(tmp_path / "missing"))
+    with pytest.raises(InputError, match="holds no model weights"):
+        load_model(str(tmp_path))
+    (static / "model.safetensors").write_text("cut short")
+    with pytest.raises(InputError, match="Cannot load the model"):
+        load_model(str(static))
+
+
+def test_without_a_network_the_error_says_how_to_give_a_folder(tmp_path, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setenv("NEARDUP_CACHE", str(tmp_path))
+        with pytest.raises(InputError, match="--model FOLDER") as caught:
+            load_model("acme/absent")
+    assert "\n" not in str(caught.value)

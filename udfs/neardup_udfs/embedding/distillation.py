@@ -1,0 +1,82 @@
+"""Makes a static model from a transformer: a table of token vectors, a hundred times faster and less accurate.
+
+The recipe is Model2Vec's: embed each token alone, reduce with PCA, and weigh tokens down by how common they are.
+"""
+
+import json
+import os
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from neardup_udfs.embedding import encoders, source
+from neardup_udfs.embedding.prepared import prepare
+from neardup_udfs.errors import InputError
+from neardup_udfs.progress import Progress
+
+DIMENSIONS = 256
+# A token with this share of all text gets half the weight of a very rare one.
+_SMOOTHING = 1e-4
+_TOKENS_AT_ONCE = 256
+_MODULES = [{"idx": 0, "name": "0", "path": "", "type": "sentence_transformers.models.StaticEmbedding"}]
+
+
+def distil(model_name: str, folder: Path) -> None:
+    """Write a static model to `folder`, for `load_model` or sentence-transformers. It needs its own threshold."""
+    folder = Path(folder)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not an empty folder. Give a new one for the distilled model.")
+    name = source.canonical_name(model_name)
+    original = source.find(name) or prepare(name).original
+    if source.static_folder(original):
+        raise InputError(f"{name} is a static model already. Give it to --model as it is.")
+
+    teacher = encoders.TorchEncoder(original, encoders.gpu() or "cpu")
+    tokenizer = teacher.tokenizer
+    weights = _weights(tokenizer)
+    vectors = _embed_tokens(teacher, tokenizer)
+    vectors -= np.average(vectors, axis=0, weights=weights > 0).astype(np.float32)
+    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :DIMENSIONS]
+    _save((vectors @ axes * weights[:, None]).astype(np.float32), tokenizer, folder)
+
+
+def _embed_tokens(teacher: encoders.TorchEncoder, tokenizer: Tokenizer) -> np.ndarray:
+    opening, closing = encoders.special_tokens(tokenizer)
+    size = tokenizer.get_vocab_size()
+    with Progress("Distilling", size, "tokens") as progress, ThreadPoolExecutor(os.cpu_count()) as pool:
+
+        def embed(first: int) -> np.ndarray:
+            tokens = range(first, min(first + _TOKENS_AT_ONCE, size))
+            vectors = teacher.encode([[*opening, token, *closing] for token in tokens])
+            progress.advance(len(tokens))
+            return vectors
+
+        return np.concatenate(list(pool.map(embed, range(0, size, _TOKENS_AT_ONCE))))
+
+
+def _weights(tokenizer: Tokenizer) -> np.ndarray:
+    """Smooth inverse frequency, with frequencies from Zipf's law: a vocabulary lists its common tokens first."""
+    pieces = tokenizer.decode_batch([[token] for token in range(tokenizer.get_vocab_size())])
+    real = np.array([bool(piece) and not piece.startswith("[unused") for piece in pieces])
+    # Single characters are listed for coverage, not for being common. They do not push words down the ranks.
+    ranks = np.cumsum(real & np.array([len(piece.removeprefix("##")) > 1 for piece in pieces])) + 2
+    shares = 1 / ranks / np.log(ranks[-1] + 1)
+    return np.where(real, _SMOOTHING / (_SMOOTHING + shares), 0)
+
+
+def _save(table: np.ndarray, tokenizer: Tokenizer, folder: Path) -> None:
+    from safetensors.numpy import save
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        draft = Path(scratch) / "model"
+        draft.mkdir()
+        (draft / "model.safetensors").write_bytes(save({"embedding.weight": np.ascontiguousarray(table)}))
+        (draft / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
+        (draft / "modules.json").write_text(json.dumps(_MODULES, indent=2))
+        if folder.exists():
+            folder.rmdir()
+        draft.rename(folder)
