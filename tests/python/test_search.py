@@ -3,12 +3,14 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from neardup_udfs.embedding.encoders import unit
 from neardup_udfs.errors import InputError
+from neardup_udfs.progress import Progress
 from neardup_udfs.search import VectorIndex, graph, matches, update
 
 RANDOM = np.random.default_rng(0)
@@ -169,6 +171,13 @@ VectorIndex(sys.argv[1], threads=1).update([(["f" * 64], numpy.eye(1, 48))])
     assert VectorIndex(tmp_path, threads=1).search(VECTORS, 5, 0.75) == expected
     fill(tmp_path)
     assert stamps(tmp_path) == before
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("size", [1, 600])
+def test_a_full_disk_is_an_os_error(size):
+    with pytest.raises(OSError, match="disk full"):
+        graph.extend(None, Path("/dev/full"), VECTORS, np.arange(size), 0, Progress("Indexing"))
 
 
 def test_searches_go_on_during_updates(tmp_path):

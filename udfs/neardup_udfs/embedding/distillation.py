@@ -1,4 +1,4 @@
-"""Makes a static model from a transformer: a table of token vectors, a hundred times faster and less accurate.
+"""Makes a static model from a transformer: a table of token vectors, far faster and less accurate.
 
 The recipe is Model2Vec's: embed each token alone, reduce with PCA, and weigh tokens down by how common they are.
 """
@@ -14,12 +14,11 @@ from tokenizers import Tokenizer
 
 from neardup_udfs.embedding import encoders, source
 from neardup_udfs.embedding.prepared import prepare
+from neardup_udfs.embedding.rarity import token_rarity
 from neardup_udfs.errors import InputError
 from neardup_udfs.progress import Progress
 
 DIMENSIONS = 256
-# A token with this share of all text gets half the weight of a very rare one.
-_SMOOTHING = 1e-4
 _TOKENS_AT_ONCE = 256
 _MODULES = [{"idx": 0, "name": "0", "path": "", "type": "sentence_transformers.models.StaticEmbedding"}]
 
@@ -36,7 +35,7 @@ def distil(model_name: str, folder: Path) -> None:
 
     teacher = encoders.TorchEncoder(original, encoders.gpu() or "cpu")
     tokenizer = teacher.tokenizer
-    weights = _weights(tokenizer)
+    weights = token_rarity(tokenizer)
     vectors = _embed_tokens(teacher, tokenizer)
     vectors -= np.average(vectors, axis=0, weights=weights > 0).astype(np.float32)
     axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :DIMENSIONS]
@@ -55,16 +54,6 @@ def _embed_tokens(teacher: encoders.TorchEncoder, tokenizer: Tokenizer) -> np.nd
             return vectors
 
         return np.concatenate(list(pool.map(embed, range(0, size, _TOKENS_AT_ONCE))))
-
-
-def _weights(tokenizer: Tokenizer) -> np.ndarray:
-    """Smooth inverse frequency, with frequencies from Zipf's law: a vocabulary lists its common tokens first."""
-    pieces = tokenizer.decode_batch([[token] for token in range(tokenizer.get_vocab_size())])
-    real = np.array([bool(piece) and not piece.startswith("[unused") for piece in pieces])
-    # Single characters are listed for coverage, not for being common. They do not push words down the ranks.
-    ranks = np.cumsum(real & np.array([len(piece.removeprefix("##")) > 1 for piece in pieces])) + 2
-    shares = 1 / ranks / np.log(ranks[-1] + 1)
-    return np.where(real, _SMOOTHING / (_SMOOTHING + shares), 0)
 
 
 def _save(table: np.ndarray, tokenizer: Tokenizer, folder: Path) -> None:

@@ -49,8 +49,17 @@ def extend(
         labels = np.arange(len(part), dtype=np.uint64) + np.uint64(first_label + start)
         index.add(labels, _quantised(matrix[part]), threads=1)
         progress.advance(len(part))
-    # Written from Python, so that a full disk is an OSError.
-    target.write_bytes(index.save())  # type: ignore[arg-type]
+    _save(index, target)
+
+
+def _save(index: Index, target: Path) -> None:
+    """usearch reports a failed write in its own way, and a failure of the last block not at all."""
+    try:
+        index.save(str(target))
+    except RuntimeError as error:
+        raise OSError(f"Cannot write the index to {target.parent} ({error}). Is the disk full?") from error
+    if target.stat().st_size != index.serialized_length:
+        raise OSError(f"The index in {target.parent} was written only in part. Is the disk full?")
 
 
 def _empty(dimensions: int) -> Index:

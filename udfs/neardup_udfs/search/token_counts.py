@@ -17,6 +17,7 @@ class TokenCounter:
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._vocabulary_size = model.tokenizer.get_vocab_size()
         self._words: dict[str, bytes] = {}  # each word's token ids, as packed int32
 
     def count(self, texts: Sequence[str]) -> sparse.csr_array:
@@ -26,7 +27,7 @@ class TokenCounter:
             packed += self._token_ids(texts[start : start + _TEXTS_AT_ONCE])
         ids = np.frombuffer(bytearray().join(packed), np.int32)
         starts = np.cumsum([0, *map(len, packed)]) // ids.itemsize
-        shape = len(texts), len(self._model.token_vectors)
+        shape = len(texts), self._vocabulary_size
         counts = sparse.csr_array((np.ones(len(ids), np.float32), ids, starts), shape=shape)
         counts.sum_duplicates()
         return counts
