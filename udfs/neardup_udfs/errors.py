@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class OutOfTimeError(Exception):
     """The time budget is spent. Finished work is cached, and the next run goes on from there."""
+
+
+class UnfinishedError(Exception):
+    """The build stopped for a cause outside the input, such as a full disk."""

@@ -98,6 +98,12 @@ def open_store(state: Path) -> Iterator[Store]:
         yield Store(state)
 
 
+def answered_pairs(state: Path) -> set[str]:
+    """The keys of the pairs that anyone has labelled."""
+    with open_store(state) as store:
+        return {pair for pair, _ in store.current(LABELS)}
+
+
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 

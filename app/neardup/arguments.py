@@ -1,0 +1,86 @@
+"""The command line's commands, options and help."""
+
+import argparse
+from pathlib import Path
+
+from neardup_udfs import __version__
+
+_EXAMPLES = """examples:
+  neardup run docs/                             a folder of documents
+  neardup run articles.csv --quick              exact and near-identical copies only
+  neardup sample --to labels.csv                pairs to label in a spreadsheet
+  neardup run articles.csv --labels labels.csv  calibrate on them, and merge rewrites too
+  neardup explain guide/install.md              why was it dropped?
+  neardup check < new.jsonl                     is each new document a duplicate?
+
+exit status: 0 done, 1 a data test failed, 2 bad input or usage, 3 stopped early (run again to go on)"""
+
+_RUN_EXAMPLES = """examples:
+  neardup run docs/ wiki.jsonl.gz -w out
+  neardup run tickets.csv --id-column key --text-column description
+  neardup run train.parquet --reference test.parquet --quick --skip-rule small_edit
+  neardup run docs/ --rules my_rules/ --set linkage=representative"""
+
+
+def _add_run_options(run: argparse.ArgumentParser) -> None:
+    run.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or globs: the whole corpus as it now stands")
+    many = {"action": "append", "default": []}
+    for flag, metavar, help_text, extra in [
+        ("--labels", "FILE", "a filled-in sample; its labels stay in the workspace", many),
+        ("--threshold", "X", "merge rewrites from this cosine, under this run's model and chunker", {}),
+        ("--model", "NAME", "a sentence-transformers model, by name or folder", {}),
+        ("--reference", "INPUT", "documents to match against, which are never dropped or exported", many),
+        ("--id-column", "C", "the column that identifies a document", {}),
+        ("--text-column", "C", "the column that holds the text", {}),
+        ("--rules", "FOLDER", "your own rules, one SQL file each", {"type": Path}),
+        ("--skip-rule", "NAME", "switch a rule off", many),
+        ("--set", "NAME=VALUE", "any setting, such as linkage=split", many),
+    ]:
+        run.add_argument(flag, metavar=metavar, help=help_text, **extra)  # type: ignore[arg-type]
+    run.add_argument("--quick", action="store_true", help="exact and near-identical copies only; needs no model")
+
+
+def parser(default_workspace: str) -> argparse.ArgumentParser:
+    """The parser for every command."""
+    raw = argparse.RawDescriptionHelpFormatter
+    root = argparse.ArgumentParser(
+        "neardup", description="Finds duplicate passages and documents.", epilog=_EXAMPLES, formatter_class=raw
+    )
+    root.add_argument("--version", action="version", version=f"neardup {__version__}")
+    commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, examples: str) -> argparse.ArgumentParser:
+        epilog = examples if examples.startswith("examples") else f"example:\n  {examples}"
+        added = commands.add_parser(name, help=summary, description=summary, epilog=epilog, formatter_class=raw)
+        if name != "init":
+            added.add_argument(
+                "-w", "--workspace", type=Path, default=Path(default_workspace), metavar="DIR",
+                help="where results and history are kept (default: %(default)s)",
+            )
+        return added
+
+    _add_run_options(command("run", "deduplicate a corpus", _RUN_EXAMPLES))
+
+    sample = command("sample", "write pairs to label, as CSV", "neardup sample --to labels.csv")
+    sample.add_argument("--to", type=Path, required=True, metavar="FILE", help="the file to write")
+
+    label = command("label", "label or review pairs on a local page", "neardup label --mode review")
+    label.add_argument("--labeller", metavar="NAME", help="who is labelling (default: your login name)")
+    label.add_argument("--mode", choices=["sample", "adjudicate", "review"], default="sample", help="where to start")
+    label.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: a free one)")
+    label.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    explain = command("explain", "say why an item was dropped, or why two are apart", "neardup explain a.md b.md")
+    explain.add_argument("id", metavar="ID", help="a document or chunk id")
+    explain.add_argument("other_id", nargs="?", metavar="OTHER", help="a second id")
+    explain.add_argument("--json", action="store_true", help="print JSON")
+
+    command("check", "answer new, duplicate or review for each JSON line on standard input", "neardup check < new.jsonl")
+    command("report", "write report.html and docs.html again", "neardup report -w out")
+
+    compare = command("compare", "score the labels under other models", "neardup compare all-MiniLM-L6-v2 intfloat/e5-small-v2")
+    compare.add_argument("models", nargs="+", metavar="MODEL", help="sentence-transformers models, by name or folder")
+
+    init = command("init", "write a dbt project that uses neardup as a package", "neardup init dedup")
+    init.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    return root

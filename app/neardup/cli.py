@@ -1,0 +1,82 @@
+"""The `neardup` command: runs one subcommand and turns what goes wrong into a line and an exit status."""
+
+import argparse
+import getpass
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from types import FrameType
+
+from neardup import arguments
+from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
+from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
+
+_BAD_INPUT, _STOPPED_EARLY, _INTERRUPTED = 2, 3, 130
+
+
+def _dispatch(options: argparse.Namespace) -> int:
+    """Each command imports what it needs, so that none waits for another's libraries."""
+    if options.command == "init":
+        from neardup import scaffold
+
+        scaffold.write_project(options.folder)
+        return 0
+
+    workspace = Workspace(options.workspace.absolute())
+    match options.command:
+        case "run":
+            from neardup import project, running
+            from neardup.options import chosen_settings
+
+            rules = project.rule_files(options.rules) if options.rules else []
+            return running.run(workspace, chosen_settings(options, rules), rules)
+        case "check":
+            from neardup.checking import answer_stream
+
+            return answer_stream(workspace, sys.stdin.buffer, sys.stdout)
+        case "explain":
+            from neardup.explain import explain
+
+            print(explain(workspace, options.id, options.other_id, as_json=options.json))
+        case "report":
+            from neardup import running
+
+            running.report(workspace)
+        case _:
+            from neardup import calibrating
+
+            if options.command == "sample":
+                calibrating.sample(workspace, options.to)
+            elif options.command == "compare":
+                calibrating.compare(workspace, options.models)
+            else:
+                labeller = options.labeller or getpass.getuser()
+                calibrating.label(workspace, labeller, options.mode, options.port, open_browser=not options.no_browser)
+    return 0
+
+
+def _interrupt(_signal: int, _frame: FrameType | None) -> None:
+    """Embedding runs in other threads, which Ctrl-C does not reach by itself."""
+    if embedding := sys.modules.get("neardup_udfs.embedding"):
+        embedding.interrupt()
+    raise KeyboardInterrupt
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and give its exit status."""
+    options = arguments.parser(DEFAULT_FOLDER).parse_args(argv)
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, _interrupt)
+    try:
+        return _dispatch(options)
+    except BrokenPipeError:
+        return 0
+    except InputError as error:
+        status, message = _BAD_INPUT, str(error)
+    except (OutOfTimeError, UnfinishedError, OSError) as error:
+        status, message = _STOPPED_EARLY, str(error)
+    except KeyboardInterrupt:
+        status, message = _INTERRUPTED, "Stopped. Finished work is kept, and the next run goes on from there."
+    print(f"neardup: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,115 @@
+"""Invokes dbt in this process, quietly, on a workspace."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.cli.main import dbtRunner, dbtRunnerResult
+from dbt.contracts.graph.manifest import Manifest
+from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
+
+from neardup import project
+from neardup_udfs import runtime
+from neardup_udfs.errors import InputError
+from neardup_udfs.user_cache import user_cache
+from neardup_udfs.workspace import Workspace
+
+# These decide which models a model depends on. All other settings are read when a model runs.
+_RULE_SETTINGS = ("rules", "extra_rules", "skip_rules", "relation")
+_SEED_SETTINGS = ("labels", "overrides", "bands", "labelling_rule", "queries")
+_PARSES_KEPT = 20
+
+
+def _as_text(value: Any) -> Any:
+    """dbt renders a text var as Jinja, so braces in it are wrapped in a Jinja string."""
+    if isinstance(value, str) and "{" in value:
+        return "{{ " + json.dumps(value, ensure_ascii=False) + " }}"
+    return value
+
+
+def _node_names(value: Any) -> list[str]:
+    return [name for name in (value if isinstance(value, list) else [value]) if str(name).isidentifier()]
+
+
+class DbtSession:
+    """dbt with one project, one workspace and one set of settings."""
+
+    def __init__(self, workspace: Workspace, folder: Path, settings: dict[str, Any]) -> None:
+        self.workspace, self.folder = workspace, folder
+        self.target = workspace.cache / "target"
+        self.variables = json.dumps({f"neardup_{name}": _as_text(value) for name, value in settings.items()}, ensure_ascii=False)
+        shape = {name: settings.get(name) for name in _RULE_SETTINGS}
+        shape |= {name: _node_names(settings[name]) for name in _SEED_SETTINGS if name in settings}
+        if folder != project.home():
+            shape = settings  # The user's rules may depend on any setting.
+        key = [str(folder), project.fingerprint(folder), shape, version("dbt-core"), version("dbt-duckdb")]
+        self.parsed = user_cache() / "parsed" / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:20]
+
+    @contextmanager
+    def _environment(self) -> Iterator[None]:
+        """Point the profile at the workspace, and hide dbt's own variables, which are meant for other projects."""
+        before = dict(os.environ)
+        for name in [name for name in before if name.startswith("DBT_") and "USAGE_STATS" not in name]:
+            del os.environ[name]
+        os.environ["NEARDUP_WORKSPACE"] = str(self.workspace.root)
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+            runtime.close()
+            if DuckDBConnectionManager._ENV is not None:
+                DuckDBConnectionManager._ENV.close()
+                DuckDBConnectionManager.close_all_connections()
+
+    def _invoke(self, arguments: list[str], manifest: Manifest | None) -> dbtRunnerResult:
+        options = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder), "--vars", self.variables]
+        options += ["--target-path", str(self.target), "--log-path", str(self.workspace.cache / "logs")]
+        options += ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-version-check"]
+        with self._environment():
+            return dbtRunner(manifest=manifest).invoke([*arguments, *options])
+
+    def _remember(self, name: str, content: bytes) -> None:
+        """Keep a file in the user's cache, if that can be written."""
+        with suppress(OSError):
+            self.parsed.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self.parsed, delete=False) as draft:
+                draft.write(content)
+            Path(draft.name).replace(self.parsed / name)
+            for old in sorted(self.parsed.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_PARSES_KEPT]:
+                shutil.rmtree(old, ignore_errors=True)
+
+    def _manifest(self) -> Manifest:
+        """The parsed project. Parsing takes seconds, so the result is shared between runs and workspaces."""
+        with suppress(Exception):  # A missing or damaged file is parsed again.
+            manifest = Manifest.from_msgpack((self.parsed / "manifest").read_bytes(), decoder=extended_mashumuro_decoder)
+            manifest.build_flat_graph()
+            return manifest
+        outcome = self._invoke(["parse", "--no-partial-parse", "--no-write-json"], None)
+        if not isinstance(outcome.result, Manifest):
+            raise InputError(f"dbt cannot read the project: {' '.join(str(outcome.exception).split())}")
+        self._remember("manifest", outcome.result.to_msgpack(extended_mashumaro_encoder))
+        return outcome.result
+
+    def invoke(self, *arguments: str) -> dbtRunnerResult:
+        """Run a dbt command."""
+        return self._invoke([*arguments, "--no-write-json"], self._manifest())
+
+    def write_docs(self) -> None:
+        """Put dbt's lineage docs in the workspace, as one file."""
+        page = self.parsed / "docs.html"
+        if not page.exists():
+            manifest = self._manifest()
+            manifest.write(str(self.target / "manifest.json"))
+            self._invoke(["docs", "generate", "--static", "--no-compile", "--empty-catalog"], manifest)
+            page = self.target / "static_index.html"
+            self._remember("docs.html", page.read_bytes())
+        shutil.copyfile(page, self.workspace.root / "docs.html")

@@ -1,0 +1,100 @@
+"""`neardup run` and `neardup report`: build the dbt project on a workspace, and say how it went."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from neardup import project, summary
+from neardup.report import write_report
+from neardup.tables import open_tables
+from neardup_udfs import preparation, settings
+from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
+from neardup_udfs.workspace import DATABASE_NAME, Workspace, busy, make_ready, set_aside
+
+_KNOWN_ERROR = re.compile(r"\b(InputError|OutOfTimeError): (.*)")
+_DAMAGE = re.compile(r"corrupt database|checksum .* does not match|could not read enough bytes|Serialization Error", re.I)
+
+
+@contextmanager
+def exclusive(workspace: Workspace) -> Iterator[None]:
+    """Hold a workspace against other runs."""
+    database = workspace.root / DATABASE_NAME
+    make_ready(database)
+    try:
+        lock = FileLock(workspace.root / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise busy(workspace.root) from None
+    with lock:
+        yield
+
+
+def errors_of(outcome: Any) -> dict[str, str]:
+    """The message of each node that could not be built."""
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise KeyboardInterrupt
+    if outcome.exception:
+        return {"dbt": str(outcome.exception)}
+    return {result.node.name: str(result.message) for result in outcome.result if result.status == "error"}
+
+
+def raise_for(errors: dict[str, str], workspace: Workspace, user_rules: list[Path]) -> None:
+    """Turn dbt's errors into one that names the cause."""
+    for message in errors.values():
+        if known := _KNOWN_ERROR.search(message):
+            raise (InputError if known[1] == "InputError" else OutOfTimeError)(known[2])
+    for name, message in errors.items():
+        cause = "\n".join(line for line in message.splitlines() if line.strip())[-1500:]
+        if "No space left" in message:
+            raise UnfinishedError(f"The disk that holds {workspace.root} is full. Free some space and run again.")
+        if "Out of Memory" in message:
+            raise UnfinishedError(f"The model {name} ran out of memory. Raise it with --set memory_limit=8GB.")
+        for rule in user_rules:
+            if name in (rule.stem, "objections"):
+                where = f"The rule {rule}" if name == rule.stem else f"A rule in {rule.parent}"
+                raise InputError(f"{where} must be SQL that returns a_chunk, b_chunk, action and reason.\n{cause}")
+        raise UnfinishedError(f"The model {name} failed, and nothing was published. dbt's log is in {workspace.cache / 'logs'}.\n{cause}")
+
+
+def run(workspace: Workspace, chosen: dict[str, Any], user_rules: list[Path]) -> int:
+    """Build with the chosen settings, write the report, print a summary and give the exit status."""
+    known = {name: value for name, value in chosen.items() if name in settings.KINDS}
+    values = settings.validate(project.defaults() | known | {"workspace": str(workspace.root)})
+    with exclusive(workspace):
+        preparation.stage_input(values)
+
+        # dbt takes a second to import, which bad input should not have to wait for.
+        from neardup.dbt_session import DbtSession
+
+        session = DbtSession(workspace, project.with_rules(workspace, user_rules), chosen)
+        build = ("build", "--exclude-resource-type", "unit_test")
+        errors = errors_of(session.invoke(*build))
+        if any(map(_DAMAGE.search, errors.values())):
+            print("The database is damaged. Building it again from the state and the caches.", file=sys.stderr)
+            set_aside(workspace.root / DATABASE_NAME)
+            errors = errors_of(session.invoke(*build))
+        raise_for(errors, workspace, user_rules)
+
+        session.write_docs()
+        with open_tables(workspace) as tables:
+            write_report(tables, workspace)
+            if tables.failures:
+                print(summary.failure(tables, workspace), file=sys.stderr)
+                return 1
+            print(summary.success(tables, workspace))
+    return 0
+
+
+def report(workspace: Workspace) -> None:
+    """Write the report of the last build, and the lineage docs if that build wrote none."""
+    with open_tables(workspace) as tables:
+        path = write_report(tables, workspace)
+    if not (workspace.root / "docs.html").exists():
+        from neardup.dbt_session import DbtSession
+
+        DbtSession(workspace, project.home(), {}).write_docs()
+    print(summary.shown(path))

@@ -1,0 +1,78 @@
+"""What `neardup run` prints in place of dbt's log."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from neardup.tables import Tables
+from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
+
+_EXAMPLE_ROWS = 3
+
+
+def shown(path: Path) -> str:
+    """A path as short as the current folder allows."""
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+def workspace_option(workspace: Workspace) -> str:
+    """What a command needs to name this workspace."""
+    return "" if shown(workspace.root) == DEFAULT_FOLDER else f" -w {shlex.quote(shown(workspace.root))}"
+
+
+def _next_step(tables: Tables, workspace: Workspace, run: dict[str, Any]) -> str:
+    option = workspace_option(workspace)
+    state = tables.row(
+        "select settings.quick, card.origin, card.labelled, card.labels_needed, "
+        "(select count(*) from label_sample) as sample_size from calibration_card as card, settings"
+    )
+    if run["review_pairs"] and state["sample_size"] and state["origin"] == "none" and state["labels_needed"]:
+        return (
+            f"label {state['sample_size']:,} pairs to get a threshold, with `neardup label{option}` or "
+            f"`neardup sample{option} --to labels.csv`. Then run again."
+        )
+    if run["review_pairs"]:
+        return f"go through the review queue with `neardup label{option} --mode review`. Then run again."
+    if state["quick"]:
+        return "run without --quick to find rewrites too."
+    return f"open the report, or ask about one id with `neardup explain ID{option}`."
+
+
+def success(tables: Tables, workspace: Workspace) -> str:
+    """The summary of a published run."""
+    run = tables.row("select * from current_run")
+    rungs = tables.rows(
+        "select rung, count(*) as count from item_fates where level = 'document' and fate = 'dropped' "
+        "group by rung order by rung"
+    )
+    by_rung = " ({})".format(", ".join("{count:,} {rung}".format(**row) for row in rungs)) if rungs else ""
+    left_out = tables.row("select coalesce(max(pairs_left_out), 0) as count from review_queue")["count"]
+    references = tables.row("select count(*) as count from documents where is_reference")["count"]
+    export = tables.row("select file from exports where starts_with(file, 'kept_documents')")["file"]
+    lines = {
+        "Documents": f"{run['documents'] - references:,} read, {run['documents_dropped']:,} dropped{by_rung}, "
+        f"{run['documents'] - references - run['documents_dropped']:,} kept"
+        + (f", against {references:,} in the reference" if references else ""),
+        "Chunks": f"{run['chunks']:,} in all, {run['chunks_dropped']:,} dropped, {run['texts_embedded']:,} texts embedded",
+        "Review": f"{run['review_pairs']:,} pairs wait" + (f"; the queue leaves out the last {left_out:,}" if left_out else ""),
+        "Threshold": tables.row("select explanation from calibration_card")["explanation"],
+        "Kept": shown(workspace.root / export),
+        "Report": shown(workspace.root / "report.html"),
+    }
+    notes = [f"Note: {row['message']}" for row in tables.rows("select message from notices")]
+    table = [f"{label:<10} {value}" for label, value in lines.items()]
+    return "\n".join([*notes, *table, f"Next: {_next_step(tables, workspace, run)}"])
+
+
+def failure(tables: Tables, workspace: Workspace) -> str:
+    """Which tests failed, with some of their rows, and where to look."""
+    lines = []
+    for failed in tables.failures:
+        lines.append(f"The data test {failed['name']} failed. {' '.join(failed['description'].split())}".rstrip())
+        for row in tables.rows(f"select * from ({failed['sql']}\n) limit {_EXAMPLE_ROWS}") if failed["sql"] else []:
+            lines.append("  " + ", ".join(f"{name}: {str(value)[:200]}" for name, value in row.items()))
+    lines.append(
+        "Nothing was published: the log, the kept tables and the exports are as the last good run left them. "
+        f"See {shown(workspace.root / 'report.html')}."
+    )
+    return "\n".join(lines)

@@ -1,0 +1,62 @@
+"""What the benchmarks share: reading a corpus, and running a command for its time and peak memory."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+Row = dict[str, Any]
+# For scoring only. The pipeline never sees these columns.
+TRUTH_COLUMNS = ("page_key", "cluster")
+NEARDUP = [sys.executable, "-m", "neardup"]
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Wall-clock seconds and peak resident gigabytes."""
+
+    seconds: float
+    gigabytes: float
+
+
+def read_rows(path: Path) -> list[Row]:
+    """The rows of a JSON Lines file, compressed or not."""
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file if line.strip()]
+
+
+def write_corpus(rows: Iterable[Row], path: Path) -> Path:
+    """Write rows as JSON Lines, without their truth."""
+    with path.open("w", encoding="utf-8") as file:
+        for row in rows:
+            print(json.dumps({name: value for name, value in row.items() if name not in TRUTH_COLUMNS}), file=file)
+    return path
+
+
+def measure(command: Sequence[str | Path]) -> Cost:
+    """Run a command to its end, which must be a success."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{' '.join(map(str, command))} exited with {os.waitstatus_to_exitcode(status)}")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
+
+
+def run_neardup(corpus: Path, workspace: Path, *options: str | Path) -> Cost:
+    """One `neardup run`, from the start of its process."""
+    return measure([*NEARDUP, "run", corpus, "-w", workspace, *options])
+
+
+def query(workspace: Path, sql: str) -> list[tuple[Any, ...]]:
+    """The rows of a query on a workspace."""
+    with duckdb.connect(workspace / "neardup.duckdb", read_only=True) as connection:
+        return connection.execute(sql).fetchall()

@@ -1,0 +1,108 @@
+name: neardup
+version: "0.1.0"
+profile: neardup
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+test-paths: [tests/data]
+clean-targets: [target, logs]
+
+flags:
+  send_anonymous_usage_stats: false
+
+on-run-end:
+  - "{{ neardup.finish_build(results) }}"
+
+# As a package, neardup keeps to a schema of its own.
+models:
+  neardup:
+    +materialized: neardup_table
+    +schema: "{{ (none if target.profile_name == 'neardup' else 'neardup') | as_native }}"
+
+seeds:
+  neardup:
+    # The fast loader pastes the project's path into SQL, and fails on a quote in it.
+    +fast: false
+    +schema: "{{ (none if target.profile_name == 'neardup' else 'neardup') | as_native }}"
+
+vars:
+  # The one home of every default. To change a setting, set the var `neardup_<name>`. See docs/settings.md.
+  neardup_defaults:
+    # Input
+    input: []
+    reference: []
+    relation:
+    id_column:
+    text_column:
+    workspace:
+    # Model and chunks
+    quick: false
+    model: sentence-transformers/all-MiniLM-L6-v2
+    prefix:
+    vector_model:
+    chunk_tokens:
+    overlap: 0
+    strip_boilerplate: false
+    boilerplate_share: 0.05
+    boilerplate_min_documents: 5
+    # Search
+    min_jaccard: 0.8
+    neighbours: 20
+    max_neighbours: 200
+    close_score: 0.9
+    screen: auto
+    screen_from_texts: 5000
+    screen_cutoff: 0.6
+    # Rules
+    rules:
+      - same_document
+      - other_scope
+      - stream_neighbours
+      - too_short
+      - figures_differ
+      - negation_differs
+      - subject_differs
+      - templated_sibling
+      - thin_residual
+      - small_edit
+    extra_rules: []
+    skip_rules: []
+    min_tokens: 25
+    max_score_drop: 0.05
+    stream_distance: 3
+    # Calibration
+    threshold:
+    threshold_model:
+    threshold_chunker:
+    labels: [neardup_labels]
+    overrides: [neardup_overrides]
+    bands: neardup_bands
+    labelling_rule: neardup_labelling_rule
+    merge_tolerance: 0.02
+    merge_ceiling: 0.1
+    review_tolerance: 0.5
+    min_band_rate: 0.8
+    merge_labelled: false
+    edit_labels: 30
+    rule_labels: 10
+    round_labels: 200
+    sample_by_family: false
+    family_min_labels: 50
+    # Groups
+    linkage: complete
+    split_floor: 0.85
+    max_group_size: 50
+    review_limit: 1000
+    # Gates
+    min_kappa: 0.7
+    min_search_recall: 0.8
+    max_component: 1000
+    accept_changes: false
+    expectations:
+    # Outputs
+    queries:
+    compare_models: []
+    # Resources
+    threads:
+    memory_limit: 2GB
+    time_budget:
+    ray_address:

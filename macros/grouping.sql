@@ -1,0 +1,120 @@
+{#
+    Each way round of each accepted pair of a level, in which the first item could keep the second.
+    `items` has item_id, doc_id, text_hash, keeper_rank, is_reference and can_keep.
+#}
+{% macro possible_offers(level, items) %}
+    with oversized as (
+        select text_hash from {{ ref('neardup', 'oversized_texts') }} where level = '{{ level }}'
+    ),
+
+    directed as (
+        select unnest([a_id, b_id]) as keeper_id, unnest([b_id, a_id]) as member_id, score, is_approved
+        from {{ ref('neardup', 'accepted_pairs') }}
+        where level = '{{ level }}'
+    )
+
+    select
+        keeper.item_id as keeper_id,
+        member.item_id as member_id,
+        keeper.keeper_rank,
+        member.keeper_rank as member_rank,
+        keeper.text_hash as keeper_hash,
+        member.text_hash as member_hash,
+        member.doc_id as member_doc_id,
+        directed.score
+    from directed
+    inner join {{ items }} as keeper on directed.keeper_id = keeper.item_id
+    inner join {{ items }} as member on directed.member_id = member.item_id
+    where
+        keeper.can_keep
+        and not member.is_reference
+        and (keeper.keeper_rank < member.keeper_rank or not member.can_keep)
+        and (
+            keeper.text_hash = member.text_hash
+            or directed.is_approved
+            or (keeper.text_hash not in (from oversized) and member.text_hash not in (from oversized))
+        )
+{% endmacro %}
+
+
+{# Each dropped item and its keeper. `apart` has the pairs a_id, b_id, a_hash, b_hash, is_by_text that never share a group. #}
+{% macro assign_keepers(level, items, offers, apart, is_complete) %}
+    with involved as (
+        select * from {{ items }} where item_id in (select unnest([keeper_id, member_id]) from {{ offers }})
+    ),
+
+    assigned as (
+        select unnest(neardup_assign_keepers(
+            (select list((keeper_rank, item_id, text_hash, doc_id)) from involved),
+            (select list((keeper_rank, member_rank, score)) from {{ offers }}),
+            (
+                select list((a_side.keeper_rank, b_side.keeper_rank))
+                from {{ apart }} as apart
+                inner join involved as a_side on apart.a_id = a_side.item_id
+                inner join involved as b_side on apart.b_id = b_side.item_id
+            ),
+            (select list(distinct (a_hash, b_hash)) from {{ apart }} where is_by_text),
+            (select list((a_hash, b_hash)) from {{ ref('neardup', 'text_links') }} where level = '{{ level }}'),
+            ({{ is_complete }}, settings.max_group_size)
+        ), recursive := true)
+        from {{ ref('neardup', 'settings') }} as settings
+    )
+
+    select member_item.item_id as member_id, keeper_item.item_id as keeper_id
+    from assigned
+    inner join involved as member_item on assigned.member = member_item.keeper_rank
+    inner join involved as keeper_item on assigned.keeper = keeper_item.keeper_rank
+{% endmacro %}
+
+
+{#
+    group_id, item_id and is_canonical for the groups that `assigned` (member_id, keeper_id) makes.
+    An earlier group's id stays with its keeper, or else goes to the group that has most of its members.
+#}
+{% macro named_groups(level, assigned) %}
+    with members as (
+        select keeper_id, member_id as item_id from {{ assigned }}
+        union
+        select keeper_id, keeper_id from {{ assigned }}
+    ),
+
+    earlier as (
+        select * from {{ ref('neardup', 'stored_keepers') }} where level = '{{ level }}' and group_id is not null
+    ),
+
+    claims as (
+        select
+            members.keeper_id,
+            earlier.group_id,
+            bool_or(earlier.canonical_id is null and members.item_id = members.keeper_id) as has_same_keeper,
+            count(*) as shared_count
+        from members
+        inner join earlier using (item_id)
+        group by members.keeper_id, earlier.group_id
+        qualify row_number() over (partition by group_id order by has_same_keeper desc, shared_count desc, keeper_id) = 1
+    ),
+
+    inherited as (
+        select * from claims
+        qualify row_number() over (partition by keeper_id order by has_same_keeper desc, shared_count desc, group_id) = 1
+    ),
+
+    named as (
+        select
+            members.*,
+            inherited.group_id as inherited_id,
+            '{{ level[0] }}g-' || left(md5(members.keeper_id), 12) as fresh_id
+        from members
+        left join inherited using (keeper_id)
+    )
+
+    select
+        case
+            when inherited_id is not null then inherited_id
+            when fresh_id not in (select group_id from inherited) then fresh_id
+            else fresh_id || '-' || (select max(run_id) + 1 from {{ ref('neardup', 'stored_runs') }})
+        end as group_id,
+        item_id,
+        item_id = keeper_id as is_canonical
+    from named
+{% endmacro %}

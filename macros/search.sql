@@ -1,0 +1,123 @@
+{#
+    The pairs of `signatures` that share an LSH bucket. Within a crowded bucket, a text is paired only with the first
+    and the next, which keeps the crowd connected and the pairs linear.
+#}
+{% macro bucket_pairs(signatures) %}
+    with entries as materialized (
+        select unnest(bands) as bucket, text_number
+        from (select bands, row_number() over (order by text_hash) as text_number from {{ signatures }})
+    ),
+
+    numbered as (
+        select text_hash, row_number() over (order by text_hash) as text_number from {{ signatures }}
+    ),
+
+    buckets as (
+        select distinct list_sort(list(text_number)) as members
+        from entries
+        where bucket in (select bucket from entries group by bucket having count(*) > 1)
+        group by bucket
+    ),
+
+    linked as (
+        select distinct link[1] as a_number, link[2] as b_number
+        from (
+            select unnest(flatten(
+                case
+                    when len(members) <= settings.max_group_size
+                        then [[[first, second] for second in members[place + 1:]] for first, place in members]
+                    else [[[members[1], member], [members[place], member]] for member, place in members[2:]]
+                end
+            )) as link
+            from buckets cross join settings
+        )
+    )
+
+    select a_text.text_hash as a_hash, b_text.text_hash as b_hash
+    from linked
+    inner join numbered as a_text on linked.a_number = a_text.text_number
+    inner join numbered as b_text on linked.b_number = b_text.text_number
+{% endmacro %}
+
+
+{#
+    Pairs of items for pairs of texts. `items` has item_id, scope_key, text_hash and keeper_rank.
+
+    The best copy of a text in each scope leads it. Other copies are paired with their leader, and the leaders of other
+    scopes with the best of all. Of two different texts, the better leader is paired with every copy of the other. So
+    each item meets every keeper that it could get, and pairs grow linearly with copies.
+#}
+{% macro item_pairs(items, text_pairs) %}
+    with leaders as (
+        select
+            scope_key,
+            text_hash,
+            arg_min(item_id, keeper_rank) as item_id,
+            min(keeper_rank) as keeper_rank,
+            min(keeper_rank) = min(min(keeper_rank)) over (partition by text_hash) as is_best
+        from {{ items }}
+        group by scope_key, text_hash
+    ),
+
+    directed as (
+        select a_hash, b_hash from {{ text_pairs }}
+        union all
+        select b_hash, a_hash from {{ text_pairs }}
+        union all
+        select text_hash, text_hash from {{ items }} group by text_hash having count(*) > 1
+    ),
+
+    paired as (
+        select leader.item_id as first_id, copies.item_id as second_id
+        from directed
+        inner join leaders as leader on directed.a_hash = leader.text_hash
+        inner join leaders as other on directed.b_hash = other.text_hash and leader.scope_key = other.scope_key
+        inner join {{ items }} as copies on other.text_hash = copies.text_hash and other.scope_key = copies.scope_key
+        where leader.keeper_rank <= other.keeper_rank and leader.item_id != copies.item_id
+        union all
+        select leader.item_id, other.item_id
+        from directed
+        inner join leaders as leader on directed.a_hash = leader.text_hash and leader.is_best
+        inner join leaders as other on directed.b_hash = other.text_hash
+        where leader.scope_key != other.scope_key and (other.is_best or directed.a_hash = directed.b_hash)
+    )
+
+    select distinct least(first_id, second_id) as a_id, greatest(first_id, second_id) as b_id from paired
+{% endmacro %}
+
+
+{# Ends a model of neighbour lists. A list is searched again once one of its neighbours has left the corpus. #}
+{% macro cached_neighbours() %}
+    outdated as (
+        {% if execute and load_relation(this) is not none -%}
+        select cache_key
+        from (select cache_key, unnest(neighbours).vector_key as vector_key from {{ this }})
+        anti join wanted using (vector_key)
+        {%- else -%}
+        select null as cache_key where false
+        {%- endif %}
+    ),
+
+    {{ neardup.cached(
+        ['text_hash', 'vector_key'], 'neighbours', 'neardup_neighbours(vector, search, config)',
+        still_good='cache_key not in (select cache_key from outdated)'
+    ) }}
+{% endmacro %}
+
+
+{# Zero, NaN, infinite and missing vectors point nowhere. #}
+{% macro is_usable_vector(vector) -%}
+    coalesce(try(list_dot_product({{ vector }}, {{ vector }})) between 1e-30 and 1e30, false)
+{%- endmacro %}
+
+
+{# The cosine of two vectors, rounded as the search rounds it. #}
+{% macro cosine(a_vector, b_vector) -%}
+    round(cast(list_cosine_similarity({{ a_vector }}, {{ b_vector }}) as double), 5)
+{%- endmacro %}
+
+
+{# Two texts' score, by Jaccard where the column `is_by_jaccard` says so and else by the local model. #}
+{% macro score_texts(a_text, b_text) -%}
+    if(is_by_jaccard, neardup_jaccard({{ a_text }}, {{ b_text }}), neardup_similarity({{ a_text }}, {{ b_text }}, config))
+{%- endmacro %}

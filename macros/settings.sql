@@ -1,0 +1,47 @@
+{# A setting's value: the var `neardup_<name>`, else its default. Models read the `settings` table instead. #}
+{% macro setting(name) %}
+    {{ return(var('neardup_' ~ name, var('neardup_defaults')[name])) }}
+{% endmacro %}
+
+
+{# A setting that holds one name or several, as a list. #}
+{% macro setting_list(name) %}
+    {% set value = neardup.setting(name) %}
+    {{ return([value] if value is string else (value or []) | list) }}
+{% endmacro %}
+
+
+{# Every setting as JSON, for Python to check. #}
+{% macro settings_json() %}
+    {% set values = {} %}
+    {% for name in var('neardup_defaults') %}
+        {% do values.update({name: neardup.setting(name)}) %}
+    {% endfor %}
+    {% do values.update({'workspace': neardup.workspace()}) %}
+    {{ return(tojson(values)) }}
+{% endmacro %}
+
+
+{# The rules in force, in the order in which their objections are reported. #}
+{% macro active_rules() %}
+    {% set named = neardup.setting_list('rules') + neardup.setting_list('extra_rules') %}
+    {{ return(named | unique | reject('in', neardup.setting_list('skip_rules')) | list) }}
+{% endmacro %}
+
+
+{# A rule's model. The user's own rules may be in any package. #}
+{% macro rule_model(name) %}
+    {{ return(ref('neardup', name) if name in var('neardup_defaults')['rules'] else ref(name)) }}
+{% endmacro %}
+
+
+{# Any text as a SQL string. #}
+{% macro literal(text) -%}
+    '{{ text | replace("'", "''") }}'
+{%- endmacro %}
+
+
+{# Stops the build with a message that the command line reports as bad input. #}
+{% macro refuse(message) -%}
+    error('InputError: ' || {{ message }})
+{%- endmacro %}

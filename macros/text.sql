@@ -1,0 +1,72 @@
+{# A text on one line, with single spaces. #}
+{% macro single_spaced(text) -%}
+    trim(regexp_replace({{ text }}, '[ \t\n\r\f]{2,}|[\t\n\r\f]', ' ', 'g'), ' ')
+{%- endmacro %}
+
+
+{# What labels and overrides know a text by. It must equal `neardup_udfs.labels.text_key`. #}
+{% macro text_key(text) -%}
+    left(sha256({{ neardup.single_spaced(text) }}), 16)
+{%- endmacro %}
+
+
+{% macro pair_key(a_key, b_key) -%}
+    least({{ a_key }}, {{ b_key }}) || greatest({{ a_key }}, {{ b_key }})
+{%- endmacro %}
+
+
+{# The id under which a whole document meets the rules. #}
+{% macro whole(doc_id) -%}
+    {{ doc_id }} || '#whole'
+{%- endmacro %}
+
+
+{# Some of a user's words, for a reason. #}
+{% macro quoted(words) -%}
+    '"' || left({{ words }}, 60) || case when length({{ words }}) > 60 then '…"' else '"' end
+{%- endmacro %}
+
+
+{# Which rung finds two texts. #}
+{% macro rung(is_identical, jaccard) -%}
+    case
+        when {{ is_identical }} then 'exact'
+        when {{ jaccard }} >= settings.min_jaccard then 'lexical'
+        else 'semantic'
+    end
+{%- endmacro %}
+
+
+{# A line without its indentation and line end. #}
+{% macro trimmed(line) -%}
+    trim({{ line }}, ' ' || chr(9) || chr(13))
+{%- endmacro %}
+
+
+{# The rows of `texts` that have boilerplate: text_id, those lines as written, and the text without them. #}
+{% macro find_boilerplate(texts) %}
+    with text_lines as (
+        select text_id, family, unnest(string_split(text, chr(10))) as raw_line
+        from {{ texts }}
+        where family in (select family from boilerplate_lines)
+    ),
+
+    found as (
+        select text_lines.text_id, list(distinct text_lines.raw_line) as boilerplate
+        from text_lines
+        semi join boilerplate_lines
+            on text_lines.family = boilerplate_lines.family
+            and {{ neardup.trimmed('text_lines.raw_line') }} = boilerplate_lines.line
+        group by text_lines.text_id
+    )
+
+    select
+        text_id,
+        list_sort(found.boilerplate) as boilerplate,
+        array_to_string(
+            list_filter(string_split(texts.text, chr(10)), lambda line: not list_contains(found.boilerplate, line)),
+            chr(10)
+        ) as residual_text
+    from found
+    inner join {{ texts }} as texts using (text_id)
+{% endmacro %}

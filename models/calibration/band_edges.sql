@@ -1,0 +1,30 @@
+with given as (
+    {{ neardup.named_table('bands', ['band_lower', 'sample_size']) }}
+),
+
+typed as (
+    select
+        try_cast(replace(band_lower, ',', '.') as double) as band_lower,
+        try_cast(sample_size as integer) as sample_size
+    from given
+),
+
+checked as (
+    select
+        case
+            when
+                count(*) > 0
+                and count(*) = count(distinct band_lower)
+                and count(*) = count(*) filter (band_lower > 0 and band_lower <= 1 and sample_size >= 0)
+                then true
+            else {{ neardup.refuse(
+                "'The bands need one row each, with a band_lower above 0 and at most 1, and a whole sample_size.'"
+            ) }}
+        end as is_sound
+    from typed
+)
+
+select typed.*
+from typed
+inner join checked on checked.is_sound
+where typed.band_lower < 1

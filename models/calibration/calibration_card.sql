@@ -1,0 +1,88 @@
+with thresholds as (
+    select * from {{ ref('neardup', 'thresholds') }}
+),
+
+band_stats as (
+    select * from {{ ref('neardup', 'band_stats') }}
+),
+
+cutoff_tradeoffs as (
+    select * from {{ ref('neardup', 'cutoff_tradeoffs') }}
+),
+
+labeller_agreement as (
+    select * from {{ ref('neardup', 'labeller_agreement') }}
+),
+
+stored_labels as (
+    select * from {{ ref('neardup', 'stored_labels') }}
+),
+
+label_scores as (
+    select * from {{ ref('neardup', 'label_scores') }}
+),
+
+search_recall as (
+    select * from {{ ref('neardup', 'search_recall') }}
+),
+
+search_floor as (
+    select * from {{ ref('neardup', 'search_floor') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+labelling_rule as (
+    {{ neardup.named_table('labelling_rule', ['rule']) }}
+),
+
+in_force as (
+    select * from thresholds
+    where family is null
+),
+
+recall as (
+    select
+        sum(search_recall.recall * search_recall.estimated_pairs)
+        / nullif(sum(search_recall.estimated_pairs), 0) as search_recall,
+        sum(search_recall.missed_pairs) as missed_pairs
+    from search_recall
+    cross join in_force
+    cross join search_floor
+    where search_recall.band_upper > least(coalesce(in_force.merge_threshold, search_floor.close_score), 0.99999)
+),
+
+bands as (
+    select
+        band_stats.band_lower,
+        band_stats.band_upper,
+        band_stats.population,
+        band_stats.labelled,
+        band_stats.duplicates,
+        band_stats.duplicate_rate,
+        cutoff_tradeoffs.false_merge_rate,
+        cutoff_tradeoffs.false_miss_rate
+    from band_stats
+    inner join cutoff_tradeoffs on band_stats.band_lower = cutoff_tradeoffs.cutoff
+)
+
+select
+    settings.model_name as model,
+    settings.chunker,
+    current_date as calibrated_on,
+    (select string_agg(labelling_rule.rule, chr(10)) from labelling_rule) as labelling_rule,
+    in_force.* exclude (family),
+    (select list(distinct stored_labels.labeller order by stored_labels.labeller) from stored_labels) as labellers,
+    (select min(labeller_agreement.kappa) from labeller_agreement where not labeller_agreement.is_adjudication) as kappa,
+    round(recall.search_recall, 6) as search_recall,
+    cast(recall.missed_pairs as bigint) as search_misses,
+    search_floor.floor,
+    search_floor.random_mean as random_pair_mean,
+    (select median(label_scores.score) from label_scores where label_scores.is_duplicate) as duplicate_median,
+    (select list(bands order by bands.band_lower) from bands) as band_table
+from in_force
+cross join recall
+cross join search_floor
+cross join settings

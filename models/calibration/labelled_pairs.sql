@@ -1,0 +1,45 @@
+with stored_labels as (
+    select * from {{ ref('neardup', 'stored_labels') }}
+),
+
+voted as (
+    select
+        pair_key,
+        unnest(arg_min(struct_pack(a_doc_id, b_doc_id, a_text, b_text), sequence)),
+        unnest(arg_min(struct_pack(stratum, given_weight := weight), (weight is null, stratum is null, sequence))),
+        count(*) filter (verdict = 'duplicate') as duplicate_votes,
+        count(*) filter (verdict = 'distinct') as distinct_votes,
+        case
+            when duplicate_votes > distinct_votes then 'duplicate'
+            when distinct_votes > duplicate_votes then 'distinct'
+            when distinct_votes > 0 then 'disputed'
+            else 'unsure'
+        end as consensus
+    from stored_labels
+    group by pair_key
+),
+
+populations as (
+    select
+        stratum,
+        arg_max(population, sequence) as population
+    from stored_labels
+    group by stratum
+)
+
+select
+    voted.* exclude (given_weight),
+    voted.given_weight is not null as has_weight,
+    -- Later rounds go on down one hash order, so all the answers of a stratum are one sample and share its population.
+    coalesce(
+        populations.population / nullif(count(*) filter (voted.consensus != 'unsure') over (partition by voted.stratum), 0),
+        voted.given_weight,
+        1
+    ) as weight,
+    case
+        when populations.population is not null then split_part(voted.stratum, '-', 1)
+        when voted.given_weight is not null then 'weighted'
+        else 'unweighted'
+    end as design
+from voted
+left join populations on voted.stratum = populations.stratum

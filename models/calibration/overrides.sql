@@ -1,0 +1,38 @@
+with labelled_pairs as (
+    select * from {{ ref('neardup', 'labelled_pairs') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+stored as (
+    select * from {{ neardup.state_file('overrides', {
+        'sequence': 'bigint', 'pair_key': 'varchar', 'labeller': 'varchar', 'verdict': 'varchar'
+    }) }}
+    qualify sequence = max(sequence) over (partition by pair_key, lower(labeller))
+),
+
+given as (
+    select
+        pair_key,
+        verdict,
+        if(verdict = 'never', 'marked never by ', 'approved by ') || labeller as reason
+    from stored
+    where verdict in ('always', 'never')
+    union all
+    select
+        labelled_pairs.pair_key,
+        if(labelled_pairs.consensus = 'duplicate', 'always', 'never') as verdict,
+        if(labelled_pairs.consensus = 'disputed', 'the labellers disagree', 'labelled ' || labelled_pairs.consensus)
+            as reason
+    from labelled_pairs
+    cross join settings
+    where
+        labelled_pairs.consensus in ('distinct', 'disputed')
+        or (labelled_pairs.consensus = 'duplicate' and settings.merge_labelled)
+)
+
+-- Where people disagree, the pair stays apart.
+select * from given
+qualify row_number() over (partition by pair_key order by verdict desc, reason asc) = 1

@@ -1,0 +1,87 @@
+with pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
+objections as (
+    select * from {{ ref('neardup', 'objections') }}
+),
+
+bands as (
+    select * from {{ ref('neardup', 'bands') }}
+),
+
+search_floor as (
+    select * from {{ ref('neardup', 'search_floor') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+objected as (
+    select
+        a_chunk,
+        b_chunk,
+        count(*) as objection_count,
+        -- A pair is small_edit's only when no other rule objects, since only then can its labels release it.
+        arg_min(rule, (rule = 'small_edit', action, rule_number)) as rule
+    from objections
+    group by a_chunk, b_chunk
+),
+
+-- Copies of a text count once. A pair of real chunks speaks for its labelled twin.
+distinct_pairs as (
+    select
+        pair_evidence.*,
+        coalesce(objected.objection_count, 0) as objection_count,
+        objected.rule
+    from pair_evidence
+    left join objected on pair_evidence.a_chunk = objected.a_chunk and pair_evidence.b_chunk = objected.b_chunk
+    where pair_evidence.level != 'document' and pair_evidence.rung != 'exact'
+    qualify row_number() over (
+        partition by pair_evidence.pair_key
+        order by pair_evidence.level, coalesce(objected.objection_count, 0), pair_evidence.a_chunk, pair_evidence.b_chunk
+    ) = 1
+),
+
+banded as (
+    select
+        distinct_pairs.*,
+        bands.band_lower
+    from distinct_pairs
+    left join bands on {{ neardup.in_band('distinct_pairs.score') }}
+)
+
+select
+    banded.pair_key,
+    banded.a_chunk,
+    banded.b_chunk,
+    banded.level = 'chunk' as is_candidate,
+    banded.a_family,
+    banded.b_family,
+    banded.rung,
+    banded.score,
+    banded.band_lower,
+    banded.objection_count,
+    banded.rule,
+    banded.edit_kind,
+    banded.changed_words,
+    case
+        when banded.rung = 'semantic' and (settings.quick or not coalesce(banded.score >= search_floor.floor, false))
+            then 'below floor'
+        when banded.rule = 'small_edit' then 'edit'
+        when banded.rule is not null and banded.rung = 'semantic' and banded.score < search_floor.close_score
+            then 'distant'
+        when banded.rule is not null then 'rule'
+        when banded.rung = 'lexical' then 'lexical'
+        else 'band'
+    end as stratum_kind,
+    stratum_kind || case stratum_kind
+        when 'band' then ' ' || banded.band_lower
+        when 'edit' then ' ' || coalesce(banded.edit_kind, 'other')
+        when 'rule' then ' ' || banded.rule
+        else ''
+    end as stratum
+from banded
+cross join search_floor
+cross join settings

@@ -1,0 +1,90 @@
+with ranked_documents as (
+    select * from {{ ref('neardup', 'ranked_documents') }}
+),
+
+ranked_chunks as (
+    select * from {{ ref('neardup', 'ranked_chunks') }}
+),
+
+mirror_pairs as (
+    select * from {{ ref('neardup', 'mirror_pairs') }}
+),
+
+covered_documents as (
+    select * from {{ ref('neardup', 'covered_documents') }}
+),
+
+passage_boilerplate as (
+    select * from {{ ref('neardup', 'passage_boilerplate') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+close_texts as (
+    select mirror_pairs.*
+    from mirror_pairs
+    inner join settings on mirror_pairs.jaccard >= settings.min_jaccard
+),
+
+items as (
+    select
+        doc_id as item_id,
+        scope_key,
+        text_hash,
+        keeper_rank
+    from ranked_documents
+),
+
+mirrors as (
+    {{ neardup.item_pairs('items', 'close_texts') }}
+),
+
+shapes as (
+    select
+        ranked_chunks.doc_id,
+        count(*) = 1 as is_one_chunk,
+        bool_or(passage_boilerplate.is_pure) as has_boilerplate_chunk
+    from ranked_chunks
+    left join passage_boilerplate on ranked_chunks.chunk_id = passage_boilerplate.passage_id
+    group by ranked_chunks.doc_id
+),
+
+proposed as (
+    select * from mirrors
+    union
+    select * from covered_documents
+),
+
+described as (
+    select
+        proposed.a_id as a_doc_id,
+        proposed.b_id as b_doc_id,
+        if(a_side.text_hash = b_side.text_hash, 1, close_texts.jaccard) as jaccard,
+        {{ neardup.rung('a_side.text_hash = b_side.text_hash', 'close_texts.jaccard') }} as rung,
+        coalesce(
+            settings.strip_boilerplate or a_shape.has_boilerplate_chunk or b_shape.has_boilerplate_chunk, false
+        ) as sets_text_aside,
+        coalesce(a_shape.is_one_chunk and b_shape.is_one_chunk, false) as are_single_chunks
+    from proposed
+    inner join ranked_documents as a_side on proposed.a_id = a_side.doc_id
+    inner join ranked_documents as b_side on proposed.b_id = b_side.doc_id
+    left join shapes as a_shape on proposed.a_id = a_shape.doc_id
+    left join shapes as b_shape on proposed.b_id = b_shape.doc_id
+    left join close_texts
+        on
+            least(a_side.text_hash, b_side.text_hash) = close_texts.a_hash
+            and greatest(a_side.text_hash, b_side.text_hash) = close_texts.b_hash
+    cross join settings
+)
+
+select
+    a_doc_id,
+    b_doc_id,
+    rung,
+    jaccard,
+    sets_text_aside,
+    -- Two documents of one chunk each are judged as chunks. Text that chunk matching sets aside is seen only whole.
+    rung = 'exact' or sets_text_aside or (rung = 'lexical' and not are_single_chunks) as is_compared_whole
+from described

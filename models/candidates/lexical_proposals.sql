@@ -1,0 +1,32 @@
+with texts as (
+    select * from {{ ref('neardup', 'texts') }}
+),
+
+mirror_pairs as (
+    select * from {{ ref('neardup', 'mirror_pairs') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+proposed as (
+    {{ neardup.bucket_pairs(ref('neardup', 'text_signatures')) }}
+),
+
+wanted as (
+    select
+        proposed.a_hash,
+        proposed.b_hash,
+        a_side.text as a_text,
+        b_side.text as b_text,
+        mirror_pairs.jaccard as document_jaccard,
+        hash(proposed.a_hash || proposed.b_hash, settings.version) as cache_key
+    from proposed
+    inner join texts as a_side on proposed.a_hash = a_side.text_hash
+    inner join texts as b_side on proposed.b_hash = b_side.text_hash
+    left join mirror_pairs on proposed.a_hash = mirror_pairs.a_hash and proposed.b_hash = mirror_pairs.b_hash
+    cross join settings
+),
+
+{{ neardup.cached(['a_hash', 'b_hash'], 'jaccard', 'coalesce(document_jaccard, neardup_jaccard(a_text, b_text))') }}

@@ -1,0 +1,27 @@
+{{ config(materialized='view') }}
+
+with chunks as (
+    select * from {{ ref('neardup', 'chunks') }}
+),
+
+parts as (
+    select * from {{ ref('neardup', 'parts') }}
+),
+
+input_rows as (
+    select * from {{ ref('neardup', 'input_rows') }}
+),
+
+located as (
+    select
+        chunks.chunk_id,
+        parts.input_row
+    from chunks
+    asof inner join parts on chunks.doc_id = parts.doc_id and chunks.first_character >= parts.first_character
+)
+
+select
+    {{ neardup.input_columns('input_rows', taken=['chunk_id']) }}
+    located.chunk_id
+from located
+inner join input_rows on located.input_row = input_rows._nd_row

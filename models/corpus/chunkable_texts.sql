@@ -1,0 +1,33 @@
+{{ config(materialized='view') }}
+
+with documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
+boilerplate_lines as (
+    select found.*
+    from {{ ref('neardup', 'boilerplate_lines') }} as found
+    cross join {{ ref('neardup', 'settings') }} as settings
+    where settings.strip_boilerplate
+),
+
+whole_texts as not materialized (
+    select
+        doc_id as text_id,
+        family,
+        text,
+        text_hash
+    from documents
+    where needs_chunking
+),
+
+stripped as (
+    {{ neardup.find_boilerplate('whole_texts') }}
+)
+
+select
+    whole_texts.text_id as doc_id,
+    coalesce(stripped.residual_text, whole_texts.text) as text,
+    coalesce(sha256(stripped.residual_text), whole_texts.text_hash) as text_hash
+from whole_texts
+left join stripped on whole_texts.text_id = stripped.text_id

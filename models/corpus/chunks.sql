@@ -1,0 +1,86 @@
+with chunkable_texts as (
+    select * from {{ ref('neardup', 'chunkable_texts') }}
+),
+
+chunk_spans as (
+    select * from {{ ref('neardup', 'chunk_spans') }}
+),
+
+documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
+parts as (
+    select * from {{ ref('neardup', 'parts') }}
+),
+
+input_rows as (
+    select * from {{ ref('neardup', 'input_rows') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+pieces as (
+    select
+        chunkable_texts.doc_id,
+        unnest(chunk_spans.spans) as span,
+        generate_subscripts(chunk_spans.spans, 1) - 1 as ordinal
+    from chunkable_texts
+    inner join chunk_spans on chunkable_texts.text_hash = chunk_spans.text_hash
+),
+
+hashed as (
+    select
+        doc_id,
+        ordinal,
+        span.text,
+        span.token_count,
+        span.first_character,
+        sha256(span.text) as text_hash
+    from pieces
+),
+
+-- An id comes from the chunk's text, so it survives edits to the rest of its document.
+made as (
+    select
+        *,
+        row_number() over (partition by doc_id, left(text_hash, 8) order by ordinal) as occurrence
+    from hashed
+),
+
+brought as (
+    select
+        parts.chunk_id,
+        parts.doc_id,
+        coalesce(parts.ordinal, parts.part_number - 1) as ordinal,
+        input_rows._nd_text as text,
+        neardup_count_tokens(input_rows._nd_text, settings.config) as token_count,
+        sha256(input_rows._nd_text) as text_hash,
+        parts.first_character
+    from parts
+    inner join input_rows on parts.input_row = input_rows._nd_row
+    inner join documents on parts.doc_id = documents.doc_id and not documents.needs_chunking
+    cross join settings
+)
+
+select
+    doc_id || '#' || left(text_hash, 8) || if(occurrence > 1, '-' || occurrence, '') as chunk_id,
+    doc_id,
+    ordinal,
+    text,
+    token_count,
+    text_hash,
+    cast(first_character as bigint) as first_character
+from made
+union all
+select
+    chunk_id,
+    doc_id,
+    ordinal,
+    text,
+    token_count,
+    text_hash,
+    cast(first_character as bigint) as first_character
+from brought

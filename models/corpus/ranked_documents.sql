@@ -1,0 +1,35 @@
+with documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
+stored_keepers as (
+    select * from {{ ref('neardup', 'stored_keepers') }}
+    where level = 'document' and kept_since is not null
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+with_history as (
+    select
+        documents.doc_id,
+        documents.text_hash,
+        documents.is_reference,
+        documents.created_at,
+        coalesce(documents.priority, 0) as priority,
+        stored_keepers.item_id is not null as was_kept,
+        -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.
+        if(starts_with(documents.text_hash, stored_keepers.text_hash), stored_keepers.kept_since, null) as kept_since,
+        if(list_contains(settings.active_rules, 'other_scope'), coalesce(documents.scope, ''), '') as scope_key
+    from documents
+    left join stored_keepers on documents.doc_id = stored_keepers.item_id
+    cross join settings
+)
+
+select
+    *,
+    row_number() over (
+        order by is_reference desc, priority desc, was_kept desc, kept_since asc, created_at asc, doc_id asc
+    ) as keeper_rank
+from with_history

@@ -1,0 +1,127 @@
+with settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
+texts as (
+    select * from {{ ref('neardup', 'texts') }}
+),
+
+text_vectors as (
+    select * from {{ ref('neardup', 'text_vectors') }}
+),
+
+search_floor as (
+    select * from {{ ref('neardup', 'search_floor') }}
+),
+
+label_scores as (
+    select * from {{ ref('neardup', 'label_scores') }}
+),
+
+stored_labels as (
+    select * from {{ ref('neardup', 'stored_labels') }}
+),
+
+labeller_agreement as (
+    select * from {{ ref('neardup', 'labeller_agreement') }}
+),
+
+expectation_results as (
+    select * from {{ ref('neardup', 'expectation_results') }}
+),
+
+raised as (
+    select
+        'input' as topic,
+        unnest(notices) as message
+    from settings
+    union all
+    select
+        'wordless' as topic,
+        format('{} documents are blank or hold no words. Only identical ones merge.', count(*)) as message
+    from documents
+    where not regexp_matches(text, '[\p{L}\p{N}]')
+    having count(*) > 0
+    union all
+    select
+        'script' as topic,
+        format(
+            'The model cannot read {} script, so {} passages are compared by their words only. To find their rewrites, '
+            || 'use a multilingual model such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.',
+            unreadable_script, count(*)
+        ) as message
+    from texts
+    where unreadable_script is not null
+    group by unreadable_script
+    union all
+    select
+        'vectors' as topic,
+        format('{} texts have a zero, NaN or missing vector, and are compared by their words only.', count(*)) as message
+    from texts
+    inner join settings on settings.has_vectors
+    anti join text_vectors on texts.text_hash = text_vectors.text_hash
+    where texts.has_words
+    having count(*) > 0
+    union all
+    select
+        'floor' as topic,
+        format(
+            'Unrelated texts score up to {:.2f} under this model, so the search starts at {}.', random_high, floor
+        ) as message
+    from search_floor
+    where floor > lowest_edge
+    union all
+    select
+        'labels' as topic,
+        format(
+            '{} labelled pairs are not in this corpus. They are scored, but never set its threshold.', count(*)
+        ) as message
+    from label_scores
+    where not is_from_corpus
+    having count(*) > 0
+    union all
+    select
+        'labels' as topic,
+        format(
+            '{} labelled pairs have no weights, so the rates may be biased. `neardup sample` draws a fair sample.',
+            count(*)
+        ) as message
+    from label_scores
+    where not has_weight
+    having count(*) > 0
+    union all
+    select
+        'labels' as topic,
+        format(
+            'The labellers disagree on {} pairs. Settle them with `neardup label --mode adjudicate`.', count(*)
+        ) as message
+    from label_scores
+    where consensus = 'disputed'
+    having count(*) > 0
+    union all
+    select
+        'agreement' as topic,
+        'Every label comes from one labeller alone, so agreement is unknown. Have a second label the same pairs.'
+            as message
+    from stored_labels
+    having count(*) > 0 and not exists (select 1 from labeller_agreement)
+    union all
+    select
+        'agreement' as topic,
+        format('For {} and {}, {}.', a_labeller, b_labeller, note) as message
+    from labeller_agreement
+    where kappa is null and not is_adjudication
+    union all
+    select
+        'profile' as topic,
+        message
+    from expectation_results
+    where not success and severity = 'warn'
+)
+
+select * from raised
+order by all

@@ -1,0 +1,74 @@
+with candidate_pairs as (
+    select * from {{ ref('neardup', 'candidate_pairs') }}
+),
+
+document_candidates as (
+    select * from {{ ref('neardup', 'document_candidates') }}
+),
+
+label_candidates as (
+    select * from {{ ref('neardup', 'label_candidates') }}
+),
+
+passages as (
+    select * from {{ ref('neardup', 'passages') }}
+),
+
+passage_boilerplate as (
+    select * from {{ ref('neardup', 'passage_boilerplate') }}
+),
+
+proposed as (
+    select
+        *,
+        'chunk' as level
+    from candidate_pairs
+    union all by name
+    select
+        least({{ neardup.whole('a_doc_id') }}, {{ neardup.whole('b_doc_id') }}) as a_chunk,
+        greatest({{ neardup.whole('a_doc_id') }}, {{ neardup.whole('b_doc_id') }}) as b_chunk,
+        rung,
+        jaccard as score,
+        jaccard,
+        'document' as level
+    from document_candidates
+    where is_compared_whole
+    union all by name
+    select
+        *,
+        'label' as level
+    from label_candidates
+),
+
+sides as materialized (
+    select
+        passages.passage_id,
+        passages.doc_id,
+        passages.text_hash,
+        passages.token_count,
+        {{ neardup.text_key('passages.text') }} as text_key,
+        hash(passages.text_hash, passage_boilerplate.boilerplate) as reading_key
+    from passages
+    left join passage_boilerplate on passages.passage_id = passage_boilerplate.passage_id
+    where passages.passage_id in (select unnest([proposed.a_chunk, proposed.b_chunk]) from proposed)
+)
+
+select
+    proposed.a_chunk,
+    proposed.b_chunk,
+    proposed.level,
+    proposed.rung,
+    proposed.score,
+    proposed.jaccard,
+    proposed.cosine,
+    a_side.doc_id as a_doc_id,
+    b_side.doc_id as b_doc_id,
+    a_side.text_hash as a_hash,
+    b_side.text_hash as b_hash,
+    a_side.token_count as a_tokens,
+    b_side.token_count as b_tokens,
+    {{ neardup.pair_key('a_side.text_key', 'b_side.text_key') }} as pair_key,
+    if(proposed.rung = 'exact', null, hash(a_side.reading_key || ' ' || b_side.reading_key)) as diff_key
+from proposed
+inner join sides as a_side on proposed.a_chunk = a_side.passage_id
+inner join sides as b_side on proposed.b_chunk = b_side.passage_id

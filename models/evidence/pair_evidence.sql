@@ -1,0 +1,73 @@
+with compared_pairs as (
+    select * from {{ ref('neardup', 'compared_pairs') }}
+),
+
+word_diffs as (
+    select * from {{ ref('neardup', 'word_diffs') }}
+),
+
+word_differences as (
+    select * from {{ ref('neardup', 'word_differences') }}
+),
+
+passage_boilerplate as (
+    select * from {{ ref('neardup', 'passage_boilerplate') }}
+),
+
+documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
+real_edits as (
+    select
+        a_chunk,
+        b_chunk,
+        count(*) as edit_count,
+        sum(word_count) as changed_words,
+        -- The gravest edit speaks for the pair.
+        arg_min(
+            struct_pack(kind, a_words, b_words),
+            (list_position(['moved', 'swapped', 'added inside', 'added at an end'], kind), -word_count, edit_number)
+        ) as gravest
+    from word_differences
+    where not is_typo
+    group by a_chunk, b_chunk
+)
+
+select
+    compared_pairs.* exclude (diff_key),
+    a_document.title as a_title,
+    b_document.title as b_title,
+    a_document.family as a_family,
+    b_document.family as b_family,
+    a_document.scope as a_scope,
+    b_document.scope as b_scope,
+    a_document.batch_id as a_batch_id,
+    b_document.batch_id as b_batch_id,
+    a_document.ordinal as a_ordinal,
+    b_document.ordinal as b_ordinal,
+    coalesce(a_lines.passage_id, b_lines.passage_id) is not null as has_boilerplate,
+    least(a_lines.residual_tokens, b_lines.residual_tokens) as residual_tokens,
+    coalesce(word_diffs.diff.skips_boilerplate, false) as has_one_sided_boilerplate,
+    compared_pairs.rung != 'exact'
+    and (word_diffs.diff.edits is null or real_edits.edit_count is not null) as words_differ,
+    coalesce(word_diffs.diff.aligned_share, 1) as aligned_share,
+    coalesce(compared_pairs.rung != 'semantic' or compared_pairs.jaccard >= 0.65 or aligned_share >= 0.8, false)
+        as is_same_wording,
+    cast(coalesce(real_edits.edit_count, 0) as integer) as edit_count,
+    cast(real_edits.changed_words as integer) as changed_words,
+    -- Texts with the same word pairs and no alignment hold the same pieces in another order.
+    if(words_differ and is_same_wording, coalesce(real_edits.gravest.kind, 'moved'), null) as edit_kind,
+    real_edits.gravest.a_words,
+    real_edits.gravest.b_words,
+    word_diffs.diff.a_only_figures,
+    word_diffs.diff.b_only_figures,
+    word_diffs.diff.a_negations,
+    word_diffs.diff.b_negations
+from compared_pairs
+inner join documents as a_document on compared_pairs.a_doc_id = a_document.doc_id
+inner join documents as b_document on compared_pairs.b_doc_id = b_document.doc_id
+left join word_diffs on compared_pairs.diff_key = word_diffs.diff_key
+left join real_edits on compared_pairs.a_chunk = real_edits.a_chunk and compared_pairs.b_chunk = real_edits.b_chunk
+left join passage_boilerplate as a_lines on compared_pairs.a_chunk = a_lines.passage_id
+left join passage_boilerplate as b_lines on compared_pairs.b_chunk = b_lines.passage_id

@@ -1,0 +1,102 @@
+with pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
+standing_objections as (
+    select * from {{ ref('neardup', 'standing_objections') }}
+),
+
+overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
+),
+
+edit_kinds as (
+    select * from {{ ref('neardup', 'edit_kinds') }}
+),
+
+thresholds as (
+    select * from {{ ref('neardup', 'thresholds') }}
+),
+
+objected as (
+    select
+        a_chunk,
+        b_chunk,
+        unnest(arg_min(struct_pack(rule, action, reason), (action, rule_number)))
+    from standing_objections
+    group by a_chunk, b_chunk
+),
+
+-- A pair across two families takes the stricter threshold, and none if either has none.
+with_thresholds as (
+    select
+        pair_evidence.*,
+        if(a_family.origin is null, corpus.merge_threshold, a_family.merge_threshold) as a_threshold,
+        if(b_family.origin is null, corpus.merge_threshold, b_family.merge_threshold) as b_threshold,
+        if(a_threshold + b_threshold is null, null, greatest(a_threshold, b_threshold)) as threshold,
+        greatest(
+            if(a_family.origin is null, corpus.review_threshold, a_family.review_threshold),
+            if(b_family.origin is null, corpus.review_threshold, b_family.review_threshold)
+        ) as review_threshold,
+        if(corpus.origin = 'pinned', 'pinned', 'calibrated') as threshold_origin
+    from pair_evidence
+    inner join thresholds as corpus on corpus.family is null
+    left join thresholds as a_family on pair_evidence.a_family = a_family.family
+    left join thresholds as b_family on pair_evidence.b_family = b_family.family
+),
+
+decided as (
+    select
+        pairs.*,
+        objected.rule,
+        case
+            when overrides.verdict = 'never' then ['distinct', 'override', overrides.reason]
+            when objected.rule is not null then [objected.action, 'rule', objected.rule || ': ' || objected.reason]
+            when overrides.verdict = 'always' then ['merge', 'override', overrides.reason]
+            when pairs.rung = 'exact' then ['merge', 'exact', 'the texts are identical']
+            when edit_kinds.is_released
+                then ['merge', 'edit kind', format('labels show that text {} is harmless here', pairs.edit_kind)]
+            when pairs.rung = 'lexical'
+                then ['merge', 'lexical', format(
+                    'the wording is nearly the same (Jaccard {:.2f}), and {}',
+                    pairs.jaccard, if(pairs.words_differ, 'no rule objects', 'every difference is harmless')
+                )]
+            when pairs.score >= pairs.threshold
+                then ['merge', 'threshold', format(
+                    'the score {:.3f} reaches the {} threshold {}', pairs.score, pairs.threshold_origin, pairs.threshold
+                )]
+            when pairs.score < pairs.review_threshold
+                then ['distinct', 'threshold', format(
+                    'the score {:.3f} is under the review threshold {}', pairs.score, pairs.review_threshold
+                )]
+            when pairs.score < pairs.threshold
+                then ['review', 'threshold', format(
+                    'may be a rewrite, but scores under the {} threshold', pairs.threshold_origin
+                )]
+            else ['review', 'threshold', 'may be a rewrite, but there is no threshold to say so']
+        end as outcome
+    from with_thresholds as pairs
+    left join objected on pairs.a_chunk = objected.a_chunk and pairs.b_chunk = objected.b_chunk
+    left join overrides on pairs.pair_key = overrides.pair_key
+    left join edit_kinds on pairs.edit_kind = edit_kinds.edit_kind
+)
+
+select
+    a_chunk,
+    b_chunk,
+    level,
+    a_doc_id,
+    b_doc_id,
+    a_hash,
+    b_hash,
+    pair_key,
+    rung,
+    score,
+    jaccard,
+    cosine,
+    threshold,
+    outcome[1] as decision,
+    outcome[2] as decided_by,
+    rule,
+    outcome[3] as reason
+from decided

@@ -1,0 +1,41 @@
+with raised as (
+    select
+        cast(null as varchar) as a_chunk,
+        cast(null as varchar) as b_chunk,
+        cast(null as varchar) as rule,
+        cast(null as integer) as rule_number,
+        cast(null as varchar) as action,
+        cast(null as varchar) as reason
+    where false
+    {% for rule in neardup.active_rules() -%}
+        union all
+        select
+            least(a_chunk, b_chunk) as a_chunk,
+            greatest(a_chunk, b_chunk) as b_chunk,
+            {{ neardup.literal(rule) }} as rule,
+            {{ loop.index }} as rule_number,
+            action,
+            reason
+        from {{ neardup.rule_model(rule) }}
+    {% endfor %}
+),
+
+checked as (
+    select
+        * exclude (action),
+        case
+            when action in ('exclude', 'review') then action
+            else {{ neardup.refuse("'The rule ' || rule || ' returns an action other than exclude or review.'") }}
+        end as action
+    from raised
+)
+
+select
+    a_chunk,
+    b_chunk,
+    rule,
+    rule_number,
+    min(action) as action,
+    coalesce(min(reason), 'no reason given') as reason
+from checked
+group by a_chunk, b_chunk, rule, rule_number

@@ -1,0 +1,40 @@
+with objections as (
+    select * from {{ ref('neardup', 'objections') }}
+),
+
+pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
+edit_kinds as (
+    select * from {{ ref('neardup', 'edit_kinds') }}
+),
+
+overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
+)
+
+select
+    objections.*,
+    pair_evidence.level
+from objections
+inner join pair_evidence on objections.a_chunk = pair_evidence.a_chunk and objections.b_chunk = pair_evidence.b_chunk
+left join edit_kinds
+    on
+        objections.rule = 'small_edit'
+        and pair_evidence.edit_kind = edit_kinds.edit_kind
+        and edit_kinds.is_released
+        -- Labels are of chunks. They say nothing of a document whose edits add up to more than any that they saw.
+        and (pair_evidence.level != 'document' or pair_evidence.changed_words <= edit_kinds.max_changed_words)
+left join overrides
+    on
+        pair_evidence.pair_key = overrides.pair_key
+        and overrides.verdict = 'always'
+        -- An approval is of two texts. It answers doubts about them, not about where they stand.
+        and (
+            objections.action = 'review'
+            or objections.rule in (
+                'too_short', 'templated_sibling', 'figures_differ', 'negation_differs', 'subject_differs'
+            )
+        )
+where edit_kinds.edit_kind is null and overrides.pair_key is null

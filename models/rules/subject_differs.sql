@@ -1,0 +1,47 @@
+{% set word = "'[\\p{L}\\p{N}]+'" %}
+
+with pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
+word_differences as (
+    select * from {{ ref('neardup', 'word_differences') }}
+),
+
+titles as (
+    select
+        a_chunk,
+        b_chunk,
+        regexp_extract_all(lower(a_title), {{ word }}) as a_title_words,
+        regexp_extract_all(lower(b_title), {{ word }}) as b_title_words
+    from pair_evidence
+    where lower(a_title) != lower(b_title) and edit_count > 0
+),
+
+swaps as (
+    select
+        word_differences.*,
+        [
+            word for word in regexp_extract_all(lower(word_differences.a_words), {{ word }})
+            if list_contains(titles.a_title_words, word) and not list_contains(titles.b_title_words, word)
+        ] as a_subject,
+        [
+            word for word in regexp_extract_all(lower(word_differences.b_words), {{ word }})
+            if list_contains(titles.b_title_words, word) and not list_contains(titles.a_title_words, word)
+        ] as b_subject
+    from word_differences
+    inner join titles on word_differences.a_chunk = titles.a_chunk and word_differences.b_chunk = titles.b_chunk
+    where word_differences.kind = 'swapped' and not word_differences.is_typo
+)
+
+select
+    a_chunk,
+    b_chunk,
+    'exclude' as action,
+    format(
+        'the subject differs as the titles do: "{}" against "{}"',
+        arg_min(a_subject[1], edit_number), arg_min(b_subject[1], edit_number)
+    ) as reason
+from swaps
+where len(a_subject) > 0 and len(b_subject) > 0
+group by a_chunk, b_chunk

@@ -1,0 +1,78 @@
+"""Runs Great Expectations on the corpus's profile."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from neardup_udfs.errors import InputError
+
+_RESULTS = pa.schema(
+    {
+        "name": pa.string(),
+        "severity": pa.string(),
+        "expectation": pa.string(),
+        "success": pa.bool_(),
+        "observed": pa.string(),
+        "message": pa.string(),
+    }
+)
+
+
+def read_suite(path: str | None) -> list[dict[str, Any]]:
+    """The expectations of a suite that Great Expectations saved as JSON."""
+    if path is None:
+        return []
+    try:
+        return [
+            {
+                "name": f"{Path(path).stem}_{number}",
+                "severity": "error" if entry.get("severity", "critical") == "critical" else "warn",
+                "expectation": entry["type"],
+                "arguments": json.dumps(entry["kwargs"]),
+                "message": entry.get("description") or f"{entry['type']} fails for {json.dumps(entry['kwargs'])}.",
+            }
+            for number, entry in enumerate(json.loads(Path(path).read_text(encoding="utf-8-sig"))["expectations"], 1)
+        ]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{path} is not an expectation suite ({error}). It must be JSON with a list of expectations, "
+            "each with a type and kwargs."
+        ) from None
+
+
+def validate(profile: pa.Table, built_in: pa.Table, user_suite: str | None) -> pa.Table:
+    """One result for each built-in expectation and each of the user's."""
+    stated = built_in.to_pylist() + read_suite(user_suite)
+    if not stated:
+        return _RESULTS.empty_table()
+
+    # The import takes seconds.
+    import great_expectations as gx
+    from great_expectations.data_context.types.base import DataContextConfig, InMemoryStoreBackendDefaults
+    from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
+
+    logging.getLogger("great_expectations").setLevel(logging.ERROR)
+    context = gx.get_context(
+        mode="ephemeral",
+        project_config=DataContextConfig(
+            store_backend_defaults=InMemoryStoreBackendDefaults(init_temp_docs_sites=False), analytics_enabled=False
+        ),
+    )
+    context.variables.progress_bars = {"globally": False}
+    batch = context.data_sources.add_pandas("neardup").read_dataframe(profile.to_pandas())
+    results = []
+    for entry in stated:
+        try:
+            configuration = ExpectationConfiguration(type=entry["expectation"], kwargs=json.loads(entry["arguments"]))
+            expectation = configuration.to_domain_obj()
+        except Exception as error:
+            cause = " ".join(str(error).split())
+            raise InputError(f"The expectation {entry['name']} is not valid: {cause}. Mend it in {user_suite}.") from None
+        outcome = batch.validate(expectation)
+        details = outcome.result or {"error": str(outcome.exception_info)}
+        shown = next((details[key] for key in ("observed_value", "unexpected_count", "error") if key in details), None)
+        results.append(entry | {"success": bool(outcome.success), "observed": json.dumps(shown, default=str)[:300]})
+    return pa.Table.from_pylist(results, _RESULTS)

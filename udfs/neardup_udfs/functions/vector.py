@@ -1,0 +1,112 @@
+"""UDFs that embed and search."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from neardup_udfs import runtime
+from neardup_udfs.embedding import Embedder
+from neardup_udfs.functions.registry import runtime_of, udf
+
+_NEIGHBOURS = "struct(vector_key varchar, score double)[]"
+# Scores are rounded so that the order of a sum, which differs between machines, cannot move a pair across a band edge.
+_DECIMALS = 5
+
+
+def to_matrix(vectors: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """A column of equally long vectors as rows of unit length."""
+    values = (vectors.combine_chunks() if isinstance(vectors, pa.ChunkedArray) else vectors).flatten()
+    matrix = values.to_numpy(zero_copy_only=False).reshape(len(vectors), -1)
+    return (matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-30)).astype(np.float32)
+
+
+def _to_lists(matrix: np.ndarray) -> pa.Array:
+    return pa.ListArray.from_arrays(np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1], matrix.ravel())
+
+
+def _rounded(lists: list[list[tuple[str, float]]]) -> list[Any]:
+    return [[(key, min(1.0, round(score, _DECIMALS))) for key, score in found] for found in lists]
+
+
+@udf("varchar", "bigint", "varchar", returns="float[]")
+def embed(texts: pa.ChunkedArray, total: pa.ChunkedArray, config: pa.ChunkedArray) -> pa.Array:
+    """Each text's vector. `total` is how many texts the query has in all, for the progress line."""
+    run = runtime_of(config)
+    run.announce(total[0].as_py())
+    return _to_lists(run.embedder.vectors(texts.to_pylist()))
+
+
+@udf("varchar", "varchar", "varchar", returns="double")
+def similarity(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[float]:
+    """Each pair's cosine under the local model. Long texts are compared window by window."""
+    scores = runtime_of(config).embedder.similarity(a_texts.to_pylist(), b_texts.to_pylist())
+    return [min(1.0, round(score, _DECIMALS)) for score in scores.tolist()]
+
+
+@udf("varchar[]", "varchar", returns="double")
+def embedding_rate(samples: pa.ChunkedArray, config: pa.ChunkedArray) -> list[float | None]:
+    """How many of a sample's texts the model embeds in a second, without the cache."""
+    rates = []
+    for sample, each in zip(samples.to_pylist(), config.to_pylist(), strict=True):
+        run = runtime.for_config(each)
+        with Embedder(run.model, None, threads=run.values["threads"]) as embedder:
+            embedder.vectors(["Loads the model."])
+            started = time.perf_counter()
+            embedder.vectors(sample or [])
+            rates.append(len(sample) / (time.perf_counter() - started) if sample else None)
+    return rates
+
+
+@udf("varchar", returns="bigint")
+def texts_embedded(config: pa.ChunkedArray) -> list[int]:
+    """How many texts this run has put through the model so far."""
+    return [runtime_of(config).embedded] * len(config)
+
+
+@udf("varchar[]", "varchar", returns="varchar")
+def fit_screen(samples: pa.ChunkedArray, config: pa.ChunkedArray) -> list[str]:
+    """The fingerprint of the screen, which is fitted on the sample if the workspace has none."""
+    return [runtime_of(config).fit_screen(sample) for sample in samples.to_pylist()]
+
+
+@udf("varchar", "varchar", returns="float[]")
+def screen(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> pa.Array:
+    """Each text's cheap vector."""
+    return _to_lists(runtime_of(config).screen.vectors(texts.to_pylist()))
+
+
+@udf("float[]", "struct(index varchar, k integer, floor double, close double, max_k integer)", "varchar", returns=_NEIGHBOURS)
+def neighbours(vectors: pa.ChunkedArray, search: pa.ChunkedArray, config: pa.ChunkedArray) -> list[Any]:
+    """Each vector's nearest neighbours in an index, itself included."""
+    options = search[0].as_py()
+    index = runtime_of(config).index(options.pop("index"))
+    return _rounded(index.search(to_matrix(vectors), **options))
+
+
+@udf("float[]", "double", "integer", "varchar", returns=_NEIGHBOURS)
+def exact_neighbours(
+    vectors: pa.ChunkedArray, floor: pa.ChunkedArray, limit: pa.ChunkedArray, config: pa.ChunkedArray
+) -> list[Any]:
+    """Each vector's true nearest neighbours among the indexed texts."""
+    index = runtime_of(config).index("model")
+    return _rounded(index.exact_search(to_matrix(vectors), floor[0].as_py(), limit[0].as_py()))
+
+
+def update_index(config: str, name: str | None, vectors: duckdb.DuckDBPyRelation) -> pa.Table:
+    """Bring an index in line with a relation of `vector_key` and `vector`. Without a name there is nothing to do."""
+
+    def batches() -> Iterator[tuple[list[str], np.ndarray]]:
+        for batch in vectors.select("vector_key, vector").order("vector_key").to_arrow_reader(8192):
+            if batch.num_rows:
+                yield batch.column(0).to_pylist(), to_matrix(batch.column(1))
+
+    size = 0
+    if name is not None:
+        index = runtime.for_config(config).index(name)
+        index.update(batches())
+        size = len(index)
+    return pa.table({"index_name": pa.array([name], pa.string()), "vector_count": [size]})

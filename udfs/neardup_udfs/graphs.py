@@ -1,0 +1,137 @@
+"""Graph algorithms over accepted pairs. SQL decides which pairs and items go in."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+Node = TypeVar("Node", bound=Hashable)
+
+
+class _Components(Generic[Node]):
+    """Union-find that knows each component's members."""
+
+    def __init__(self) -> None:
+        self.members: dict[Node, list[Node]] = {}
+
+    def of(self, node: Node) -> list[Node]:
+        return self.members.setdefault(node, [node])
+
+    def join(self, a: Node, b: Node) -> list[Node]:
+        smaller, larger = sorted([self.of(a), self.of(b)], key=len)
+        if smaller is not larger:
+            larger += smaller
+            self.members.update(dict.fromkeys(smaller, larger))
+        return larger
+
+    def all(self) -> list[list[Node]]:
+        return list({id(members): members for members in self.members.values()}.values())
+
+
+def components(links: Iterable[tuple[str, str]]) -> list[list[str]]:
+    """The connected components."""
+    found = _Components[str]()
+    for a, b in links:
+        found.join(a, b)
+    return found.all()
+
+
+def largest_components(links: Iterable[tuple[str, str, float]], cutoffs: Sequence[float]) -> list[int]:
+    """The size of the largest component among the links at or above each cutoff."""
+    pending = sorted(links, key=lambda link: link[2])
+    found, largest, sizes = _Components[str](), 0, {}
+    for cutoff in sorted(cutoffs, reverse=True):
+        while pending and pending[-1][2] >= cutoff:
+            largest = max(largest, len(found.join(*pending.pop()[:2])))
+        sizes[cutoff] = largest
+    return [sizes[cutoff] for cutoff in cutoffs]
+
+
+def split(links: Iterable[tuple[str, str, float]], alike: set[frozenset[str]]) -> list[list[str]]:
+    """Remove each component's weakest links until every two of its members are `alike`.
+
+    Adding the links strongest first meets the same components in reverse: one that has a pair that is not alike
+    stays apart, and so does whatever would join it later.
+    """
+    whole, parts = _Components[str](), _Components[str]()
+    broken: set[str] = set()
+    for a, b, _ in sorted(links, key=lambda link: (-link[2], link[0], link[1])):
+        left, right = whole.of(a), whole.of(b)
+        if left is right:
+            continue
+        is_sound = broken.isdisjoint((left[0], right[0])) and all(
+            frozenset((first, second)) in alike for first in left for second in right
+        )
+        if is_sound:
+            parts.join(a, b)
+        joined = whole.join(a, b)
+        if not is_sound:
+            broken.add(joined[0])
+    return parts.all()
+
+
+class Item(NamedTuple):
+    """A chunk or a document. Items are numbered in keeper order, best first."""
+
+    name: str
+    text: str
+    document: str
+
+
+@dataclass
+class _Group:
+    items: set[int] = field(default_factory=set)
+    texts: set[str] = field(default_factory=set)
+    documents: set[str] = field(default_factory=set)
+
+    def add(self, number: int, item: Item) -> None:
+        self.items.add(number)
+        self.texts.add(item.text)
+        self.documents.add(item.document)
+
+
+def _neighbours(pairs: Iterable[tuple[Node, Node]]) -> dict[Node, set[Node]]:
+    found: dict[Node, set[Node]] = defaultdict(set)
+    for a, b in pairs:
+        found[a].add(b)
+        found[b].add(a)
+    return found
+
+
+def assign_keepers(
+    items: Mapping[int, Item],
+    offers: Iterable[tuple[int, int, float]],
+    conflicts: Iterable[tuple[int, int]],
+    text_conflicts: Iterable[tuple[str, str]],
+    text_links: Iterable[tuple[str, str]] | None,
+    max_texts: int,
+) -> dict[int, int]:
+    """Each dropped item's keeper. In keeper order, every item that is still free takes what it is offered, closest first.
+
+    An offer (keeper, member, score) is refused when the group has an item of the member's document, an item or text in
+    conflict with it, or `max_texts` texts. With `text_links`, its text must be linked to every text in the group.
+    """
+    offered: dict[int, list[tuple[bool, float, str, int]]] = defaultdict(list)
+    for keeper, member, score in offers:
+        offered[keeper].append((items[keeper].text != items[member].text, -score, items[member].name, member))
+    opposed, opposed_texts = _neighbours(conflicts), _neighbours(text_conflicts)
+    linked = None if text_links is None else _neighbours(text_links)
+
+    keepers: dict[int, int] = {}
+    for keeper in sorted(offered):
+        if keeper in keepers:
+            continue
+        group = _Group()
+        group.add(keeper, items[keeper])
+        for *_, member in sorted(offered[keeper]):
+            item = items[member]
+            fits = item.text in group.texts or (
+                len(group.texts) < max_texts
+                and group.texts.isdisjoint(opposed_texts.get(item.text, ()))
+                and (linked is None or group.texts <= linked[item.text])
+            )
+            is_free = member not in keepers and item.document not in group.documents
+            if fits and is_free and group.items.isdisjoint(opposed.get(member, ())):
+                group.add(member, item)
+                keepers[member] = keepers[keeper] = keeper
+    return {member: keeper for member, keeper in keepers.items() if member != keeper}

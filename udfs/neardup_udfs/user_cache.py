@@ -1,0 +1,11 @@
+"""The cache that all of a user's workspaces share."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def user_cache() -> Path:
+    """Holds prepared models and parsed dbt projects."""
+    return Path(os.environ.get("NEARDUP_CACHE") or platformdirs.user_cache_dir("neardup"))
