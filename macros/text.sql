@@ -70,3 +70,12 @@
     from found
     inner join {{ texts }} as texts using (text_id)
 {% endmacro %}
+
+
+{# The words of a text that could name a subject. #}
+{% macro subject_words(text) -%}
+    list_filter(
+        regexp_extract_all(lower({{ text }}), '[\p{L}\p{N}]+'),
+        lambda word: word not in ('a', 'an', 'and', 'at', 'for', 'how', 'in', 'of', 'on', 'our', 'the', 'to', 'your')
+    )
+{%- endmacro %}

@@ -22,7 +22,7 @@ class Tables:
 
     def rows(self, sql: str, *parameters: Any) -> list[dict[str, Any]]:
         """The rows of a query."""
-        return list(self.connection.execute(sql, parameters).to_arrow_table().to_pylist())
+        return list(self.connection.sql(sql, params=parameters or None).to_arrow_table().to_pylist())
 
     def row(self, sql: str, *parameters: Any) -> dict[str, Any]:
         """The one row of a query."""

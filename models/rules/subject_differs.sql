@@ -1,5 +1,3 @@
-{% set word = "'[\\p{L}\\p{N}]+'" %}
-
 with pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
 ),
@@ -12,8 +10,8 @@ titles as (
     select
         a_chunk,
         b_chunk,
-        regexp_extract_all(lower(a_title), {{ word }}) as a_title_words,
-        regexp_extract_all(lower(b_title), {{ word }}) as b_title_words
+        {{ neardup.subject_words('a_title') }} as a_title_words,
+        {{ neardup.subject_words('b_title') }} as b_title_words
     from pair_evidence
     where lower(a_title) != lower(b_title) and edit_count > 0
 ),
@@ -22,11 +20,11 @@ swaps as (
     select
         word_differences.*,
         [
-            word for word in regexp_extract_all(lower(word_differences.a_words), {{ word }})
+            word for word in {{ neardup.subject_words('word_differences.a_words') }}
             if list_contains(titles.a_title_words, word) and not list_contains(titles.b_title_words, word)
         ] as a_subject,
         [
-            word for word in regexp_extract_all(lower(word_differences.b_words), {{ word }})
+            word for word in {{ neardup.subject_words('word_differences.b_words') }}
             if list_contains(titles.b_title_words, word) and not list_contains(titles.a_title_words, word)
         ] as b_subject
     from word_differences
@@ -43,5 +41,6 @@ select
         arg_min(a_subject[1], edit_number), arg_min(b_subject[1], edit_number)
     ) as reason
 from swaps
-where len(a_subject) > 0 and len(b_subject) > 0
+-- Two forms of one word, such as counts and counting, name one subject.
+where left(a_subject[1], 5) != left(b_subject[1], 5)
 group by a_chunk, b_chunk
