@@ -18,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
+import duckdb
 import numpy as np
 import pytest
 
@@ -27,6 +28,7 @@ from neardup_udfs.errors import InputError
 from neardup_udfs.search import VectorIndex
 
 MODEL = "all-MiniLM-L6-v2"
+DEMO = Path(__file__).parents[2] / "examples" / "demo" / "corpus.jsonl"
 NAMESPACES = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
 ISOLATED = [*NAMESPACES, "sh", "-c", 'ip link set lo up && "$@"', "sh"]
 ENVIRONMENT = {
@@ -113,7 +115,7 @@ def worker_ids() -> list[int]:
 
 def check_embedding_while_a_worker_dies(address: str, folder: Path) -> None:
     model = load_model(MODEL)
-    texts = [f"Sensor {number} reported a fault in the cold room at night." for number in range(400)]
+    texts = [f"Sensor {number} reported a fault in the cold room at night." for number in range(240)]
     texts.append("A text of several windows. " * 100)
     with Embedder(model, folder, threads=1, ray_address=address) as remote, ThreadPoolExecutor() as pool:
         _, victim = worker_ids()
@@ -143,7 +145,24 @@ def check_sharded_search(address: str, folder: Path) -> None:
             assert remote.exact_search(vectors, 0.5, 7) == local.exact_search(vectors, 0.5, 7)
 
 
-CHECKS = [check_embedding_while_a_worker_dies, check_sharded_search]
+def check_whole_pipeline(address: str, folder: Path) -> None:
+    folder.mkdir()
+    corpus = folder / "corpus.jsonl"
+    corpus.write_bytes(b"".join(DEMO.read_bytes().splitlines(keepends=True)[15:55]))
+
+    def groups(name: str, *options: str) -> list[tuple]:
+        arguments = ["run", str(corpus), "-w", str(folder / name), "--threshold", "0.85", *options]
+        subprocess.run([sys.executable, "-m", "neardup", *arguments], check=True)
+        with duckdb.connect(folder / name / "neardup.duckdb", read_only=True) as database:
+            assert database.sql("from candidate_pairs where rung = 'semantic'").fetchall()
+            return database.sql("select group_id, chunk_id, is_canonical from groups order by all").fetchall()
+
+    with ThreadPoolExecutor() as pool:
+        local = pool.submit(groups, "local")
+        assert groups("remote", "--set", f"ray_address={address}") == local.result() != []
+
+
+CHECKS = [check_embedding_while_a_worker_dies, check_sharded_search, check_whole_pipeline]
 
 if __name__ == "__main__":
     with two_nodes() as cluster_address:

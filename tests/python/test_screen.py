@@ -17,7 +17,7 @@ REWRITE = (
     "power, so make sure the socket works and the adapter is fully plugged in."
 )
 UNRELATED = [
-    "Book your annual leave at least two weeks ahead, and tell your manager who will cover your work while you are away.",
+    "Book your annual leave at least two weeks ahead, and tell your manager who will cover your work meanwhile.",
     "Invoices are sent on the first of each month and are due within thirty days. Late payments carry a small fee.",
     "Simmer the onions in butter until they are soft, then add the rice and stir in the stock a ladle at a time.",
 ]

@@ -6,6 +6,7 @@ import time
 from typing import Self
 
 QUIET_SECONDS = 3.0
+IDLE_SECONDS = 2.0
 TERMINAL_INTERVAL = 0.5
 LOG_INTERVAL = 20.0
 
@@ -17,7 +18,7 @@ class Progress:
         self._label = label
         self._unit = unit
         self._lock = threading.Lock()
-        self._next_report = 0.0
+        self._next_report = self._last_advance = 0.0
         self._restart(total)
 
     def expect(self, count: int) -> None:
@@ -29,9 +30,14 @@ class Progress:
     def advance(self, count: int = 1, *, free: bool = False) -> None:
         """Record finished items. Free ones, such as cache hits, stay out of the rate."""
         with self._lock:
+            now = time.monotonic()
+            # Work that nobody announced is one step only for as long as it keeps coming.
+            if not self._total and now - self._last_advance > IDLE_SECONDS:
+                self._finish()
+                self._restart(0)
+            self._last_advance = now
             self._done += count
             self._worked += 0 if free else count
-            now = time.monotonic()
             if not free and now >= self._next_report:
                 self._next_report = now + (TERMINAL_INTERVAL if sys.stderr.isatty() else LOG_INTERVAL)
                 self._report()

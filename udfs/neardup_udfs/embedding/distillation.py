@@ -66,6 +66,7 @@ def _save(table: np.ndarray, tokenizer: Tokenizer, folder: Path) -> None:
         (draft / "model.safetensors").write_bytes(save({"embedding.weight": np.ascontiguousarray(table)}))
         (draft / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
         (draft / "modules.json").write_text(json.dumps(_MODULES, indent=2))
+        (draft / "config_sentence_transformers.json").write_text('{"similarity_fn_name": "cosine"}')
         if folder.exists():
             folder.rmdir()
         draft.rename(folder)

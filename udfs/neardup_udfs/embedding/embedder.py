@@ -49,6 +49,7 @@ class Embedder:
         self._deadline = deadline
         self._interruptions_at_start = _interruptions
         self._closed = False
+        self._read_only = read_only
 
         self._caches: list[DiskCache | MemoryCache] = []  # the first one takes new vectors
         if read_only or cache_folder is None:
@@ -165,7 +166,8 @@ class Embedder:
             self.embedded += len(result)
             for key in result:
                 self._running.pop(key, None)
-        self._progress.advance(len(result))
+        # A reader answers a stream of small requests, which has no end to make progress towards.
+        self._progress.advance(len(result), free=self._read_only)
         return result
 
     def _stop_if_asked(self) -> None:
