@@ -1,0 +1,69 @@
+# Labels and overrides load as text, so that an id such as 007 survives and a bad cell is refused by row.
+seeds:
+  - name: neardup_bands
+    description: >
+      One row for each score band. Labels are sampled band by band, and a calibrated threshold is always a band's lower
+      edge. These edges suit MiniLM. To use your own, name a seed or a CSV file in the setting `bands`.
+    config:
+      column_types: {band_lower: double, sample_size: integer}
+    columns:
+      - name: band_lower
+        description: The lowest score in the band, which runs to the next edge or to 1.
+      - name: sample_size
+        description: How many of the band's pairs the first round of labelling draws.
+
+  - name: neardup_labelling_rule
+    description: >
+      One row: the question that labellers answer, and so what "duplicate" means in every error rate. To ask another,
+      name a seed or a CSV file in the setting `labelling_rule`.
+    config:
+      column_types: {rule: varchar}
+    columns:
+      - name: rule
+        description: The question, as the labelling page shows it.
+
+  - name: neardup_labels
+    description: >
+      One row for each labeller's answer about a pair of texts. It ships empty and shows the layout, which is that of
+      the file from `neardup sample`. Name your own seeds or files in the setting `labels`.
+    config:
+      column_types:
+        a_doc_id: varchar
+        b_doc_id: varchar
+        a_text: varchar
+        b_text: varchar
+        weight: varchar
+        stratum: varchar
+        population: varchar
+        labeller: varchar
+        is_duplicate: varchar
+    columns:
+      - &a_doc_id {name: a_doc_id, description: The document that the first text came from.}
+      - &b_doc_id {name: b_doc_id, description: The document that the second text came from.}
+      - &a_text {name: a_text, description: The first text in full. A pair is known by its texts and not by its ids.}
+      - &b_text {name: b_text, description: The second text in full.}
+      - {name: weight, description: How many pairs of the corpus this one stands for. Empty if it was not sampled.}
+      - {name: stratum, description: The opaque name of the stratum that the pair was drawn from.}
+      - {name: population, description: How many pairs that stratum held at the draw.}
+      - &labeller {name: labeller, description: Who or what answered.}
+      - {name: is_duplicate, description: "The answer: yes, no or unsure."}
+
+  - name: neardup_overrides
+    description: >
+      One row for each decision about a single pair of texts. Unlike a label, an override enters no error rate. It
+      ships empty and shows the layout. Name your own seeds or files in the setting `overrides`.
+    config:
+      column_types:
+        a_doc_id: varchar
+        b_doc_id: varchar
+        a_text: varchar
+        b_text: varchar
+        labeller: varchar
+        verdict: varchar
+    columns:
+      - *a_doc_id
+      - *b_doc_id
+      - *a_text
+      - *b_text
+      - *labeller
+      - {name: verdict, description: "`always` approves the merge, and `never` forbids it."}
