@@ -28,7 +28,7 @@ def _to_lists(matrix: np.ndarray) -> pa.Array:
     return pa.ListArray.from_arrays(np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1], matrix.ravel())
 
 
-def _rounded(lists: list[list[tuple[str, float]]]) -> list[Any]:
+def rounded(lists: list[list[tuple[str, float]]]) -> list[Any]:
     return [[(key, min(1.0, round(score, _DECIMALS))) for key, score in found] for found in lists]
 
 
@@ -84,7 +84,7 @@ def neighbours(vectors: pa.ChunkedArray, search: pa.ChunkedArray, config: pa.Chu
     """Each vector's nearest neighbours in an index, itself included."""
     options = search[0].as_py()
     index = runtime_of(config).index(options.pop("index"))
-    return _rounded(index.search(to_matrix(vectors), **options))
+    return rounded(index.search(to_matrix(vectors), **options))
 
 
 @udf("float[]", "double", "integer", "varchar", returns=_NEIGHBOURS)
@@ -93,7 +93,7 @@ def exact_neighbours(
 ) -> list[Any]:
     """Each vector's true nearest neighbours among the indexed texts."""
     index = runtime_of(config).index("model")
-    return _rounded(index.exact_search(to_matrix(vectors), floor[0].as_py(), limit[0].as_py()))
+    return rounded(index.exact_search(to_matrix(vectors), floor[0].as_py(), limit[0].as_py()))
 
 
 def update_index(config: str, name: str | None, vectors: duckdb.DuckDBPyRelation) -> pa.Table:
