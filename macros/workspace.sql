@@ -85,7 +85,7 @@
 {% endmacro %}
 
 
-{# The on-run-end hook: hands the outcome and the compiled models to Python. #}
+{# The on-run-end hook: hands the outcome and the compiled models to Python, which writes the report. #}
 {% macro finish_build(results) %}
     {% set ran = results | map(attribute='node.unique_id') | list if execute else [] %}
     {% if ('model.neardup.settings' in ran or 'model.neardup.gate' in ran) and neardup.has_plugin() %}
@@ -112,6 +112,8 @@
             'catalog': settings.database, 'schema': settings.schema,
             'is_published': 'model.neardup.exports' in succeeded,
             'is_partial': (invocation_args_dict.get('select') or []) | length > 0,
+            'includes_gate': 'model.neardup.gate' in ran,
+            'skipped': results | selectattr('status', 'eq', 'skipped') | map(attribute='node.name') | list,
             'failures': failures, 'models': models,
         } %}
         {% do run_query('select neardup_finish(' ~ neardup.literal(tojson(build)) ~ ')') %}

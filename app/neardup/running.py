@@ -81,7 +81,6 @@ def run(workspace: Workspace, chosen: dict[str, Any], user_rules: list[Path]) ->
 
         session.write_docs()
         with open_tables(workspace) as tables:
-            write_report(tables, workspace)
             if tables.failures:
                 print(summary.failure(tables, workspace), file=sys.stderr)
                 return 1

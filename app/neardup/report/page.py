@@ -1,0 +1,56 @@
+"""Puts the template, the styles, the scripts and the data into one page."""
+
+import base64
+import hashlib
+import json
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from neardup_udfs.errors import UnfinishedError
+
+
+def render(facts: dict[str, Any], data: dict[str, Any]) -> str:
+    """The page. Its policy lets only its own scripts run, and nothing be fetched."""
+    scripts = [_plotly(), _static("charts.js"), _static("browser.js")]
+    hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" for script in scripts]
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"number": "{:,}".format, "percent": _percent, "counted": _counted, "cut": _cut}
+    return environment.from_string(_static("page.html")).render(
+        facts, styles=_static("page.css"), scripts=scripts, script_hashes=" ".join(hashes), data=as_json(data)
+    )
+
+
+def as_json(value: Any) -> str:
+    """JSON that cannot end the script element that holds it."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=float).replace("<", "\\u003c")
+
+
+def _static(name: str) -> str:
+    return (files(__package__) / "static" / name).read_text(encoding="utf-8")
+
+
+def _plotly() -> str:
+    """The JavaScript that the plotly package ships, found without the time it takes to import that."""
+    package = find_spec("plotly")
+    if package is None or package.origin is None:
+        raise UnfinishedError("The report draws its charts with plotly. Install it: pip install plotly")
+    return (Path(package.origin).parent / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+
+
+def _percent(share: float | None) -> str:
+    return "unknown" if share is None else f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _cut(value: Any, length: int = 200) -> str:
+    text = str(value)
+    return text if len(text) <= length else text[:length] + "…"

@@ -1,0 +1,47 @@
+with item_fates as (
+    select * from {{ ref('neardup', 'item_fates') }}
+),
+
+ranked_documents as (
+    select * from {{ ref('neardup', 'ranked_documents') }}
+),
+
+ranked_chunks as (
+    select * from {{ ref('neardup', 'ranked_chunks') }}
+),
+
+members as (
+    select * from item_fates
+    where canonical_id is not null
+)
+
+-- The tests come in the order in which ranked_chunks and ranked_documents sort.
+select
+    members.level,
+    members.item_id as dropped_id,
+    case
+        when keeper_chunk.keeper_rank > own_chunk.keeper_rank then 'its document is kept'
+        when keeper.is_reference and not own.is_reference then 'it is in the reference'
+        when keeper.priority > own.priority
+            then format('it has the higher priority ({:g} against {:g})', keeper.priority, own.priority)
+        when keeper_chunk.kept_since < coalesce(own_chunk.kept_since, keeper_chunk.kept_since + 1)
+            then format('it has been kept since run {}', keeper_chunk.kept_since)
+        when keeper.was_kept and (not own.was_kept or keeper.kept_since is distinct from own.kept_since)
+            then
+                if(members.level = 'chunk', 'its document', 'it')
+                || coalesce(' has been kept since run ' || keeper.kept_since, ' was kept in the run before')
+        when keeper.created_at < own.created_at
+            then format(
+                'it is older ({} against {})',
+                replace(strftime(keeper.created_at, '%Y-%m-%d %H:%M:%S'), ' 00:00:00', ''),
+                replace(strftime(own.created_at, '%Y-%m-%d %H:%M:%S'), ' 00:00:00', '')
+            )
+        when keeper.created_at is not null and own.created_at is null then 'only it has a creation date'
+        else format('nothing else ranks them, and its {}id sorts first', if(members.level = 'chunk', 'document ', ''))
+    end as keeper_reason
+from members
+inner join ranked_documents as own on members.doc_id = own.doc_id
+inner join ranked_documents as keeper on members.canonical_doc_id = keeper.doc_id
+left join ranked_chunks as own_chunk on if(members.level = 'chunk', members.item_id, null) = own_chunk.chunk_id
+left join ranked_chunks as keeper_chunk
+    on if(members.level = 'chunk', members.canonical_id, null) = keeper_chunk.chunk_id

@@ -1,0 +1,144 @@
+with item_fates as (
+    select * from {{ ref('neardup', 'item_fates') }}
+),
+
+verdicts as (
+    select * from {{ ref('neardup', 'verdicts') }}
+),
+
+document_decisions as (
+    select * from {{ ref('neardup', 'document_decisions') }}
+),
+
+document_candidates as (
+    select * from {{ ref('neardup', 'document_candidates') }}
+),
+
+objections as (
+    select * from {{ ref('neardup', 'objections') }}
+),
+
+residual_scores as (
+    select * from {{ ref('neardup', 'residual_scores') }}
+),
+
+documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
+thresholds as (
+    select * from {{ ref('neardup', 'thresholds') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+members as (
+    select
+        *,
+        least(item_id, canonical_id) as a_id,
+        greatest(item_id, canonical_id) as b_id
+    from item_fates
+    where canonical_id is not null
+),
+
+-- An objection to a pair that merged all the same was answered by an approval or by labels.
+answered as (
+    select
+        verdicts.level,
+        verdicts.a_chunk,
+        verdicts.b_chunk,
+        least(verdicts.a_doc_id, verdicts.b_doc_id) as first_doc_id,
+        greatest(verdicts.a_doc_id, verdicts.b_doc_id) as second_doc_id,
+        objections.rule
+    from objections
+    inner join verdicts on objections.a_chunk = verdicts.a_chunk and objections.b_chunk = verdicts.b_chunk
+    where verdicts.decision = 'merge'
+),
+
+waived_for_chunks as (
+    select
+        a_chunk,
+        b_chunk,
+        list(rule order by rule) as rules
+    from answered
+    where level = 'chunk'
+    group by a_chunk, b_chunk
+),
+
+waived_for_documents as (
+    select
+        first_doc_id,
+        second_doc_id,
+        if(level = 'document', 'whole', 'chunks') as basis,
+        list(distinct rule order by rule) as rules
+    from answered
+    group by all
+),
+
+evidence as (
+    select
+        members.*,
+        verdicts.cosine,
+        residual_scores.residual_score,
+        if(verdicts.decided_by = 'threshold', members.threshold, null) as applied_threshold,
+        waived_for_chunks.rules as waived,
+        case verdicts.decided_by
+            when 'override' then 'overrides'
+            when 'edit kind' then 'edit_kinds'
+            else 'verdicts'
+        end as decided_in
+    from members
+    left join verdicts on members.a_id = verdicts.a_chunk and members.b_id = verdicts.b_chunk
+    left join residual_scores on members.a_id = residual_scores.a_chunk and members.b_id = residual_scores.b_chunk
+    left join waived_for_chunks on members.a_id = waived_for_chunks.a_chunk and members.b_id = waived_for_chunks.b_chunk
+    where members.level = 'chunk'
+    union all by name
+    select
+        members.* replace (document_candidates.jaccard as jaccard),
+        members.threshold as applied_threshold,
+        waived_for_documents.rules as waived,
+        'document_decisions' as decided_in
+    from members
+    left join document_decisions
+        on members.a_id = document_decisions.a_doc_id and members.b_id = document_decisions.b_doc_id
+    left join document_candidates
+        on members.a_id = document_candidates.a_doc_id and members.b_id = document_candidates.b_doc_id
+    left join waived_for_documents
+        on
+            members.a_id = waived_for_documents.first_doc_id
+            and members.b_id = waived_for_documents.second_doc_id
+            and document_decisions.basis = waived_for_documents.basis
+    where members.level = 'document'
+)
+
+select
+    evidence.level,
+    evidence.item_id as dropped_id,
+    evidence.reason,
+    evidence.decided_in,
+    evidence.rung,
+    evidence.score,
+    evidence.jaccard,
+    evidence.cosine,
+    evidence.residual_score,
+    evidence.applied_threshold as threshold,
+    case
+        when evidence.applied_threshold is null then null
+        when own_family.merge_threshold = evidence.applied_threshold
+            then format('{} It is that of the family "{}".', own_family.explanation, own_family.family)
+        when keeper_family.merge_threshold = evidence.applied_threshold
+            then format('{} It is that of the family "{}".', keeper_family.explanation, keeper_family.family)
+        else corpus.explanation
+    end as threshold_source,
+    coalesce(evidence.waived, []) as rules_waived,
+    list_filter(settings.active_rules, lambda rule: not list_contains(coalesce(evidence.waived, []), rule))
+        as rules_passed
+from evidence
+inner join documents as own on evidence.doc_id = own.doc_id
+inner join documents as keeper on evidence.canonical_doc_id = keeper.doc_id
+left join thresholds as own_family on own.family = own_family.family
+left join thresholds as keeper_family on keeper.family = keeper_family.family
+inner join thresholds as corpus on corpus.family is null
+cross join settings
