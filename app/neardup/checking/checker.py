@@ -12,6 +12,7 @@ from typing import Any, Self
 from neardup.checking import plans, snapshot
 from neardup.checking.answers import Answer
 from neardup.checking.corpus import Corpus
+from neardup.checking.grouping import Grouper
 from neardup.checking.hearing import Hearing
 from neardup.checking.intake import Intake
 from neardup.checking.judging import Judge
@@ -47,6 +48,7 @@ class Checker:
             self._corpus = Corpus(published)
             self._intake = Intake(published, self._corpus, constants)
             self._judge = Judge(published, self._corpus, constants)
+            self._grouper = Grouper(published, self._corpus, constants)
             semantic = None if settings["quick"] else SemanticSearch(published, runtime.for_config(self._config))
             self._retriever = Retriever(self._corpus, semantic, settings)
         except BaseException:
@@ -64,12 +66,16 @@ class Checker:
             arrival = self._intake.read(line, default_id or f"document-{self._count}")
             vector = line.roles["embedding"]
             brought = {hashlib.sha256(line.roles["text"].encode()).hexdigest(): vector} if vector else {}
-            hearing = Hearing(arrival, self._retriever.around(arrival, brought), self._judge)
-            answer = hearing.answer(self._intake.given_id)
+            near = self._retriever.around(arrival, brought)
+            self._judge.words.add(arrival.documents)
+            hearing = Hearing(arrival, near, self._judge, self._grouper)
             self._corpus.add(
-                arrival, keeper_id=hearing.keeper_id, dropped_chunks=hearing.dropped_chunks, decisions=hearing.decisions
+                arrival,
+                keeper_id=hearing.placement.keeper_id,
+                dropped_chunks=hearing.dropped_chunks,
+                decisions=hearing.decisions,
             )
-            return answer
+            return hearing.answer(self._intake.given_id)
 
     def close(self) -> None:
         """Stop the embedding threads."""

@@ -1,6 +1,5 @@
 """The published corpus, and the documents that have been checked since."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +25,7 @@ inner join ranked_documents on item_fates.item_id = ranked_documents.doc_id
 """
 _HOLDINGS = """
 select
-    chunks.chunk_id, chunks.doc_id, chunks.text_hash,
+    chunks.chunk_id, chunks.doc_id, chunks.ordinal, chunks.text_hash,
     item_fates.kept_since is not null as is_kept,
     pure_boilerplate.passage_id is null as is_needed,
     count(*) filter (is_needed) over (partition by chunks.doc_id) as needed_count
@@ -49,7 +48,7 @@ class Arrival:
     embeddable: list[str]
     pure_boilerplate: set[str]
     """The ids of the chunks that hold nothing else."""
-    words: list[str]
+
     document_bands: list[int]
     text_bands: dict[str, list[int]]
 
@@ -60,7 +59,7 @@ class Arrival:
     @cached_property
     def holdings(self) -> list[Record]:
         """Its chunks without their texts, and whether a duplicate must match each."""
-        chunks = self.chunks.select(["chunk_id", "doc_id", "text_hash"]).to_pylist()
+        chunks = self.chunks.select(["chunk_id", "doc_id", "ordinal", "text_hash"]).to_pylist()
         return [chunk | {"is_needed": chunk["chunk_id"] not in self.pure_boilerplate} for chunk in chunks]
 
 
@@ -81,7 +80,7 @@ class Corpus:
         self.text_signatures = Shelf(tables["text_signatures"])
         self.decisions = Shelf(tables["document_decisions"])
         self.boilerplate_lines = Shelf(tables["boilerplate_lines"])
-        self.stream_words: Counter[str] = Counter()
+
         self._next_rank = len(tables["documents"]) + 1
         self._next_run = (pc.max(tables["item_fates"]["kept_since"]).as_py() or 0) + 1
 
@@ -92,6 +91,13 @@ class Corpus:
     def ranked(self, places: Iterable[Record]) -> list[Record]:
         """Documents in keeper order."""
         return sorted(places, key=lambda place: (not place["is_reference"], -place["priority"], place["keeper_rank"]))
+
+    def with_arrival(self, doc_ids: Collection[str], arrival: Arrival) -> dict[str, pa.Table]:
+        """`documents` and `stored_keepers` for some documents and a new one. An edit keeps its place as a keeper."""
+        return {
+            "documents": pa.concat_tables([self.documents.find("doc_id", doc_ids), arrival.documents]),
+            "stored_keepers": self.places.find("item_id", [*doc_ids, arrival.doc_id]),
+        }
 
     def decisions_of(self, doc_ids: Collection[str]) -> list[Record]:
         """The document pairs that one of these documents is in."""
@@ -136,8 +142,7 @@ class Corpus:
         self.chunks.add(arrival.chunks)
         self.input_rows.add(arrival.input_rows)
         self.decisions.add([pair for pair in decisions if pair["decision"] != "distinct"])
-        if not len(self.document_signatures.find("text_hash", [document["text_hash"]])):
-            self.stream_words.update(arrival.words)
+
         _sign(self.document_signatures, {document["text_hash"]: arrival.document_bands})
         _sign(self.text_signatures, arrival.text_bands)
 

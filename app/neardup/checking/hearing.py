@@ -4,28 +4,30 @@ from collections.abc import Callable
 
 from neardup.checking.answers import Answer, Verdict
 from neardup.checking.corpus import Arrival, Record
+from neardup.checking.grouping import Grouper
 from neardup.checking.judging import Judge
-from neardup.checking.retrieval import Neighbourhood
+from neardup.checking.retrieval import Neighbour, Neighbourhood
+
+# A round of judging costs about as much as this many pairs do.
+_PAIRS_A_ROUND = 12
 
 
 class Hearing:
-    """A duplicate is settled by its rivals alone. Other neighbours matter only until one pair is in review."""
+    """Rivals alone settle whether a document is a duplicate. Other neighbours matter until a pair is in review."""
 
-    def __init__(self, arrival: Arrival, near: Neighbourhood, judge: Judge) -> None:
+    def __init__(self, arrival: Arrival, near: Neighbourhood, judge: Judge, grouper: Grouper) -> None:
         self._arrival, self._near, self._judge = arrival, near, judge
+        self._waiting = list(near.neighbours)
+        self._kept = {other["chunk_id"] for each in near.neighbours for _, other in each.pairs if other["is_kept"]}
         self._verdicts: list[Record] = []
-        self._members: list[Record] = []
-        self._is_crowded = False
         self.decisions: list[Record] = []
-        self._hear(near.rivals + near.holders)
-        if any(pair["decision"] == "merge" for pair in self.decisions):
-            self._members, self._is_crowded = judge.group(arrival, self.decisions)
 
-    @property
-    def keeper_id(self) -> str | None:
-        """The document that would be kept in its place."""
-        keepers = [member["doc_id"] for member in self._members if member["is_canonical"]]
-        return next((doc_id for doc_id in keepers if doc_id != self._arrival.doc_id), None)
+        self._hear(_PAIRS_A_ROUND)
+        self.placement = grouper.place(arrival, self.decisions)
+        limit = _PAIRS_A_ROUND
+        while self._waiting and not self.placement.keeper_id and not self._doubts():
+            limit *= 4
+            self._hear(limit)
 
     @property
     def dropped_chunks(self) -> set[str]:
@@ -34,27 +36,29 @@ class Hearing:
 
     def answer(self, given_id: Callable[[str], str]) -> Answer:
         """The answer, with ids as `given_id` spells them."""
-        doc_id = given_id(self._arrival.doc_id)
+        doc_id, placement = given_id(self._arrival.doc_id), self.placement
 
-        def about(pair: Record, verdict: Verdict, reason: str) -> Answer:
-            return Answer(doc_id, verdict, given_id(self._other(pair)), pair["score"], pair["rung"], reason)
+        def about(other: str, pair: Record, verdict: Verdict, reason: str | None = None) -> Answer:
+            return Answer(doc_id, verdict, given_id(other), pair["score"], pair["rung"], reason or pair["reason"])
 
-        merges = sorted(
-            (pair for pair in self.decisions if pair["decision"] == "merge"), key=lambda pair: -pair["score"]
-        )
-        if self.keeper_id:
-            [pair] = [pair for pair in merges if self._other(pair) == self.keeper_id]
-            return about(pair, "duplicate", pair["reason"])
-        if merges and self._is_crowded and not self._members:
-            return about(merges[0], "review", "its group would have more distinct texts than max_group_size")
+        if placement.keeper_id:
+            return about(placement.keeper_id, placement.matches[placement.keeper_id], "duplicate")
+        if placement.is_crowded and not placement.copies:
+            other, pair = next(iter(placement.matches.items()))
+            return about(other, pair, "review", "its group would have more distinct texts than max_group_size")
         if doubts := self._doubts():
-            pair = max(doubts, key=lambda pair: ("a_chunk" not in pair, pair["score"]))
-            return about(pair, "review", pair["reason"])
-        return Answer(doc_id, "new", None, None, None, self._why_new(merges, given_id))
+            pair = max(doubts, key=lambda pair: ("a_chunk" not in pair, pair["score"], self._other(pair)))
+            return about(self._other(pair), pair, "review")
+        return Answer(doc_id, "new", None, None, None, self._why_new(given_id))
 
-    def _hear(self, doc_ids: list[str]) -> None:
-        if doc_ids:
-            verdicts, decisions = self._judge.pairs(self._arrival, self._near, doc_ids)
+    def _hear(self, limit: int) -> None:
+        """Judge every rival that waits, and others up to a number of pairs."""
+        chosen: list[Neighbour] = []
+        while self._waiting and (limit > 0 or self._waiting[0].is_rival):
+            chosen.append(self._waiting.pop(0))
+            limit -= len(chosen[-1].pairs)
+        if chosen:
+            verdicts, decisions = self._judge.hear(self._arrival, self._near, chosen)
             self._verdicts += verdicts
             self.decisions += decisions
 
@@ -66,15 +70,15 @@ class Hearing:
 
     def _with_kept(self, decision: str) -> list[Record]:
         pairs = [pair for pair in self._verdicts if pair["decision"] == decision]
-        return [pair for pair in pairs if {pair["a_chunk"], pair["b_chunk"]} & self._near.kept_chunks]
+        return [pair for pair in pairs if {pair["a_chunk"], pair["b_chunk"]} & self._kept]
 
-    def _why_new(self, merges: list[Record], given_id: Callable[[str], str]) -> str:
-        if copies := [member["doc_id"] for member in self._members if not member["is_canonical"]]:
-            return f"it would be kept, and its duplicate {given_id(copies[0])} dropped"
-        if merges:
-            return f"it matches {given_id(self._other(merges[0]))}, but could not join a group with it"
+    def _why_new(self, given_id: Callable[[str], str]) -> str:
+        if self.placement.copies:
+            return f"it would be kept, and its duplicate {given_id(self.placement.copies[0])} dropped"
+        if self.placement.matches:
+            return f"it matches {given_id(next(iter(self.placement.matches)))}, but could not join a group with it"
         decisions = {self._other(pair): pair for pair in self.decisions}
-        if rival := next((doc_id for doc_id in self._near.rivals if doc_id in decisions), None):
+        if rival := next((each.doc_id for each in self._near.neighbours if each.doc_id in decisions), None):
             return f"it resembles {given_id(rival)}, but {decisions[rival]['reason']}"
         if dropped := self.dropped_chunks:
             return f"no document matches it whole, though others have {len(dropped)} of its {len(self._arrival.chunks)} chunks"

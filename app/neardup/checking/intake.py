@@ -12,7 +12,7 @@ from neardup.checking.plans import Plan
 from neardup.checking.snapshot import Snapshot
 from neardup_udfs.text import shingles
 
-_OUTPUTS = ("documents", "chunks", "embeddable_texts", "pure_chunks", "word_counts")
+_OUTPUTS = ("documents", "chunks", "embeddable_texts", "pure_chunks")
 _ADAPTED = {"pure_chunks": "select passage_id from {passage_boilerplate} where is_pure"}
 _APART = "input:"
 
@@ -65,7 +65,6 @@ class Intake:
             texts=texts,
             embeddable=made["embeddable_texts"]["text_hash"].to_pylist(),
             pure_boilerplate=set(made["pure_chunks"]["passage_id"].to_pylist()),
-            words=made["word_counts"]["word"].to_pylist(),
             document_bands=document_bands,
             text_bands=dict(zip(texts, text_bands, strict=True)),
         )

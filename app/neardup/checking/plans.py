@@ -5,9 +5,10 @@ again whenever it reads a table. So each model becomes a CTE, and each input com
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from graphlib import TopologicalSorter
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -22,13 +23,6 @@ _NAME = r'"(?:[^"]|"")+"'
 _RELATION = re.compile(rf"{_NAME}\.{_NAME}\.({_NAME})(?=\s*(\.|\"|\w*))")
 _LINEAGE_COMMENT = re.compile(r"--\s*depends_on:.*")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-def connect() -> duckdb.DuckDBPyConnection:
-    """A database in memory that has the UDFs and never spills to disk."""
-    connection = duckdb.connect(config={"threads": 1, "temp_directory": "", "arrow_large_buffer_size": True})
-    functions.register(connection)
-    return connection
 
 
 def constant(table: pa.Table) -> str:
@@ -73,7 +67,8 @@ class Plan:
         adapted: Mapping[str, str],
         outputs: Sequence[str],
     ) -> None:
-        self.connection = connect()
+        self._connection = duckdb.connect(config={"threads": 1, "temp_directory": ""})
+        functions.register(self._connection)
         self._models, self._inputs, self._constants, self._adapted = models, inputs, constants, adapted
         self._names = {model.relation: name for name, model in models.items()}
         self._outputs = outputs
@@ -84,14 +79,20 @@ class Plan:
             self._add(name)
         self._is_prepared = False
 
+    def add_function(self, name: str, function: Callable[[Any], Any], parameter: str, returns: str) -> None:
+        """Let adapted SQL call a Python function of one value."""
+        self._connection.create_function(
+            name, function, [self._connection.sqltype(parameter)], self._connection.sqltype(returns)
+        )
+
     def run(self, tables: Tables) -> dict[str, pa.Table]:
         """The outputs for these inputs."""
         self._tables = tables
         try:
             if not self._is_prepared:
-                self.connection.execute(f"prepare plan as {self._statement()}")
+                self._connection.execute(f"prepare plan as {self._statement()}")
                 self._is_prepared = True
-            result = self.connection.sql("execute plan").to_arrow_table()
+            result = self._connection.sql("execute plan").to_arrow_table()
         except duckdb.Error as error:
             cause = str(error).rpartition("InputError: ")[2].splitlines()[0]
             raise InputError(f"The project's SQL fails on this document: {cause}") from error
@@ -133,11 +134,11 @@ class Plan:
             columns = [table[field.name].combine_chunks().cast(field.type) for field in schema]
             return pa.ListArray.from_arrays([0, len(table)], pa.StructArray.from_arrays(columns, type=row_type))
 
-        [returns] = self.connection.from_arrow(pa.table({"rows": pa.array([], pa.list_(row_type))})).types
-        self.connection.create_function(
+        [returns] = self._connection.from_arrow(pa.table({"rows": pa.array([], pa.list_(row_type))})).types
+        self._connection.create_function(
             f"rows_of_{name}",
             rows,
-            [self.connection.sqltype("integer")],
+            [self._connection.sqltype("integer")],
             returns,
             type="arrow",  # type: ignore[call-overload]
             side_effects=True,

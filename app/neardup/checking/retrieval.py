@@ -1,8 +1,9 @@
-"""Chooses the few documents that a new one must be compared with. It decides nothing about any pair."""
+"""Chooses the few documents and chunks that a new document must be compared with. It decides nothing about a pair."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pyarrow.compute as pc
@@ -15,17 +16,26 @@ from neardup.checking.shelves import Shelf
 
 
 @dataclass(frozen=True)
+class Neighbour:
+    """A document of the corpus, and which of its chunks to compare with which new ones."""
+
+    doc_id: str
+    pairs: list[tuple[Record, Record]]
+    """A new chunk, and one of this document's."""
+    is_rival: bool
+    """The two may be duplicates as a whole."""
+    is_covered: bool
+    """Each chunk of either is near a chunk of the other."""
+
+
+@dataclass(frozen=True)
 class Neighbourhood:
-    """The texts near a new document, and who holds them. Both lists have the closest documents first."""
+    """The texts near a new document, and the documents that hold them: rivals first, and then the closest."""
 
     mirrors: Scores
     lexical: Scores
     semantic: Scores
-    rivals: list[str]
-    """The documents that it may duplicate as a whole."""
-    holders: list[str]
-    """Other documents with a kept chunk that is near one of its own."""
-    kept_chunks: set[str]
+    neighbours: list[Neighbour]
 
 
 class Retriever:
@@ -36,38 +46,60 @@ class Retriever:
 
     def around(self, arrival: Arrival, brought: Mapping[str, list[float]]) -> Neighbourhood:
         """What is near a document. `brought` has the caller's own vectors by text hash."""
-        corpus, own = self._corpus, arrival.document["text_hash"]
-
-        def read(shelf: Shelf, hashes: Collection[str]) -> dict[str, str]:
-            found = shelf.find("text_hash", hashes).select(["doc_id", "text_hash", "text"])
-            found = found.filter(pc.not_equal(found["doc_id"], arrival.doc_id))
-            return dict(zip(found["text_hash"].to_pylist(), found["text"].to_pylist(), strict=True))
-
-        def read_chunks(hashes: Collection[str]) -> dict[str, str]:
-            return read(corpus.chunks, hashes)
-
-        mirrors = lexical.close_texts(
-            {own: arrival.document["text"]},
-            {own: arrival.document_bands},
-            corpus.document_signatures,
-            lambda hashes: read(corpus.documents, hashes),
-            self._settings,
-        )
-        worded = lexical.close_texts(
-            arrival.texts, arrival.text_bands, corpus.text_signatures, read_chunks, self._settings
-        )
+        corpus, settings, own = self._corpus, self._settings, arrival.document["text_hash"]
+        read_documents, read_chunks = (partial(_texts, shelf, arrival) for shelf in (corpus.documents, corpus.chunks))
+        whole, whole_bands = {own: arrival.document["text"]}, {own: arrival.document_bands}
+        mirrors = lexical.close_texts(whole, whole_bands, corpus.document_signatures, read_documents, settings)
+        worded = lexical.close_texts(arrival.texts, arrival.text_bands, corpus.text_signatures, read_chunks, settings)
         meant = self._semantic.close_texts(arrival, worded, brought, read_chunks) if self._semantic else {}
-
         links = {(key, key): 1.0 for key in arrival.texts} | worded | meant
-        holdings = corpus.holdings.records("text_hash", {other for _, other in links})
-        holdings = [chunk for chunk in holdings if chunk["doc_id"] != arrival.doc_id]
-        rivals = self._rivals(arrival, {(own, own): 1.0} | mirrors, _covering(arrival, links, holdings))
-        kept = [chunk for chunk in holdings if chunk["is_kept"]]
-        holders = [doc_id for doc_id in self._holders(arrival, links, kept) if doc_id not in rivals]
-        return Neighbourhood(mirrors, worded, meant, rivals, holders, {chunk["chunk_id"] for chunk in kept})
+        return Neighbourhood(mirrors, worded, meant, self._neighbours(arrival, {(own, own): 1.0} | mirrors, links))
+
+    def _neighbours(self, arrival: Arrival, mirrors: Scores, links: Scores) -> list[Neighbour]:
+        near: dict[str, dict[str, float]] = defaultdict(dict)
+        for (own, other), score in links.items():
+            near[other][own] = score
+        held: dict[str, list[Record]] = defaultdict(list)
+        for chunk in self._corpus.holdings.records("text_hash", near):
+            held[chunk["doc_id"]].append(chunk)
+        held.pop(arrival.doc_id, None)
+        covering = _covering(arrival, near, held)
+        rivals = self._rivals(arrival, mirrors, covering)
+
+        leaders: dict[str, Record] = {}
+        keeping = [doc_id for doc_id, chunks in held.items() if any(chunk["is_kept"] for chunk in chunks)]
+        for place in self._preferred(arrival, self._corpus.places.records("item_id", keeping)):
+            for chunk in held[place["item_id"]]:
+                if chunk["is_kept"]:
+                    leaders.setdefault(chunk["text_hash"], chunk)
+        closest_first = sorted(
+            leaders.values(), key=lambda chunk: (-max(near[chunk["text_hash"]].values()), chunk["chunk_id"])
+        )
+
+        own_chunks: dict[str, list[Record]] = defaultdict(list)
+        for chunk in arrival.holdings:
+            own_chunks[chunk["text_hash"]].append(chunk)
+
+        def pairs(doc_id: str) -> list[tuple[Record, Record]]:
+            """As in `candidate_pairs`: every copy of a text meets a leader, and rivals meet copy by copy."""
+            found, seen = [], Counter[str]()
+            for chunk in sorted(held[doc_id], key=lambda chunk: chunk["ordinal"]):
+                occurrence = seen[chunk["text_hash"]]
+                seen[chunk["text_hash"]] += 1
+                for own in near[chunk["text_hash"]]:
+                    if leaders.get(chunk["text_hash"]) is chunk:
+                        found += [(copy, chunk) for copy in own_chunks[own]]
+                    elif doc_id in covering and doc_id in rivals:
+                        found += [(copy, chunk) for copy in own_chunks[own][occurrence : occurrence + 1]]
+            return found
+
+        return [
+            Neighbour(doc_id, pairs(doc_id), doc_id in rivals, doc_id in rivals and doc_id in covering)
+            for doc_id in dict.fromkeys([*rivals, *(chunk["doc_id"] for chunk in closest_first)])
+        ]
 
     def _rivals(self, arrival: Arrival, mirrors: Scores, covering: Mapping[str, float]) -> list[str]:
-        """Copies of one text count once: the one that would be kept in this document's scope, if it has any."""
+        """Copies of one text count once. Mirrors come before documents that match only chunk by chunk."""
         places = self._corpus.places
         closeness = {other: 1 + score for (_, other), score in mirrors.items()}
         for place in places.records("item_id", covering):
@@ -77,31 +109,26 @@ class Retriever:
             leaders.setdefault(place["text_hash"], place["item_id"])
         return [leaders[key] for key in sorted(leaders, key=lambda key: -closeness[key])]
 
-    def _holders(self, arrival: Arrival, links: Scores, kept: list[Record]) -> list[str]:
-        places = self._preferred(arrival, self._corpus.places.records("item_id", {chunk["doc_id"] for chunk in kept}))
-        order = {place["item_id"]: number for number, place in enumerate(places)}
-        leaders = {
-            chunk["text_hash"]: chunk["doc_id"] for chunk in sorted(kept, key=lambda chunk: -order[chunk["doc_id"]])
-        }
-        closest_first = sorted(links, key=lambda pair: -links[pair])
-        return list(dict.fromkeys(leaders[other] for _, other in closest_first if other in leaders))
-
     def _preferred(self, arrival: Arrival, places: list[Record]) -> list[Record]:
+        """In keeper order, with the new document's own scope first."""
         others = self._corpus.ranked(place for place in places if place["item_id"] != arrival.doc_id)
         if "other_scope" not in self._settings["active_rules"]:
             return others
         return sorted(others, key=lambda place: place["scope"] != arrival.document["scope"])
 
 
-def _covering(arrival: Arrival, links: Scores, holdings: list[Record]) -> dict[str, float]:
-    """The documents in which each chunk is near one of the new document's and the reverse, with the weakest score."""
+def _texts(shelf: Shelf, arrival: Arrival, hashes: Collection[str]) -> dict[str, str]:
+    """Those of the texts that another document still has, by hash."""
+    found = shelf.find("text_hash", hashes).select(["doc_id", "text_hash", "text"])
+    found = found.filter(pc.not_equal(found["doc_id"], arrival.doc_id))
+    return dict(zip(found["text_hash"].to_pylist(), found["text"].to_pylist(), strict=True))
+
+
+def _covering(
+    arrival: Arrival, near: Mapping[str, Mapping[str, float]], held: Mapping[str, list[Record]]
+) -> dict[str, float]:
+    """The documents that `covered_documents` would pair with the new one, each with the score of its weakest match."""
     needed = {chunk["text_hash"] for chunk in arrival.holdings if chunk["is_needed"]}
-    near: dict[str, dict[str, float]] = defaultdict(dict)
-    for (own, other), score in links.items():
-        near[other][own] = score
-    held: dict[str, list[Record]] = defaultdict(list)
-    for chunk in holdings:
-        held[chunk["doc_id"]].append(chunk)
     covering = {}
     for doc_id, chunks in held.items():
         if needed and 0 < chunks[0]["needed_count"] == sum(chunk["is_needed"] for chunk in chunks):
