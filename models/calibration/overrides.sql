@@ -23,16 +23,19 @@ given as (
     union all
     select
         labelled_pairs.pair_key,
-        if(labelled_pairs.consensus = 'duplicate', 'always', 'never') as verdict,
+        case
+            when labelled_pairs.consensus != 'duplicate' then 'never'
+            when settings.merge_labelled then 'always'
+            -- The label answers a rule that asks for review. It overrules no exclusion, and stands in for no threshold.
+            else 'confirmed'
+        end as verdict,
         if(labelled_pairs.consensus = 'disputed', 'the labellers disagree', 'labelled ' || labelled_pairs.consensus)
             as reason
     from labelled_pairs
     cross join settings
-    where
-        labelled_pairs.consensus in ('distinct', 'disputed')
-        or (labelled_pairs.consensus = 'duplicate' and settings.merge_labelled)
+    where labelled_pairs.consensus != 'unsure'
 )
 
 -- Where people disagree, the pair stays apart.
 select * from given
-qualify row_number() over (partition by pair_key order by verdict desc, reason asc) = 1
+qualify row_number() over (partition by pair_key order by list_position(['never', 'always'], verdict), reason) = 1

@@ -2,6 +2,10 @@ with pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
 ),
 
+documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
 objections as (
     select * from {{ ref('neardup', 'objections') }}
 ),
@@ -44,11 +48,26 @@ distinct_pairs as (
     ) = 1
 ),
 
+-- Where two documents have the same words, chunks that differ were only cut differently, and decide nothing.
+same_documents as (
+    select distinct
+        unnest([pair_evidence.a_hash, pair_evidence.b_hash]) as a_hash,
+        unnest([pair_evidence.b_hash, pair_evidence.a_hash]) as b_hash
+    from pair_evidence
+    anti join objected on pair_evidence.a_chunk = objected.a_chunk and pair_evidence.b_chunk = objected.b_chunk
+    where pair_evidence.level = 'document' and pair_evidence.rung = 'lexical' and not pair_evidence.words_differ
+),
+
 banded as (
     select
         distinct_pairs.*,
-        bands.band_lower
+        bands.band_lower,
+        same_documents.a_hash is not null and distinct_pairs.words_differ as is_settled
     from distinct_pairs
+    inner join documents as a_document on distinct_pairs.a_doc_id = a_document.doc_id
+    inner join documents as b_document on distinct_pairs.b_doc_id = b_document.doc_id
+    left join same_documents
+        on a_document.text_hash = same_documents.a_hash and b_document.text_hash = same_documents.b_hash
     left join bands on {{ neardup.in_band('distinct_pairs.score') }}
 )
 
@@ -69,6 +88,7 @@ select
     case
         when banded.rung = 'semantic' and (settings.quick or not coalesce(banded.score >= search_floor.floor, false))
             then 'below floor'
+        when banded.is_settled then 'settled'
         when banded.rule = 'small_edit' then 'edit'
         when banded.rule is not null and banded.rung = 'semantic' and banded.score < search_floor.close_score
             then 'distant'

@@ -73,7 +73,8 @@ select
                 labels_needed <= chosen.promising.unlabelled_pairs,
                 format('About {} more labels could settle it.', labels_needed),
                 format(
-                    'About {} more labels could settle it, but only {} pairs are left: approve them in review instead.',
+                    'About {} more labels could settle it, but only {} pairs are left. To merge the pairs that '
+                    || 'are labelled duplicate, set merge_labelled.',
                     labels_needed, chosen.promising.unlabelled_pairs
                 )
             )

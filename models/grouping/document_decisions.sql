@@ -6,6 +6,10 @@ verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
 ),
 
+pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
 standing_objections as (
     select * from {{ ref('neardup', 'standing_objections') }}
 ),
@@ -95,8 +99,12 @@ coverage as (
 ),
 
 marked_apart as (
-    select * from verdicts
-    where decided_by = 'override' and decision = 'distinct'
+    select
+        verdicts.*,
+        pair_evidence.words_differ
+    from verdicts
+    inner join pair_evidence on verdicts.a_chunk = pair_evidence.a_chunk and verdicts.b_chunk = pair_evidence.b_chunk
+    where verdicts.decided_by = 'override' and verdicts.decision = 'distinct'
 ),
 
 -- What a person or the user's own rule says of two passages also holds for the documents around them.
@@ -104,7 +112,8 @@ vetoes as (
     select
         document_candidates.a_doc_id,
         document_candidates.b_doc_id,
-        'two of their passages: ' || marked_apart.reason as reason
+        'two of their passages: ' || marked_apart.reason as reason,
+        marked_apart.words_differ
     from marked_apart
     inner join ranked_chunks as a_side on marked_apart.a_hash = a_side.text_hash
     inner join ranked_chunks as b_side on marked_apart.b_hash = b_side.text_hash
@@ -117,26 +126,35 @@ vetoes as (
     select
         least(a_doc_id, b_doc_id) as a_doc_id,
         greatest(a_doc_id, b_doc_id) as b_doc_id,
-        'two of their passages: ' || reason as reason
+        'two of their passages: ' || reason as reason,
+        words_differ
     from marked_apart
     union all
     select
         chunk_verdicts.first_doc_id as a_doc_id,
         chunk_verdicts.second_doc_id as b_doc_id,
-        standing_objections.rule || ': ' || standing_objections.reason as reason
+        standing_objections.rule || ': ' || standing_objections.reason as reason,
+        false as words_differ
     from standing_objections
     inner join settings on list_contains(settings.extra_rules, standing_objections.rule)
     inner join chunk_verdicts
         on standing_objections.a_chunk = chunk_verdicts.a_chunk and standing_objections.b_chunk = chunk_verdicts.b_chunk
 ),
 
+-- Two documents with the same words may be cut differently. That their chunks then differ says nothing of them.
 vetoed as (
     select
-        a_doc_id,
-        b_doc_id,
-        min(reason) as reason
+        vetoes.a_doc_id,
+        vetoes.b_doc_id,
+        min(vetoes.reason) as reason
     from vetoes
-    group by a_doc_id, b_doc_id
+    left join pair_evidence as whole
+        on
+            whole.level = 'document'
+            and vetoes.a_doc_id = least(whole.a_doc_id, whole.b_doc_id)
+            and vetoes.b_doc_id = greatest(whole.a_doc_id, whole.b_doc_id)
+    where not vetoes.words_differ or coalesce(whole.words_differ, true)
+    group by vetoes.a_doc_id, vetoes.b_doc_id
 ),
 
 judged as (

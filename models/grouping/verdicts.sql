@@ -54,6 +54,8 @@ decided as (
             when objected.rule is not null then [objected.action, 'rule', objected.rule || ': ' || objected.reason]
             when overrides.verdict = 'always' then ['merge', 'override', overrides.reason]
             when pairs.rung = 'exact' then ['merge', 'exact', 'the texts are identical']
+            when overrides.verdict = 'confirmed' and pairs.rung = 'lexical' and pairs.words_differ
+                then ['merge', 'override', overrides.reason]
             when edit_kinds.is_released
                 then ['merge', 'edit kind', format('labels show that text {} is harmless here', pairs.edit_kind)]
             when pairs.rung = 'lexical'

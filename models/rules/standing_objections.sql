@@ -29,12 +29,14 @@ left join edit_kinds
 left join overrides
     on
         pair_evidence.pair_key = overrides.pair_key
-        and overrides.verdict = 'always'
-        -- An approval is of two texts. It answers doubts about them, not about where they stand.
-        and (
-            objections.action = 'review'
-            or objections.rule in (
-                'too_short', 'templated_sibling', 'figures_differ', 'negation_differs', 'subject_differs'
-            )
-        )
+        and case overrides.verdict
+            when 'confirmed' then objections.action = 'review' and pair_evidence.rung = 'lexical'
+            -- An approval is of two texts. It answers doubts about them, not about where they stand.
+            when 'always'
+                then
+                    objections.action = 'review'
+                    or objections.rule in (
+                        'too_short', 'templated_sibling', 'figures_differ', 'negation_differs', 'subject_differs'
+                    )
+        end
 where edit_kinds.edit_kind is null and overrides.pair_key is null

@@ -1,5 +1,6 @@
 """Aligns the words of two texts and describes where they differ. SQL rules decide what the differences mean."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -17,6 +18,12 @@ _MAX_CELLS = 50_000_000
 _MAX_BANDED_EDITS = 20_000
 _MIN_TYPO_LETTERS = 5
 _QUOTED_WORDS = 40
+_MAX_NOTICE_WORDS = 30
+_NOTICE_MARKS = ("©", "copyright")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+# Where a change starts and ends in the first text, and in the second.
+_Range = tuple[int, int, int, int]
 
 
 class Edit(TypedDict):
@@ -104,10 +111,43 @@ def _is_presentation(a_part: list[Word], b_part: list[Word]) -> bool:
         a_part, b_part = ([word for word in part if not word.is_optional] for part in (a_part, b_part))
     if _unspaced(a_part) == _unspaced(b_part):
         return "not" in a_part if "not" in b_part else "not" not in a_part
-    if len(a_part) == len(b_part) == 1:
-        shorter, longer = sorted([*a_part, *b_part], key=len)
-        return shorter.follows_hyphen and longer == f"-{shorter}"
-    return False
+    # A hyphen joins two words on one side and, after a space, looks like a sign or an option on the other.
+    a_joined, b_joined = ("".join("-" * word.follows_hyphen + word for word in part) for part in (a_part, b_part))
+    return a_joined == b_joined and "-" in a_joined
+
+
+def _is_copyright_notice(part: list[Word]) -> bool:
+    """Whether words are a closing notice such as "© 2024 Acme Ltd. All rights reserved", and hold no other figure."""
+    figures = [word for word in part if word.figure]
+    return (
+        0 < len(part) <= _MAX_NOTICE_WORDS
+        and (part[0] == "©" or (part[0] == "copyright" and ("©" in part or bool(figures))))
+        and all(_YEAR.fullmatch(figure) for figure in figures)
+        and not any(word.is_negation for word in part)
+    )
+
+
+def _real_ranges(a: list[Word], b: list[Word]) -> Iterator[_Range]:
+    """The changed ranges that are more than presentation."""
+    ranges = [each for each in _changed_ranges(a, b) if not _is_presentation(a[each[0] : each[1]], b[each[2] : each[3]])]
+    ranges.reverse()
+    while ranges:
+        a_start, a_end, b_start, _ = current = ranges.pop()
+        # A word that is spaced differently can align with a stray piece of itself, which cuts one change in two.
+        if ranges and ranges[-1][0] - a_end <= 2 and _is_presentation(a[a_start : ranges[-1][1]], b[b_start : ranges[-1][3]]):
+            ranges.pop()
+        else:
+            yield current
+
+
+def _without_one_sided_notice(a: list[Word], b: list[Word]) -> tuple[list[Word], list[Word]]:
+    """Both texts' words, less a closing copyright notice if only one of them has any."""
+    marks = [[at for at in range(max(0, len(words) - _MAX_NOTICE_WORDS), len(words)) if words[at] in _NOTICE_MARKS] for words in (a, b)]
+    if marks[0] and not marks[1] and _is_copyright_notice(a[marks[0][0] :]):
+        return a[: marks[0][0]], b
+    if marks[1] and not marks[0] and _is_copyright_notice(b[marks[1][0] :]):
+        return a, b[: marks[1][0]]
+    return a, b
 
 
 def _spellings(a_part: list[Word], b_part: list[Word]) -> tuple[str | None, str | None]:
@@ -126,7 +166,7 @@ def _spellings(a_part: list[Word], b_part: list[Word]) -> tuple[str | None, str 
     return None, None
 
 
-def _changed_ranges(a: list[Word], b: list[Word]) -> Iterator[tuple[int, int, int, int]]:
+def _changed_ranges(a: list[Word], b: list[Word]) -> Iterator[_Range]:
     is_small = len(a) * len(b) <= _MAX_CELLS
     operations = Indel.editops(a, b) if is_small else Levenshtein.editops(a, b, score_hint=64)
     a_done = b_done = 0
@@ -153,11 +193,7 @@ def _figures_lacking(part: list[Word], other: list[Word]) -> list[str]:
 
 
 def _edits(a: list[Word], b: list[Word]) -> list[Edit]:
-    ranges = [
-        (a_start, a_end, b_start, b_end)
-        for a_start, a_end, b_start, b_end in _changed_ranges(a, b)
-        if not _is_presentation(a[a_start:a_end], b[b_start:b_end])
-    ]
+    ranges = list(_real_ranges(a, b))
     removed = Counter(word for start, end, _, _ in ranges for word in a[start:end])
     added = Counter(word for _, _, start, end in ranges for word in b[start:end])
     only_moves = removed == added
@@ -188,7 +224,7 @@ def _edits(a: list[Word], b: list[Word]) -> list[Edit]:
 def compare(a: Reading, b: Reading) -> WordDiff:
     """Describe how two texts differ, passing over presentation and boilerplate that only one of them has."""
     a_skipped, b_skipped = _one_sided_boilerplate(a, b)
-    a_words, b_words = a.without(a_skipped), b.without(b_skipped)
+    a_words, b_words = _without_one_sided_notice(a.without(a_skipped), b.without(b_skipped))
     share = _aligned_share(a_words, b_words)
     return {
         "aligned_share": share,

@@ -9,7 +9,8 @@ _TYPOGRAPHY = str.maketrans(
         **dict.fromkeys("‘’‚‛ʼ", "'"),
         **dict.fromkeys("“”„«»", '"'),
         **dict.fromkeys("‐‑‒–−", "-"),
-        **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f\u0640®™©¶", None),
+        **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f\u0640®™¶", None),
+        "©": " © ",
         **dict.fromkeys("—―", " - "),
         "≤": "<=",
         "≥": ">=",
@@ -30,7 +31,8 @@ _BLOCK_TAG = re.compile(
 )
 _HREF = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'\s<>]+)[\"'][^<>]*>([^<]*)", re.I)
 _ROLE = re.compile(r":[a-z][a-z:-]{1,30}:(?=`)")
-_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|igshid|_ga)=[\w.%+~-]*(?<!\.)&?")
+_PARAMETER = r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|igshid|_ga)=[\w.%+~-]*(?<!\.)"
+_TRACKING = re.compile(rf"&{_PARAMETER}|(?<=\?)(?:{_PARAMETER}&?)+")
 
 # The target of a Markdown or reStructuredText link.
 LINK_TARGET = re.compile(r"\]\(([^()\s]*)(?: \"[^\"]*\")?\)|<([^<>\s`]+)>(?=`)")
@@ -44,7 +46,7 @@ _PAGE_LINE = re.compile(
     r"|- ?\d{1,4} ?-|第 ?\d{1,4} ?页.{0,10}",
     re.I,
 )
-_PAGE_HINT = re.compile(r"(?:page|seite|gina|第|^ *-) ?\d", re.I | re.M)
+_PAGE_HINT = re.compile(r"(?:age|AGE|ite|ITE|ina|INA|第|-) ?\d")
 
 
 def clean(text: str) -> str:

@@ -36,14 +36,14 @@ _CONTRACTED = {"cannot": "can", "can't": "can", "won't": "will", "shan't": "shal
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _TOKEN = regex.compile(
-    rf"""(?xiV1)
-      (?P<address> https?://[^\s<>"'`\]]*[^\s<>"'`\].,;:!?)*_&] | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+ )
-    | (?P<contraction> \b(?:cannot|[a-z]{{1,8}}n't)\b )
+    rf"""(?xV1)
+      (?P<address> (?:https?|HTTPS?)://[^\s<>"'`\]]*[^\s<>"'`\].,;:!?)*_&] | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+ )
+    | (?P<contraction> \b(?:[Cc]annot|CANNOT|[A-Za-z]{{1,8}}(?:n't|N'T))\b )
     | (?P<date> (?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d{{4}}) (?!\.?\d) )
-    | (?P<flag> (?<![^`"'(\[=]) --?[a-z][\w-]* )
+    | (?P<flag> (?<![^`"'(\[=]) --?[A-Za-z][\w-]* )
     | (?P<number> (?:(?<!{_LETTER}|[-%)])-(?:\p{{Sc}})?)? (?:(?<![\w.])\.)? \d+(?:[.,:]\d+)* (?![\d_]|\p{{L}}+[\d_]) )
-    | (?P<word> (?:{_LETTER} | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d))+ (?:(?<=\b[a-z])\#)? | [{UNSPACED}] )
-    | (?P<sign> != | !(?=[a-z($])(?<!\w!) | && | (?<=\d)\*(?=\d) | ^\*$ | [[\p{{S}}%‰/&@]--[`|\u2500-\u25ff]] )
+    | (?P<word> (?:{_LETTER} | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d))+ (?:(?<=\b[A-Za-z])\#)? | [{UNSPACED}] )
+    | (?P<sign> != | !(?=[A-Za-z($])(?<!\w!) | && | (?<=\d)\*(?=\d) | ^\*$ | [[\p{{S}}%‰/&@]--[`|\u2500-\u25ff]] )
     """
 )
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
@@ -51,6 +51,10 @@ _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _CASE_MATTERS = re.compile(r"[KMGT]i?[bB](?:ps)?|[mM](?:Wh?|V|Hz|Pa|J)|-[a-zA-Z]")
 _RULER = re.compile(r"[\s=\-~^*+#|:_]{3,}|\s*(?:```|~~~)[\w+-]*\s*")
 _LINE_MARKUP = re.compile(r"\s*(?:>(?![=>]|\s?\d)\s?)*(?:[*•]\s)?")
+# A link within a site leads to the same page whichever markup that page is written or served in.
+_PAGE_SUFFIX = re.compile(r"(?:\.(?:mdx?|html?|rst)|/)(?=#|$)")
+_PUNCTUATION = ".,;:?()\"`"
+_SPACED_MINUS = re.compile(r"(?<=\S) - (?=\d)")
 _LIST_NUMBER = re.compile(r"\s*(\d{1,3})(?:[.)]\s|\s*$)")
 
 
@@ -97,6 +101,10 @@ _VALUES = {"address": _address, "date": _date, "number": _number}
 @lru_cache(maxsize=200_000)
 def _piece_words(piece: str) -> tuple[Word, ...]:
     """The words in a run of characters between spaces."""
+    letters = piece.strip(_PUNCTUATION)
+    if letters.isascii() and letters.isalpha() and letters.lower() != "cannot" and not _CASE_MATTERS.fullmatch(letters):
+        normal = letters.lower()
+        return (Word(normal, letters, _FIGURE_WORDS.get(normal)),)
     words: list[Word] = []
     for match in _TOKEN.finditer(piece):
         written, kind = match[0], match.lastgroup
@@ -112,7 +120,7 @@ def _piece_words(piece: str) -> tuple[Word, ...]:
         else:
             value = _VALUES[kind](written) if kind in _VALUES else normal
             words.append(Word(value, written, value))
-            words[-1].follows_hyphen = piece[match.start() - 1 : match.start()] == "-"
+        words[-1].follows_hyphen = piece[match.start() - 1 : match.start()] == "-"
     return tuple(words)
 
 
@@ -129,9 +137,12 @@ def line_words(line: str) -> list[Word]:
     if number := _LIST_NUMBER.match(line, position):
         words.append(Word(number[1], number[1], number[1], is_optional=True))
         position = number.end()
+    if " - " in line:
+        line = line[:position] + _SPACED_MINUS.sub(" -", line[position:])
     if "](" in line or ">`" in line:
         for link in markup.LINK_TARGET.finditer(line, position):
-            target = _address(link[1] or link[2] or "")
-            words += [*_plain_words(line[position : link.start()]), Word(target, target, target, is_optional=True)]
+            written = link[1] or link[2] or ""
+            target = _address(written) if "://" in written else _PAGE_SUFFIX.sub("", written)
+            words += [*_plain_words(line[position : link.start()]), Word(target, written, target, is_optional=True)]
             position = link.end()
     return words + _plain_words(line[position:])

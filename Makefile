@@ -1,0 +1,34 @@
+PYTHON ?= python3.11
+BIN := .venv/bin
+export DO_NOT_TRACK := 1
+
+.PHONY: demo test lint format setup lock
+
+demo: setup
+	$(BIN)/dbt build --quiet
+	$(BIN)/neardup report
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadscope --durations 5
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models tests/data
+
+format: setup
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+	$(BIN)/sqlfluff fix models tests/data
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,ray]'
+	touch $@
+
+# Pins what is installed now. A build tag such as +cpu is dropped, so that the pin suits any platform.
+lock:
+	$(BIN)/pip freeze --exclude-editable | sed 's/+[a-z0-9.]*$$//' > constraints.txt

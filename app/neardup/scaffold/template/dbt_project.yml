@@ -1,0 +1,20 @@
+name: deduplication
+version: "1.0.0"
+profile: deduplication
+
+flags:
+  send_anonymous_usage_stats: false
+
+vars:
+  # Files, folders or globs. For a model of this project, set neardup_relation to its name instead.
+  neardup_input: [data/documents.jsonl]
+  # Each rule of your own is a SQL file in models/rules, named here.
+  neardup_extra_rules: [draft_title]
+
+# These two seeds replace the package's own. Paste a filled-in `neardup sample` into neardup_labels.csv.
+seeds:
+  deduplication:
+    neardup_labels:
+      +column_types: {a_doc_id: varchar, b_doc_id: varchar, a_text: varchar, b_text: varchar, is_duplicate: varchar}
+    neardup_overrides:
+      +column_types: {a_doc_id: varchar, b_doc_id: varchar, a_text: varchar, b_text: varchar, verdict: varchar}

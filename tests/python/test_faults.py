@@ -1,0 +1,155 @@
+"""Failed gates, damage, kills and busy workspaces: nothing that was published or paid for is lost."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import duckdb
+import pytest
+from pipeline import CHECKOUT, dbt
+from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, documents, prose
+
+from neardup_udfs import publishing
+from neardup_udfs.workspace import Workspace
+
+CORPUS = documents("doc", [LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, RUNBOOK])
+
+
+def published(built):
+    files = [*built.root.glob("*.jsonl"), *built.root.glob("state/*.jsonl")]
+    tables = ("merge_log", "runs", "kept_documents", "kept_chunks")
+    return {path.name: path.read_bytes() for path in files}, [built.rows(f"from {table} order by all") for table in tables]
+
+
+def start(neardup, corpus):
+    command = [sys.executable, "-m", "neardup", "run", neardup.write(corpus), "-w", neardup.root]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def wait_for_vectors(process, root):
+    """Wait until the run has stored more vectors than there were."""
+
+    def stored():
+        return sum(path.stat().st_size for path in root.glob("cache/vectors/*.vectors"))
+
+    before = stored()
+    while stored() <= before:
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.05)
+
+
+def test_a_failed_gate_publishes_nothing_until_the_change_is_accepted(neardup):
+    wiki = documents("wiki", [prose(n) for n in range(30)], source="wiki")
+    drive = documents("drive", [prose(n) for n in range(25, 40)], source="drive")
+    good = published(neardup.run(wiki + drive, "--quick"))
+
+    copies = documents("again", [prose(n) for n in range(30)], source="wiki")
+    failed = neardup.run(wiki + copies, "--quick", status=1)
+    assert "A source that the last good run had is gone" in failed.err
+    assert "dropped documents has doubled" in failed.err
+    assert published(failed) == good
+
+    variables = json.dumps({"neardup_input": str(neardup.folder / "corpus.jsonl"), "neardup_quick": True})
+    untested = dbt(CHECKOUT, neardup.root, "run", "--full-refresh", "--vars", variables)
+    assert "these data tests fail: expectations_hold" in untested.stdout
+    assert published(failed) == good
+
+    suite = neardup.folder / "suite.json"
+    expectation = {"type": "expect_table_row_count_to_equal", "kwargs": {"value": 1}, "severity": "warning"}
+    suite.write_text(json.dumps({"expectations": [expectation]}))
+    accepted = neardup.run(wiki + copies, "--quick", "--set", "accept_changes=true", "--set", f"expectations={suite}")
+    assert accepted.rows("from merge_log where run_id = 1 order by all") == good[1][0]
+    assert accepted.value("select success from expectation_results where name = 'suite_1'") is False
+
+
+def test_damaged_caches_and_database_are_made_again(neardup):
+    built = neardup.run(CORPUS, "--threshold", "0.85")
+    expected = built.rows("from pair_decisions order by all"), built.rows("from merge_log")
+    damaged = [path for path in built.root.glob("cache/**/*") if path.is_file() and "vectors" not in path.parent.name]
+    for path in [*damaged, built.root / "neardup.duckdb"]:
+        path.write_bytes(b"damaged" * 1000)
+    built = neardup.run(CORPUS, "--threshold", "0.85")
+    assert (built.rows("from pair_decisions order by all"), built.rows("from merge_log")) == expected
+    assert built.column("select texts_embedded from runs order by run_id") == [4, 0]
+
+
+def test_interrupted_runs_keep_their_vectors(neardup):
+    corpus = documents("doc", [prose(n, 200) for n in range(400)])
+    for stop in (signal.SIGKILL, signal.SIGINT):
+        process = start(neardup, corpus)
+        wait_for_vectors(process, neardup.root)
+        if stop == signal.SIGKILL:
+            second = neardup.run(corpus, status=2)
+            assert second.err.count("\n") == 1
+            assert "in use by another run" in second.err
+        process.send_signal(stop)
+        _, said = process.communicate()
+    assert (process.returncode, "Traceback" in said) == (130, False)
+
+    out_of_time = neardup.run(corpus, "--set", "time_budget=0.1", status=3)
+    assert "time budget" in out_of_time.err
+    assert not (neardup.root / "kept_documents.jsonl").exists()
+
+    built = neardup.run(corpus)
+    assert len(built.kept()) == 400
+    assert built.value("select texts_embedded from runs") < 400
+
+
+def test_an_open_client_is_named_in_a_line_by_plain_dbt(neardup):
+    neardup.root.mkdir()
+    with duckdb.connect(neardup.root / "neardup.duckdb"):
+        outcome = dbt(CHECKOUT, neardup.root, "build")
+    assert "is in use by another run or an open database client" in outcome.stdout
+    assert "Traceback" not in outcome.stdout + outcome.stderr
+
+
+def test_a_newer_workspace_is_refused(neardup):
+    (neardup.root / "state").mkdir(parents=True)
+    (neardup.root / "state" / "format.json").write_text('{"format_version": 99}')
+    assert "Upgrade neardup" in neardup.run(CORPUS, status=2).err
+
+
+class TestPublishing:
+    @pytest.fixture
+    def publish(self, demo, tmp_path):
+        workspace = Workspace(tmp_path)
+        workspace.cache.mkdir()
+        workspace.staged_input.symlink_to(Workspace(demo.root).staged_input)
+
+        def write(version):
+            rows = duckdb.connect().sql(f"select {version} as version")
+            both = {"exports": {"dropped": rows, "changes": rows}, "state": {"runs": rows, "keepers": rows}}
+            publishing.publish(workspace, is_demo=False, kept={}, snapshot={}, **both)
+
+        write(1)
+        return write
+
+    @staticmethod
+    def versions(root):
+        return [json.loads(path.read_text())["version"] for path in [*root.glob("*.jsonl"), *root.glob("state/*.jsonl")]]
+
+    def test_a_full_disk_publishes_nothing(self, publish, tmp_path, monkeypatch):
+        def full(_descriptor):
+            raise OSError(28, "No space left on device")
+
+        monkeypatch.setattr(publishing.os, "fsync", full)
+        with pytest.raises(OSError, match="No space"):
+            publish(2)
+        assert self.versions(tmp_path) == [1] * 4
+
+    def test_a_publication_that_was_cut_short_is_finished(self, publish, tmp_path, monkeypatch):
+        replace = Path.replace
+
+        def dies_before_the_state(path, target):
+            if path.parent.name == "state":
+                raise KeyboardInterrupt
+            return replace(path, target)
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Path, "replace", dies_before_the_state)
+            publish(2)
+        publishing.recover(Workspace(tmp_path))
+        assert self.versions(tmp_path) == [2] * 4

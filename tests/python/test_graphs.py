@@ -1,0 +1,48 @@
+"""Components, splitting and the choice of keepers, on seeded random graphs."""
+
+from itertools import combinations
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from neardup_udfs import graphs
+
+seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+pairs = st.sets(st.sampled_from(list(combinations(range(9), 2))))
+
+
+@seeded
+@given(pairs, pairs, st.booleans(), st.integers(1, 5))
+def test_groups_keep_every_promise(accepted, conflicts, is_complete, cap):
+    items = {number: graphs.Item(str(number), f"text {number}", f"document {number % 6}") for number in range(9)}
+    links = [(items[a].text, items[b].text) for a, b in accepted]
+    keepers = graphs.assign_keepers(
+        items, [(a, b, 0.9) for a, b in accepted], conflicts, [], links if is_complete else None, cap
+    )
+    assert {(keeper, member) for member, keeper in keepers.items()} <= accepted
+    assert keepers.keys().isdisjoint(keepers.values())
+    for keeper in set(keepers.values()):
+        group = sorted([keeper, *(member for member in keepers if keepers[member] == keeper)])
+        assert len({items[number].document for number in group}) == len(group) <= cap
+        assert conflicts.isdisjoint(combinations(group, 2))
+        assert not is_complete or set(combinations(group, 2)) <= accepted
+
+
+def test_a_chain_is_cut_into_pairs():
+    items = {number: graphs.Item(*[str(number)] * 3) for number in range(6)}
+    assert graphs.assign_keepers(items, [(n, n + 1, 0.9) for n in range(5)], [], [], None, 50) == {1: 0, 3: 2, 5: 4}
+
+
+@seeded
+@given(pairs, pairs)
+def test_every_two_members_of_a_split_part_are_alike(accepted, alike):
+    links = [(str(a), str(b), (a * 7 + b * 3) % 10 / 10) for a, b in accepted]
+    for part in graphs.split(links, {frozenset(map(str, pair)) for pair in alike}):
+        assert set(combinations(sorted(map(int, part)), 2)) <= alike
+
+
+def test_splitting_removes_the_weakest_link():
+    links = [("a", "b", 0.99), ("b", "c", 0.9), ("c", "d", 0.98)]
+    parts = graphs.split(links, {frozenset(link[:2]) for link in links})
+    assert sorted(map(sorted, parts)) == [["a", "b"], ["c", "d"]]
+    assert graphs.largest_components(links, [0.9, 0.95, 1]) == [4, 2, 0]
