@@ -111,11 +111,11 @@
         round(1 - above_high / nullif(pairs, 0), 12) as false_merge_low,
         round(1 - above_low / nullif(pairs, 0), 12) as false_merge_high,
         {{ neardup.upper_bound('1 - rate', 'size', 0.05) }} as false_merge_bound,
-        missed / nullif(missed + true_pairs, 0) as false_miss_rate,
+        round(missed / nullif(missed + true_pairs, 0), 12) as false_miss_rate,
         -- The two sides' bounds are set against each other, which errs on the wide side.
         below_low / nullif(below_low + above_high, 0) as false_miss_low,
         below_high / nullif(below_high + above_low, 0) as false_miss_high,
-        1 - true_pairs / nullif(all_findable, 0) as overall_false_miss_rate,
+        round(1 - true_pairs / nullif(all_findable, 0), 12) as overall_false_miss_rate,
         if(rate is null, null, size) as effective_labels,
         lowest_rate as lowest_band_rate
     from bounded

@@ -1,0 +1,32 @@
+exposures:
+  - name: neardup_report
+    label: Report
+    type: dashboard
+    description: >
+      `report.html` in the workspace: what was dropped, what waits for review and how far to trust the result. Each
+      `neardup run` writes it, and `neardup report` writes it again.
+    owner: {name: neardup}
+    depends_on:
+      - ref('neardup', 'runs')
+      - ref('neardup', 'merge_explanations')
+      - ref('neardup', 'decision_funnel')
+      - ref('neardup', 'review_queue')
+      - ref('neardup', 'calibration_card')
+      - ref('neardup', 'threshold_audit')
+      - ref('neardup', 'band_stats')
+      - ref('neardup', 'cutoff_tradeoffs')
+      - ref('neardup', 'residual_scores')
+      - ref('neardup', 'percolation')
+      - ref('neardup', 'boilerplate_lines')
+      - ref('neardup', 'retrieval_impact')
+      - ref('neardup', 'notices')
+
+  - name: neardup_exports
+    label: Exported files
+    type: application
+    description: >
+      The files in the workspace that other systems load: `kept_documents` and `kept_chunks` in the input's format,
+      `dropped.jsonl` and `changes.jsonl`. A run replaces all of them or none.
+    owner: {name: neardup}
+    depends_on:
+      - ref('neardup', 'exports')
