@@ -67,7 +67,7 @@ macros:
   - name: join_neighbouring_chunks
     description: >
       A select that joins neighbouring chunks of one document in a list of search results into one passage, with any
-      overlap written once. It gives each passage's `query`, `place`, `doc_id`, `chunk_ids`, `score` and `text`.
+      overlap written once. It gives each passage's query, `place`, `doc_id`, `chunk_ids`, best score and `text`.
     arguments:
       - {name: results, type: any, description: "A relation or a CTE with a `chunk_id`, a query and a score."}
       - {name: query_column, type: string, description: The column that holds the query.}
