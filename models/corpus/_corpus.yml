@@ -173,7 +173,9 @@ models:
           A Great Expectations suite, saved as JSON, to check against `document_profile` beside the built-in
           expectations.
       - name: queries
-        description: The queries with which to measure the effect on retrieval. If empty, sampled titles stand in.
+        description: >
+          The seed, model or file whose `query` column holds the queries for `retrieval_impact`. If empty, sampled
+          titles stand in.
       - name: compare_models
         description: Other models to score the labels under, in `model_comparison`. `neardup compare` sets it.
       - name: threads
