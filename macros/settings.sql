@@ -29,9 +29,16 @@
 {% endmacro %}
 
 
-{# A rule's model. The user's own rules may be in any package. #}
+{# A rule's model: neardup's own, or else one of the project that is running. #}
 {% macro rule_model(name) %}
-    {{ return(ref('neardup', name) if name in var('neardup_defaults')['rules'] else ref(name)) }}
+    {{ return(ref('neardup', name) if name in var('neardup_defaults')['rules'] else ref(project_name, name)) }}
+{% endmacro %}
+
+
+{# The seed or model that a setting names. #}
+{% macro named_node(name) %}
+    {% set own = ['neardup_labels', 'neardup_overrides', 'neardup_bands', 'neardup_labelling_rule'] %}
+    {{ return(ref('neardup' if name in own else project_name, name)) }}
 {% endmacro %}
 
 

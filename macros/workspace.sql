@@ -50,10 +50,10 @@
     {% set copies = {} %}
     {% set relation = neardup.setting('relation') %}
     {% if relation %}
-        {% do copies.update({'relation': ref(relation) if neardup.is_node_name(relation) else relation}) %}
+        {% do copies.update({'relation': neardup.named_node(relation) if neardup.is_node_name(relation) else relation}) %}
     {% endif %}
     {% for name in neardup.setting_list('labels') + neardup.setting_list('overrides') if neardup.is_node_name(name) %}
-        {% do copies.update({name: ref(name)}) %}
+        {% do copies.update({name: neardup.named_node(name)}) %}
     {% endfor %}
     {% for name, source in copies.items() %}
         copy (select * from {{ source }}) to {{ neardup.workspace_file('cache/' ~ name ~ '.parquet', true) }};
@@ -68,7 +68,7 @@
         select {% for column in columns %}cast(null as varchar) as {{ column }}, {% endfor %} where false
     {%- elif neardup.is_node_name(source) -%}
         select {% for column in columns %}cast({{ column }} as varchar) as {{ column }}, {% endfor %}
-        from {{ ref(source) }}
+        from {{ neardup.named_node(source) }}
     {%- else -%}
         select {% for column in columns %}cells[{{ loop.index }}] as {{ column }}, {% endfor %}
         from (select unnest(neardup_read_table({{ neardup.literal(source) }}, {{ columns }})) as cells)

@@ -108,6 +108,8 @@ class DbtSession:
         page = self.parsed / "docs.html"
         if not page.exists():
             manifest = self._manifest()
+            # As a package, neardup leaves a project's front page alone. Here it is the project.
+            manifest.docs["doc.dbt.__overview__"].block_contents = manifest.docs["doc.neardup.__neardup__"].block_contents
             manifest.write(str(self.target / "manifest.json"))
             self._invoke(["docs", "generate", "--static", "--no-compile", "--empty-catalog"], manifest)
             page = self.target / "static_index.html"

@@ -278,7 +278,7 @@ models:
       - name: missed_pairs
         description: How many of them the search did not propose.
       - name: estimated_pairs
-        description: The sum of their weights, which counts a pair from both of its ends.
+        description: How many true pairs the band has, estimated from their weights.
       - name: recall
         description: The weighted share that was found. Null if the sample has none.
 

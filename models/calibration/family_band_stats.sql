@@ -62,7 +62,8 @@ select
     {{ neardup.lower_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_low,
     {{ neardup.upper_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_high,
     if(populations.population is null, 0, populations.population * rates.duplicate_rate) as implied_true_pairs,
-    nullif(search_recall.recall, 0) as search_recall
+    -- A sample that found nothing shows that recall is low, not that there is nothing to find.
+    if(search_recall.recall = 0, 1 / (search_recall.sampled_pairs + 1), search_recall.recall) as search_recall
 from families
 cross join bands
 left join populations

@@ -42,7 +42,7 @@ select
     bands.band_upper,
     count(wanted.score) as sampled_pairs,
     count(*) filter (not wanted.is_found) as missed_pairs,
-    round(coalesce(sum(wanted.weight), 0), 6) as estimated_pairs,
+    round(coalesce(sum(wanted.weight), 0) / 2, 6) as estimated_pairs,
     round(sum(if(wanted.is_found, wanted.weight, 0)) / sum(wanted.weight), 6) as recall
 from bands
 left join wanted on {{ neardup.in_band('wanted.score') }}

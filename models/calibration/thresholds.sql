@@ -31,7 +31,8 @@ chosen as (
         sum(labelled) as labelled,
         max(merged_pairs) as pairs,
         arg_min(judged, cutoff) filter (can_merge) as merging,
-        min(cutoff) filter (can_review) as review_cutoff,
+        -- Where the labels rule out every cutoff, only the highest band that has pairs is worth a look.
+        coalesce(min(cutoff) filter (can_review), max(cutoff) filter (false_merge_rate is not null)) as review_cutoff,
         arg_min(judged, (labels_short, cutoff)) filter (is_within_tolerance) as promising,
         arg_min(judged, (labels_short, -cutoff)) filter (false_merge_rate is null and merged_pairs > 0) as unknown,
         min(false_merge_rate) as best_rate

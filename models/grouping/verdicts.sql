@@ -28,15 +28,16 @@ objected as (
 ),
 
 -- A pair across two families takes the stricter threshold, and none if either has none.
+-- For review it takes the looser.
 with_thresholds as (
     select
         pair_evidence.*,
         if(a_family.origin is null, corpus.merge_threshold, a_family.merge_threshold) as a_threshold,
         if(b_family.origin is null, corpus.merge_threshold, b_family.merge_threshold) as b_threshold,
         if(a_threshold + b_threshold is null, null, greatest(a_threshold, b_threshold)) as threshold,
-        greatest(
-            if(a_family.origin is null, corpus.review_threshold, a_family.review_threshold),
-            if(b_family.origin is null, corpus.review_threshold, b_family.review_threshold)
+        least(
+            coalesce(a_family.review_threshold, corpus.review_threshold),
+            coalesce(b_family.review_threshold, corpus.review_threshold)
         ) as review_threshold,
         if(corpus.origin = 'pinned', 'pinned', 'calibrated') as threshold_origin
     from pair_evidence

@@ -34,6 +34,10 @@ thresholds as (
     select * from {{ ref('neardup', 'thresholds') }}
 ),
 
+overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
+),
+
 edit_kinds as (
     select * from {{ ref('neardup', 'edit_kinds') }}
 ),
@@ -89,6 +93,9 @@ select
     left(md5(concat_ws(
         ' ', settings.model_key, settings.chunker, settings.active_rules, settings.linkage, settings.min_jaccard,
         settings.max_group_size, settings.min_tokens, settings.merge_labelled, settings.reference,
+        settings.max_score_drop, settings.stream_distance, settings.split_floor, settings.boilerplate_share,
+        settings.boilerplate_min_documents, settings.screen,
+        (select count(*) from overrides where overrides.verdict != 'never'),
         (select list(thresholds.merge_threshold order by thresholds.family) from thresholds),
         (select list(edit_kinds.edit_kind order by edit_kinds.edit_kind) from edit_kinds where edit_kinds.is_released)
     )), 12) as policy_key,

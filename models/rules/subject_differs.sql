@@ -42,5 +42,7 @@ select
     ) as reason
 from swaps
 -- Two forms of one word, such as counts and counting, name one subject.
-where left(a_subject[1], 5) != left(b_subject[1], 5)
+where
+    left(a_subject[1], greatest(4, least(length(a_subject[1]), length(b_subject[1])) - 1))
+    != left(b_subject[1], greatest(4, least(length(a_subject[1]), length(b_subject[1])) - 1))
 group by a_chunk, b_chunk

@@ -14,13 +14,14 @@ import duckdb
 from neardup.cli import main
 
 CHECKOUT = Path(__file__).parents[2]
+DBT = Path(sys.executable).with_name("dbt")
 
 
 def dbt(project, workspace, *arguments):
     """Run the dbt executable in a project, keeping all that it writes in the workspace."""
     paths = ["--target-path", workspace / "cache" / "target", "--log-path", workspace / "cache" / "logs"]
     return subprocess.run(
-        [Path(sys.executable).with_name("dbt"), *arguments, *paths, "--no-use-colors"],
+        [DBT, *arguments, *paths, "--no-use-colors"],
         cwd=project,
         env=os.environ | {"NEARDUP_WORKSPACE": str(workspace)},
         capture_output=True,

@@ -1,5 +1,6 @@
 """The dbt-duckdb plugin. Name it in a profile as `module: neardup_udfs.plugin`."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,10 @@ from neardup_udfs.errors import InputError
 
 class Plugin(BasePlugin):
     """Readies the workspace and registers the UDFs."""
+
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        """dbt and the UDFs make millions of small objects, and at its usual pace the collector takes a third of a run."""
+        gc.set_threshold(100_000, 20, 20)
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """dbt-duckdb calls this just before it connects."""

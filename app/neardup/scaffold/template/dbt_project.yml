@@ -10,11 +10,13 @@ vars:
   neardup_input: [data/documents.jsonl]
   # Each rule of your own is a SQL file in models/rules, named here.
   neardup_extra_rules: [draft_title]
+  # Save a filled-in `neardup sample` as seeds/my_labels.csv.
+  neardup_labels: [my_labels]
+  neardup_overrides: [my_overrides]
 
-# These two seeds replace the package's own. Paste a filled-in `neardup sample` into neardup_labels.csv.
 seeds:
   deduplication:
-    neardup_labels:
+    my_labels:
       +column_types: {a_doc_id: varchar, b_doc_id: varchar, a_text: varchar, b_text: varchar, is_duplicate: varchar}
-    neardup_overrides:
+    my_overrides:
       +column_types: {a_doc_id: varchar, b_doc_id: varchar, a_text: varchar, b_text: varchar, verdict: varchar}

@@ -1,0 +1,28 @@
+"""Runs the demo's compiled models on tables that a test makes up."""
+
+import duckdb
+
+
+class Models:
+    """An in-memory database with the demo's settings and bands, and empty copies of its other tables."""
+
+    def __init__(self, demo):
+        self.folder = demo.root / "cache/target/compiled/neardup/models"
+        self.connection = duckdb.connect()
+        self.connection.execute(f"attach '{demo.root}/neardup.duckdb' as demo (read_only); attach ':memory:' as neardup")
+        self.connection.execute("use neardup")
+        for (table,) in self.connection.execute("select table_name from duckdb_tables()").fetchall():
+            self.connection.execute(f"create table {table} as from demo.{table} where {table in ('settings', 'bands')}")
+        self.connection.execute("detach demo")
+
+    def fill(self, table, rows):
+        """Replace a table's rows by those of an Arrow table, which may leave columns out."""
+        self.connection.register("given", rows)
+        self.connection.execute(f"create or replace table {table} as from {table} where false union all by name from given")
+
+    def build(self, *names):
+        """Build models in order, and give the last one's rows."""
+        for name in names:
+            [path] = self.folder.glob(f"*/{name}.sql")
+            self.connection.execute(f"create or replace table {name} as {path.read_text()}")
+        return self.connection.sql(f"from {names[-1]}").to_arrow_table().to_pylist()
