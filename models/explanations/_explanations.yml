@@ -42,7 +42,7 @@ models:
         description: The model that made the decision.
       - &rung
         name: rung
-        description: "`exact`, `lexical` or `semantic`. For documents matched chunk by chunk, that of the weakest match."
+        description: "`exact`, `lexical` or `semantic`. For documents matched by chunks, that of the weakest match."
       - &score
         name: score
         description: The pair's score. For documents matched chunk by chunk, that of the weakest match.
@@ -167,7 +167,7 @@ models:
       - *origin
       - *searched_with
       - name: distinct_before
-        description: Distinct passages in the top 10 of all chunks. Chunks that share a keeper or a text are one passage.
+        description: Distinct passages in the top 10 of all chunks. Those that share a keeper or a text count once.
       - name: distinct_after
         description: Distinct passages in the top 10 of the kept chunks.
       - name: best_hit

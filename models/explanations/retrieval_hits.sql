@@ -14,6 +14,10 @@ screen_index as (
     select * from {{ ref('neardup', 'screen_index') }}
 ),
 
+screen_vectors as (
+    select * from {{ ref('neardup', 'screen_vectors') }}
+),
+
 search_index as (
     select * from {{ ref('neardup', 'search_index') }}
 ),
@@ -50,11 +54,12 @@ asked as materialized (
     where not settings.has_vectors and screen_index.vector_count + search_index.vector_count > 0
 ),
 
+-- The screen's last axis says how short a text is. Left in, it would lead every query to the shortest texts.
 found as materialized (
     select
         query,
         searched_with,
-        neardup_neighbours(neardup_screen(query, config), search, config) as neighbours
+        neardup_neighbours(list_append(array_pop_back(neardup_screen(query, config)), 0), search, config) as neighbours
     from asked
     where searched_with = 'screen'
     union all
@@ -66,12 +71,31 @@ found as materialized (
     where searched_with = 'model'
 ),
 
-close_texts as (
+listed as (
     select
         query,
         searched_with,
-        unnest(neighbours, recursive := true)
+        unnest(neighbours) as neighbour
     from found
+),
+
+-- The share of each listed text's screen vector that lies on the other axes.
+screen_norms as (
+    select
+        vector_key,
+        sqrt(1 - pow(vector[-1], 2)) as norm
+    from screen_vectors
+    where vector_key in (select listed.neighbour.vector_key from listed)
+),
+
+close_texts as (
+    select
+        listed.query,
+        listed.searched_with,
+        listed.neighbour.vector_key,
+        round(listed.neighbour.score / coalesce(nullif(screen_norms.norm, 0), 1), 5) as score
+    from listed
+    left join screen_norms on listed.neighbour.vector_key = screen_norms.vector_key
 ),
 
 -- No list can show more than ten copies of a text, however many there are.
