@@ -34,7 +34,7 @@ def _shared_start(a: str, b: str) -> int:
 def _pieces(segments: Segments, skipped: int, cut: int) -> Pieces:
     pieces = [_gap(skipped, "shared characters")] if skipped else []
     for text, is_changed in segments:
-        if is_changed or len(text) < 4 * _CONTEXT:
+        if is_changed or len(text) < 3 * _CONTEXT:
             pieces.append((text, "changed" if is_changed else "same"))
         else:
             hidden = _gap(len(text) - 2 * _CONTEXT, "shared characters")

@@ -82,7 +82,7 @@ _REVIEW = """
             when list_contains(settings.extra_rules, verdicts.rule) then 'objections'
             else verdicts.rule
         end as decided_in,
-        left(b_side.text, 200) as excerpt,
+        left(b_side.text, 200) || if(length(b_side.text) > 200, '…', '') as excerpt,
         a_side.text_hash != b_side.text_hash as has_differences,
         if(place <= {diffed}, left(a_side.text, {characters}), null) as a_text,
         if(place <= {diffed}, left(b_side.text, {characters}), null) as b_text

@@ -131,6 +131,21 @@ obstacle as (
     limit 1
 ),
 
+-- A chunk that was not offered to a better keeper, because a dropped document relies on its own.
+stand_in as (
+    select items.item_id, dropped_document.item_id as dropped_doc_id
+    from items
+    inner join items as other on items.item_id != other.item_id
+    inner join ranked_chunks as own on items.item_id = own.chunk_id
+    inner join ranked_chunks as keeper on other.keeper_id = keeper.chunk_id and keeper.keeper_rank < own.keeper_rank
+    inner join item_fates as dropped_document
+        on dropped_document.level = 'document' and items.doc_id = dropped_document.canonical_id
+    anti join chunk_offers on other.keeper_id = chunk_offers.keeper_id and items.item_id = chunk_offers.member_id
+    where $1 = 'chunk' and items.fate = 'kept'
+    order by all
+    limit 1
+),
+
 crowd as (
     select max(group_size) as group_size from oversized_texts
     where level = $1 and text_hash in (select text_hash from items)
@@ -156,6 +171,7 @@ facts as (
         together,
         compared,
         obstacle,
+        stand_in,
         settings,
         crowd.group_size,
         unsearched.*,
@@ -184,6 +200,7 @@ facts as (
     left join together on true
     left join compared on true
     left join obstacle on true
+    left join stand_in on true
 ),
 
 answered as (
@@ -232,7 +249,12 @@ answered as (
                     end,
                     by_proxy
                     || if(compared.decision = 'review', 'They are apart until a review approves them', 'They are apart')
-                    || if(compared.decided_by = 'rule', ', because of the rule ', ': ') || compared.reason || '.'
+                    || case compared.decided_by
+                        when 'rule' then ', because of the rule '
+                        when 'veto' then ', because of '
+                        else ': '
+                    end
+                    || compared.reason || '.'
                 ]
             when compared.decision = 'merge' and a.is_reference and b.is_reference
                 then ['reference', grouping_model, accepted || 'both are in the reference, which loses nothing.']
@@ -251,6 +273,11 @@ answered as (
                     '{} is grouped with {}, which is no accepted match for {}. Under {} linkage, that keeps it out.',
                     obstacle.beside_id, obstacle.item_id, obstacle.outsider_id, settings.linkage
                 )]
+            when compared.decision = 'merge' and stand_in.item_id is not null
+                then ['linkage', 'chunk_offers', accepted || format(
+                    '{} stands in for part of the dropped document {}, and dropping it too would make a chain.',
+                    stand_in.item_id, stand_in.dropped_doc_id
+                )]
             when compared.decision = 'merge' and a.fate = 'dropped with document' and b.fate = a.fate
                 then ['linkage', 'chunk_offers', accepted
                     || 'both went with their documents, and only a chunk of a kept document can be a keeper.']
@@ -265,11 +292,14 @@ answered as (
                     settings.linkage
                 )]
             when compared.decision = 'merge'
-                then ['linkage', 'chunk_offers', accepted || format(
-                    'the one that would go stands in for part of a dropped document, and dropping it would make a '
-                    || 'chain{}.',
-                    if(settings.linkage = 'split', ', or split linkage cut their component between them', '')
-                )]
+                then ['linkage', 'chunk_offers', accepted || case
+                    when settings.linkage = 'split' and $1 = 'chunk' and a.fate = 'kept' and b.fate = 'kept'
+                        then format(
+                            'split linkage cut their component between them, to bring every pair over {}.',
+                            settings.split_floor
+                        )
+                    else 'neither could be the keeper of the other.'
+                end]
             when $1 = 'document'
                 then ['never a candidate', 'document_candidates', format(
                     'They were never a candidate pair. The search found neither that their wording matches as a whole '

@@ -4,7 +4,11 @@
   const [search, coverage, shown, more] = ["search", "coverage", "entries", "more"].map((id) =>
     document.getElementById(id));
   const PAGE = 20;
-  const NOUNS = { document: "dropped documents", chunk: "chunks dropped from kept documents", review: "pairs in review" };
+  const NOUNS = {
+    document: "dropped documents",
+    chunk: "chunks dropped from kept documents",
+    review: "pairs in review",
+  };
 
   let current = Object.keys(lists).find((name) => lists[name].entries.length) ?? "document";
   let waiting = [];
@@ -45,7 +49,8 @@
     }
     const [first, second] = isReview ? ["One", "Other"] : ["Kept", "Dropped"];
     if (member.diff) {
-      view.append(element("div", "sides", side(first, entry.id, member.diff.a), side(second, member.id, member.diff.b)));
+      const sides = [side(first, entry.id, member.diff.a), side(second, member.id, member.diff.b)];
+      view.append(element("div", "sides", ...sides));
       return view;
     }
     view.append(side(second, member.id, [[member.excerpt, "same"]]));
@@ -84,8 +89,8 @@
     entry.searchable ??= [
       entry.id,
       entry.title,
-      ...entry.members.flatMap((member) =>
-        [member.id, member.title, member.rung, member.reason, member.excerpt, joined(member.diff?.a), joined(member.diff?.b)]),
+      ...entry.members.flatMap(({ id, title, rung, reason, excerpt, diff }) =>
+        [id, title, rung, reason, excerpt, joined(diff?.a), joined(diff?.b)]),
     ].join("\n").toLowerCase();
     return entry.searchable;
   }
@@ -99,10 +104,11 @@
     const { total, listed, is_missing: isMissing } = lists[current];
     if (isMissing) return "The last build did not get this far.";
     if (!total) return `There are no ${NOUNS[current]}.`;
-    const outcome = waiting.length ? "" : "Nothing here matches. ";
-    if (listed === total) return `${outcome}All ${NOUNS[current]} are listed: ${number(total)}.`;
-    return `${outcome}This file lists ${number(listed)} of ${number(total)} ${NOUNS[current]}, and leaves out the ` +
-      "rest for size. neardup explain answers for any id.";
+    return [
+      waiting.length ? "" : "Nothing here matches.",
+      `This list holds ${number(listed)} of ${number(total)} ${NOUNS[current]}.`,
+      listed < total ? "The rest are left out for size; “neardup explain ID” answers for any of them." : "",
+    ].join(" ");
   }
 
   function showMore() {

@@ -29,7 +29,7 @@
   const guide = (ends, text) => ({
     type: "line",
     line: { color: colour("quiet"), width: 1, dash: "dot" },
-    label: { text, textposition: "end", textangle: 0, xanchor: "right", yanchor: "top", font: { size: 11 } },
+    label: { text, textposition: "end", textangle: 0, xanchor: "center", yanchor: "bottom", font: { size: 11 } },
     ...ends,
   });
 
@@ -68,7 +68,7 @@
         },
         annotations: [
           label("candidates", candidates, number(candidates)),
-          ...steps.map((row) => label(row.step, row.pairs_in, row.pairs_decided ? `−${number(row.pairs_decided)}` : "0")),
+          ...steps.map((row) => label(row.step, row.pairs_in, number(-row.pairs_decided || 0).replace("-", "−"))),
           label("accepted", accepted, number(accepted)),
         ],
       },
@@ -90,11 +90,15 @@
       ...line("duplicate rate", "accent", x, column(rows, "duplicate_rate")),
       mode: "markers",
       marker: { color: colour("accent"), size: 8 },
+      cliponaxis: false,
       error_y: intervals(rows, "duplicate_rate", "duplicate_rate_low", "duplicate_rate_high"),
       yaxis: "y2",
     });
-    const yaxis2 = { ...percentAxis, range: [0, 1.04], overlaying: "y", side: "right", tickmode: "linear", dtick: 0.25 };
-    return { traces, layout: { ...layout, yaxis: { ...layout.yaxis, showgrid: false }, yaxis2 } };
+    const yaxis = { ...layout.yaxis, showgrid: false, range: [0, 1.25 * Math.max(1, ...pairs)] };
+    const yaxis2 = {
+      ...percentAxis, range: [0, 1.04], overlaying: "y", side: "right", tickmode: "linear", dtick: 0.25,
+    };
+    return { traces, layout: { ...layout, yaxis, yaxis2 } };
   }
 
   function errors(rows) {
@@ -137,10 +141,12 @@
     if (!before.some(Boolean)) return "No two different texts are close enough to be linked.";
     return {
       traces: [
-        line("before the rules", "warm", x, before),
+        { ...line("before the rules", "warm", x, before), marker: { size: 10 } },
         line("after the rules", "accent", x, column(rows, "largest_after_rules")),
       ],
-      layout: { xaxis: { title: { text: "cutoff" } }, yaxis: countAxis("distinct texts", before), shapes: thresholdGuide() },
+      layout: {
+        xaxis: { title: { text: "cutoff" } }, yaxis: countAxis("distinct texts", before), shapes: thresholdGuide(),
+      },
     };
   }
 
@@ -157,7 +163,10 @@
     if (!counts.some(Boolean)) return "No run has dropped anything or left it for review.";
     // A line needs several runs to say anything.
     const isShort = rows.length < 6;
-    const asBars = (trace) => ({ type: "bar", name: trace.name, x, y: trace.y, marker: trace.line });
+    const asBars = (trace) => ({
+      type: "bar", name: trace.name, x, y: trace.y, marker: trace.line,
+      texttemplate: "%{y:,}", textposition: "outside", cliponaxis: false,
+    });
     return {
       traces: isShort ? traces.map(asBars) : traces,
       layout: {
@@ -181,15 +190,15 @@
     const axis = { gridcolor: colour("line"), zeroline: false, fixedrange: true, automargin: true };
     const layout = {
       height: 320,
-      margin: { t: 30, r: 8, b: 8, l: 8 },
+      margin: { t: 40, r: 8, b: 8, l: 8 },
       paper_bgcolor: colour("card"),
       plot_bgcolor: colour("card"),
       font: { family: "system-ui, sans-serif", size: 12, color: colour("quiet") },
-      legend: { orientation: "h", x: 1, xanchor: "right", y: 1.02, yanchor: "bottom" },
+      legend: { orientation: "h", x: 1, xanchor: "right", y: 1.06, yanchor: "bottom" },
       showlegend: chart.traces.length > 1,
       dragmode: false,
       ...chart.layout,
-      xaxis: { ...axis, showgrid: false, ...chart.layout.xaxis },
+      xaxis: { ...axis, showgrid: false, ticklabelstandoff: 4, ...chart.layout.xaxis },
       yaxis: { ...axis, ...chart.layout.yaxis },
       ...(chart.layout.yaxis2 && { yaxis2: { ...axis, ...chart.layout.yaxis2 } }),
     };
@@ -202,7 +211,8 @@
 
   // Each step of the funnel leads to the model that makes its decision.
   function linkSteps(rows) {
-    const links = Object.assign(document.createElement("p"), { className: "steps" });
+    if (!rows[0]?.pairs_in) return;
+    const links = Object.assign(document.createElement("p"), { className: "steps", textContent: "Decided in" });
     for (const name of new Set(column(rows.filter((row) => row.pairs_decided), "decided_in"))) {
       const href = `docs.html#!/model/model.neardup.${name}`;
       links.append(Object.assign(document.createElement("a"), { className: "model", href, textContent: name }));
