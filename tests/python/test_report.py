@@ -1,0 +1,134 @@
+"""report.html, as a plain `dbt build` of the demo wrote it, in Chromium."""
+
+import json
+import re
+import shutil
+
+import duckdb
+import pytest
+
+from browser import chromium, open_page
+from neardup.report import write_report
+from neardup.tables import Tables
+from neardup_udfs.finishing import finish
+from neardup_udfs.workspace import Workspace
+from pipeline import CHECKOUT
+
+CHARTS = ["funnel", "bands", "errors", "residuals", "components", "history"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def tab(demo, browser):
+    with open_page((demo.root / "report.html").as_uri(), browser) as opened:
+        yield opened
+        assert opened.errors == []
+
+
+def test_it_draws_every_chart_offline_and_states_the_totals(demo, tab):
+    for name in CHARTS:
+        tab.page.wait_for_selector(f"#{name} .main-svg .trace", state="attached")
+    [run] = demo.rows("select * from runs")
+    summary = tab.page.inner_text("#summary")
+    assert f"{run['documents_dropped']} of {run['documents']} documents" in summary
+    assert demo.value("select explanation from calibration_card") in summary
+    assert demo.value("select min(line) from boilerplate_lines") in tab.page.inner_text("#boilerplate")
+    assert tab.requests == [(demo.root / "report.html").as_uri()]
+
+
+def test_the_weakest_group_comes_first_and_search_finds_any_dropped_id(demo, tab):
+    weakest = demo.value(
+        "select arg_min(canonical_id, score) from merge_explanations where level = 'document' and rung = 'semantic'"
+    )
+    assert tab.page.inner_text("#entries summary .id") == weakest
+    assert tab.page.locator("#entries .side mark").count() > 0
+
+    chunk = demo.value("select min(dropped_id) from merge_explanations where level = 'chunk' and fate = 'dropped'")
+    tab.page.fill("#search", chunk.upper())
+    assert tab.page.locator("#entries details").count() == 1
+    assert chunk in tab.page.inner_text("#entries .member")
+
+    tab.page.fill("#search", "nothing-has-this")
+    assert tab.page.locator("#entries details").count() == 0
+    assert "Nothing here matches" in tab.page.inner_text("#coverage")
+
+
+def test_every_link_leads_to_a_section_or_a_model(tab):
+    tab.page.click("#more")
+    tab.page.locator("#entries summary").last.click()
+    tab.page.wait_for_selector("#entries details:last-child .member")
+    models = {path.stem for path in (CHECKOUT / "models").rglob("*.sql")}
+    links = set(tab.page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"))
+    assert "docs.html#!/model/model.neardup.figures_differ" in links
+    for link in links - {"docs.html"}:
+        if link.startswith("#"):
+            assert tab.page.locator(link).count() == 1
+        else:
+            assert link.removeprefix("docs.html#!/model/model.neardup.") in models
+
+
+def test_a_decision_opens_its_models_page_in_the_docs(demo, neardup, browser):
+    assert neardup("report", "-w", demo.root).status == 0
+    with open_page((demo.root / "report.html").as_uri(), browser) as tab:
+        tab.page.click("#entries .member a >> text=keeper_reasons")
+        tab.page.wait_for_selector("text=Why the keeper was kept and not the other")
+
+
+def test_it_fits_a_phone(demo, browser):
+    with open_page((demo.root / "report.html").as_uri(), browser, viewport={"width": 360, "height": 740}) as tab:
+        assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_funnel_accounts_for_every_candidate(demo):
+    steps = demo.rows("select * from decision_funnel order by place")
+    assert steps[0]["pairs_in"] == sum(step["pairs_decided"] for step in steps)
+    assert steps[0]["pairs_in"] == demo.value("select count(*) from candidate_pairs")
+    assert steps[-1]["pairs_decided"] == demo.value("select count(*) from pair_decisions where decision = 'merge'")
+
+
+def test_it_is_written_when_no_table_was_built(tmp_path, browser):
+    failure = {"name": "settings", "is_test": False, "message": "<b>No input</b>", "description": "", "sql": None}
+    path = write_report(Tables(duckdb.connect(), [failure]), Workspace(tmp_path))
+    with open_page(path.as_uri(), browser) as tab:
+        assert "<b>No input</b>" in tab.page.inner_text("#failures")
+        assert "No run has been published" in tab.page.inner_text("header")
+        assert tab.errors == []
+
+
+def test_it_stays_under_10_mb_and_says_what_it_left_out(demo, tmp_path, browser):
+    with duckdb.connect(shutil.copy(demo.root / "neardup.duckdb", tmp_path)) as connection:
+        # Each of these characters takes six bytes in the page.
+        connection.execute(
+            """
+            create or replace table merge_explanations as
+            select merge_explanations.* replace (
+                dropped_id || number as dropped_id, canonical_id || number as canonical_id, repeat('<', 999) as title,
+                repeat('<', 200) as excerpt, repeat('< a ', 300) as dropped_text, repeat('< b ', 300) as canonical_text
+            )
+            from merge_explanations, range(500) as copies (number)
+            where fate = 'dropped';
+            insert into boilerplate_lines select 'f', repeat('<', 5000), 99, 1 from range(2000);
+            """
+        )
+        path = write_report(Tables(connection, []), Workspace(tmp_path))
+    assert path.stat().st_size < 10_000_000
+    with open_page(path.as_uri(), browser) as tab:
+        assert re.search(
+            r"holds [\d,]+ of [\d,]+ dropped documents. The rest are left out", tab.page.inner_text("#coverage")
+        )
+        assert "100 commonest" in tab.page.inner_text("#boilerplate")
+
+
+def test_a_report_that_cannot_be_written_is_said_and_fails_nothing(tmp_path, capsys):
+    Workspace(tmp_path).cache.mkdir()
+    (tmp_path / "report.html").write_text("An earlier run's report")
+    build = {"workspace": str(tmp_path), "database": "gone.duckdb", "catalog": "gone", "schema": "main", "models": {}}
+    record = finish(build | {"is_published": False, "includes_gate": True, "failures": []})
+    assert json.loads(record.read_text())["failures"] == []
+    assert "The report could not be written" in capsys.readouterr().err
+    assert not (tmp_path / "report.html").exists()
