@@ -1,6 +1,5 @@
 """Checks documents one at a time against the last published build."""
 
-import hashlib
 import json
 import os
 import threading
@@ -11,7 +10,7 @@ from typing import Any, Self
 
 from neardup.checking import plans, snapshot
 from neardup.checking.answers import Answer
-from neardup.checking.corpus import Corpus
+from neardup.checking.corpus import Arrival, Corpus
 from neardup.checking.grouping import Grouper
 from neardup.checking.hearing import Hearing
 from neardup.checking.intake import Intake
@@ -44,6 +43,7 @@ class Checker:
 
         self._lock = threading.Lock()
         self._count = 0
+        self._has_vetoes = bool(settings["extra_rules"] or len(published.tables["overrides"]))
         try:
             self._corpus = Corpus(published)
             self._intake = Intake(published, self._corpus, constants)
@@ -64,11 +64,8 @@ class Checker:
             self._count += 1
             line = self._intake.reader.read({"text": document} if isinstance(document, str) else document)
             arrival = self._intake.read(line, default_id or f"document-{self._count}")
-            vector = line.roles["embedding"]
-            brought = {hashlib.sha256(line.roles["text"].encode()).hexdigest(): vector} if vector else {}
-            near = self._retriever.around(arrival, brought)
             self._judge.words.add(arrival.documents)
-            hearing = Hearing(arrival, near, self._judge, self._grouper)
+            hearing = self._hear(arrival)
             self._corpus.add(
                 arrival,
                 keeper_id=hearing.placement.keeper_id,
@@ -76,6 +73,14 @@ class Checker:
                 decisions=hearing.decisions,
             )
             return hearing.answer(self._intake.given_id)
+
+    def _hear(self, arrival: Arrival) -> Hearing:
+        """An identical copy of a kept document needs no search, unless a veto could come from its other chunks."""
+        if (len(arrival.texts) == 1 or not self._has_vetoes) and (twin := self._retriever.twin(arrival)):
+            hearing = Hearing(arrival, twin, self._judge, self._grouper)
+            if hearing.placement.keeper_id:
+                return hearing
+        return Hearing(arrival, self._retriever.around(arrival), self._judge, self._grouper)
 
     def close(self) -> None:
         """Stop the embedding threads."""

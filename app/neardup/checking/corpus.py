@@ -46,6 +46,8 @@ class Arrival:
     texts: dict[str, str]
     """Each chunk's text, by its hash."""
     embeddable: list[str]
+    vectors: dict[str, list[float]]
+    """The caller's own, by text hash."""
     pure_boilerplate: set[str]
     """The ids of the chunks that hold nothing else."""
 
@@ -69,13 +71,14 @@ class Corpus:
     def __init__(self, snapshot: Snapshot) -> None:
         tables = snapshot.tables
         with duckdb.connect(config={"temp_directory": ""}) as connection:
-            for name in ("item_fates", "documents", "chunks", "ranked_documents", "pure_boilerplate"):
+            for name in ("item_fates", "input_rows", "documents", "chunks", "ranked_documents", "pure_boilerplate"):
                 connection.register(name, tables[name])
             self.places = Shelf(connection.sql(_PLACES).to_arrow_table())
             self.holdings = Shelf(connection.sql(_HOLDINGS).to_arrow_table())
-        self.documents = Shelf(tables["documents"])
+            # The input's own columns may be of any type. DuckDB gives them the types that the models will return.
+            self.documents = Shelf(connection.sql("from documents").to_arrow_table())
+            self.input_rows = Shelf(connection.sql("from input_rows").to_arrow_table())
         self.chunks = Shelf(tables["chunks"])
-        self.input_rows = Shelf(tables["input_rows"])
         self.document_signatures = Shelf(tables["document_signatures"])
         self.text_signatures = Shelf(tables["text_signatures"])
         self.decisions = Shelf(tables["document_decisions"])
@@ -98,6 +101,12 @@ class Corpus:
             "documents": pa.concat_tables([self.documents.find("doc_id", doc_ids), arrival.documents]),
             "stored_keepers": self.places.find("item_id", [*doc_ids, arrival.doc_id]),
         }
+
+    def boilerplate(self, families: Iterable[str], texts: Iterable[str]) -> pa.Table:
+        """Those boilerplate lines of some families that occur in these texts. A chunk may start within a line."""
+        found = self.boilerplate_lines.find("family", set(families))
+        text = "\n".join(texts)
+        return found.filter(pa.array([line in text for line in found["line"].to_pylist()], pa.bool_()))
 
     def decisions_of(self, doc_ids: Collection[str]) -> list[Record]:
         """The document pairs that one of these documents is in."""

@@ -9,7 +9,7 @@ from neardup.checking.judging import Judge
 from neardup.checking.retrieval import Neighbour, Neighbourhood
 
 # A round of judging costs about as much as this many pairs do.
-_PAIRS_A_ROUND = 12
+_PAIRS_A_ROUND = 24
 
 
 class Hearing:
@@ -22,7 +22,8 @@ class Hearing:
         self._verdicts: list[Record] = []
         self.decisions: list[Record] = []
 
-        self._hear(_PAIRS_A_ROUND)
+        # A mirror is nearly always a duplicate or in review, and then nothing else needs judging.
+        self._hear(0 if near.has_mirror else _PAIRS_A_ROUND)
         self.placement = grouper.place(arrival, self.decisions)
         limit = _PAIRS_A_ROUND
         while self._waiting and not self.placement.keeper_id and not self._doubts():
@@ -79,9 +80,14 @@ class Hearing:
             return f"it matches {given_id(next(iter(self.placement.matches)))}, but could not join a group with it"
         decisions = {self._other(pair): pair for pair in self.decisions}
         if rival := next((each.doc_id for each in self._near.neighbours if each.doc_id in decisions), None):
-            return f"it resembles {given_id(rival)}, but {decisions[rival]['reason']}"
+            excluded = [pair for pair in self._verdicts if pair["decision"] == "exclude" and self._other(pair) == rival]
+            is_explained = decisions[rival]["decision"] != "distinct" or not excluded
+            cause = (
+                decisions[rival] if is_explained else max(excluded, key=lambda pair: (pair["score"], pair["reason"]))
+            )
+            return f"it resembles {given_id(rival)}, but {cause['reason']}"
         if dropped := self.dropped_chunks:
-            return f"no document matches it whole, though others have {len(dropped)} of its {len(self._arrival.chunks)} chunks"
+            return f"no document matches it whole, but others have {len(dropped)} of its chunks"
         return "no document matches it"
 
     def _other(self, pair: Record) -> str:

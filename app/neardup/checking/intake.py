@@ -45,11 +45,12 @@ class Intake:
             chunk_id=self._chunk_id(roles, doc_id),
         )
         rows = pa.concat_tables([*self._other_parts(doc_id, row), row])
-        families = {
+        families = [
             family or source or "" for family, source in zip(*_lists(rows, "_nd_family", "_nd_source"), strict=True)
-        }
+        ]
+        lines = self._corpus.boilerplate(families, rows["_nd_text"].to_pylist())
         made = self._plan.run(
-            {"input_rows": rows, "boilerplate_lines": self._corpus.boilerplate_lines.find("family", families)}
+            {"input_rows": rows, "boilerplate_lines": lines}, () if len(lines) else ["passage_boilerplate"]
         )
 
         [document] = (
@@ -64,6 +65,9 @@ class Intake:
             document=document,
             texts=texts,
             embeddable=made["embeddable_texts"]["text_hash"].to_pylist(),
+            vectors={
+                key: roles["embedding"] for key, text in texts.items() if text == roles["text"] and roles["embedding"]
+            },
             pure_boilerplate=set(made["pure_chunks"]["passage_id"].to_pylist()),
             document_bands=document_bands,
             text_bands=dict(zip(texts, text_bands, strict=True)),

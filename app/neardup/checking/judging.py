@@ -58,10 +58,17 @@ _ADAPTED = {
             from (select unnest(diff.edits) as edit from {word_diffs})
             where edit.unknown_spelling is not null
         )""",
-    "open_verdicts": "select * from {verdicts} where level = 'chunk' and decision in ('merge', 'review')",
+    "open_verdicts": "select * from {verdicts} where level = 'chunk' and decision != 'distinct'",
 }
+# Models that have no rows unless some passage has boilerplate, or the two texts of some pair differ.
+_OF_BOILERPLATE = {"passage_boilerplate", "residual_tests"}
+_OF_DIFFERENCES = {"text_pairs", "mirror_pairs", "word_diffs", "word_differences", "residual_tests"}
 _NO_DOCUMENT_PAIRS = """
     select '' as a_doc_id, '' as b_doc_id, '' as rung, 0::double as jaccard, false as is_compared_whole where false"""
+
+
+def _where(table: pa.Table, column: str, values: Collection[str]) -> pa.Table:
+    return table.filter(pc.is_in(table[column], pa.array(values, table[column].type)))
 
 
 class Judge:
@@ -100,22 +107,19 @@ class Judge:
     def hear(
         self, arrival: Arrival, near: Neighbourhood, neighbours: Sequence[Neighbour]
     ) -> tuple[list[Record], list[Record]]:
-        """The chunk pairs that merge or go to review, and the decision on each document pair."""
+        """The chunk pairs that merge or meet an objection or a doubt, and the decision on each document pair."""
         corpus, doc_ids = self._corpus, [each.doc_id for each in neighbours]
         has_rivals = any(each.is_rival for each in neighbours)
         plan = self._with_rivals if has_rivals else self._without_rivals
         tables = self._frozen | corpus.with_arrival(doc_ids, arrival)
         tables["chunks"] = pa.concat_tables([corpus.chunks.find("doc_id", doc_ids), arrival.chunks])
-        tables["boilerplate_lines"] = corpus.boilerplate_lines.find(
-            "family", set(tables["documents"]["family"].to_pylist())
-        )
         if "input_rows" in plan.parents:
             tables["input_rows"] = pa.concat_tables(
                 [self._input_rows(doc_ids, tables["documents"]), arrival.input_rows]
             )
 
         pairs = [pair for each in neighbours for pair in each.pairs]
-        found = {
+        found: dict[str, Sequence[Sequence[object]]] = {
             "chunk_pairs": [
                 (*sorted((own["chunk_id"], other["chunk_id"])), *sorted((own["text_hash"], other["text_hash"])))
                 for own, other in pairs
@@ -133,15 +137,27 @@ class Judge:
             tables[name] = pa.Table.from_pylist(
                 [dict(zip(schema.names, row, strict=True)) for row in found[name]], schema
             )
-        made = plan.run(tables)
+        rivals = [arrival.doc_id, *(each.doc_id for each in neighbours if each.is_rival)] if has_rivals else []
+        wholes = _where(tables["documents"], "doc_id", rivals)
+        paired = _where(tables["chunks"], "chunk_id", [chunk["chunk_id"] for pair in pairs for chunk in pair])
+        texts = [*wholes["text"].to_pylist(), *paired["text"].to_pylist()]
+        tables["boilerplate_lines"] = corpus.boilerplate(tables["documents"]["family"].to_pylist(), texts)
+
+        empty = {name for name, table in self._frozen.items() if not len(table)}
+        if not len(tables["boilerplate_lines"]):
+            empty |= _OF_BOILERPLATE
+        if not found["proposals"] and len(set(wholes["text_hash"].to_pylist())) <= 1:
+            empty |= _OF_DIFFERENCES
+        made = plan.run(tables, empty)
         return made["open_verdicts"].to_pylist(), made["document_decisions"].to_pylist() if has_rivals else []
 
     def _proposals(self, near: Neighbourhood, pairs: list[tuple[Record, Record]], chunks: pa.Table) -> list[tuple]:
         links = {
             (own["text_hash"], other["text_hash"]) for own, other in pairs if own["text_hash"] != other["text_hash"]
         }
-        hashes = pa.array({key for link in links for key in link}, chunks["text_hash"].type)
-        linked = chunks.select(["text_hash", "text", "token_count"]).filter(pc.is_in(chunks["text_hash"], hashes))
+        linked = _where(
+            chunks.select(["text_hash", "text", "token_count"]), "text_hash", {key for link in links for key in link}
+        )
         texts = {chunk["text_hash"]: chunk for chunk in linked.to_pylist()}
         rows = {}
         for link in sorted(links):

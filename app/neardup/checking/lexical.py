@@ -10,16 +10,18 @@ from neardup_udfs.functions.text import jaccard
 
 Scores = dict[tuple[str, str], float]
 """By the hash of a new text and the hash of another."""
+ReadTexts = Callable[[Collection[str]], dict[str, str]]
+"""Gives those of the texts that are still in the corpus, by hash."""
 
 
 def close_texts(
     texts: Mapping[str, str],
     bands: Mapping[str, list[int]],
     signatures: Shelf,
-    read: Callable[[Collection[str]], dict[str, str]],
+    read: ReadTexts,
     settings: Mapping[str, Any],
 ) -> Scores:
-    """The Jaccard of each pair that the lexical rung has. `read` gives the texts that are still in the corpus."""
+    """The Jaccard of each pair that the lexical rung has."""
     pairs = []
     for own, own_bands in bands.items():
         shared = {

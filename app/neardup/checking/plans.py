@@ -5,7 +5,7 @@ again whenever it reads a table. So each model becomes a CTE, and each input com
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from graphlib import TopologicalSorter
 from typing import Any
@@ -29,11 +29,15 @@ def constant(table: pa.Table) -> str:
     """A query that spells out a table of one row, or of none."""
     with duckdb.connect() as connection:
         relation = connection.from_arrow(table)
-        [values] = relation.select("cast(columns(*) as varchar)").fetchall() or [[None] * table.num_columns]
-        texts = ["null" if value is None else "'" + value.replace("'", "''") + "'" for value in values]
-        columns = zip(texts, relation.types, relation.columns, strict=True)
-        items = ", ".join(f"cast({text} as {kind}) as {_quoted(name)}" for text, kind, name in columns)
-    return f"select {items} where {bool(table.num_rows)}"
+        return _spelt(relation, next(iter(relation.select("cast(columns(*) as varchar)").fetchall()), None))
+
+
+def _spelt(relation: duckdb.DuckDBPyRelation, row: Sequence[str | None] | None) -> str:
+    values = row or [None] * len(relation.columns)
+    texts = ["null" if value is None else "'" + value.replace("'", "''") + "'" for value in values]
+    columns = zip(texts, relation.types, relation.columns, strict=True)
+    items = ", ".join(f"cast({text} as {kind}) as {_quoted(name)}" for text, kind, name in columns)
+    return f"select {items} where {row is not None}"
 
 
 def _quoted(name: str) -> str:
@@ -77,44 +81,61 @@ class Plan:
         self.parents: dict[str, set[str]] = {}
         for name in outputs:
             self._add(name)
-        self._is_prepared = False
+        self._prepared: dict[frozenset[str], str] = {}
 
     def add_function(self, name: str, function: Callable[[Any], Any], parameter: str, returns: str) -> None:
         """Let adapted SQL call a Python function of one value."""
-        self._connection.create_function(
-            name, function, [self._connection.sqltype(parameter)], self._connection.sqltype(returns)
-        )
+        types = self._connection.sqltype(parameter), self._connection.sqltype(returns)
+        self._connection.create_function(name, function, [types[0]], types[1])
 
-    def run(self, tables: Tables) -> dict[str, pa.Table]:
-        """The outputs for these inputs."""
+    def run(self, tables: Tables, empty: Collection[str] = ()) -> dict[str, pa.Table]:
+        """The outputs for these inputs. Steps that are known to be `empty` are skipped, and all that only they need."""
         self._tables = tables
         try:
-            if not self._is_prepared:
-                self._connection.execute(f"prepare plan as {self._statement()}")
-                self._is_prepared = True
-            result = self._connection.sql("execute plan").to_arrow_table()
+            result = self._connection.sql(f"execute {self._prepare(frozenset(empty))}").to_arrow_table()
         except duckdb.Error as error:
             cause = str(error).rpartition("InputError: ")[2].splitlines()[0]
             raise InputError(f"The project's SQL fails on this document: {cause}") from error
         return {name: pa.Table.from_struct_array(result[name].combine_chunks().flatten()) for name in self._outputs}
 
-    def _statement(self) -> str:
-        steps = [
-            f"{_step(name)} as {'not ' if name in self._constants else ''}materialized (\n{self._steps[name]}\n)"
-            for name in TopologicalSorter({name: sorted(each) for name, each in self.parents.items()}).static_order()
-        ]
-        lists = [f"(select list(each_row) from {_step(name)} as each_row) as {name}" for name in self._outputs]
-        return f"with {', '.join(steps)} select {', '.join(lists)}"
+    def _prepare(self, empty: frozenset[str]) -> str:
+        if empty not in self._prepared:
+            constants = dict(self._constants)
+            for name in TopologicalSorter(self.parents).static_order():
+                if name in empty:
+                    relation = self._connection.sql(f"{self._with([name], constants)} from {_step(name)}")
+                    constants[name] = _spelt(relation, None)
+            lists = [f"(select list(each_row) from {_step(name)} as each_row) as {name}" for name in self._outputs]
+            label = f"plan_{len(self._prepared)}"
+            self._connection.execute(
+                f"prepare {label} as {self._with(self._outputs, constants)} select {', '.join(lists)}"
+            )
+            self._prepared[empty] = label
+        return self._prepared[empty]
+
+    def _with(self, names: Sequence[str], constants: Mapping[str, str]) -> str:
+        """The CTEs that some steps need. Constants are inlined, so that the planner can prune around them."""
+        steps: dict[str, str] = {}
+
+        def visit(name: str) -> None:
+            if name in constants:
+                steps.setdefault(name, f"{_step(name)} as not materialized ({constants[name]})")
+            elif name not in steps:
+                for parent in sorted(self.parents[name]):
+                    visit(parent)
+                steps[name] = f"{_step(name)} as materialized (\n{self._steps[name]}\n)"
+
+        for name in names:
+            visit(name)
+        return f"with {', '.join(steps.values())}"
 
     def _add(self, name: str) -> None:
         if name in self.parents:
             return
         self.parents[name] = set()
-        if name in self._constants:
-            self._steps[name] = self._constants[name]
-        elif name in self._inputs:
+        if name in self._inputs:
             self._steps[name] = self._input(name)
-        else:
+        elif name not in self._constants:
             template = self._adapted.get(name, "{model}")
             self._steps[name] = _PLACEHOLDER.sub(
                 lambda found: self._model(name) if found[1] == "model" else self._refer(name, found[1]), template

@@ -36,6 +36,8 @@ class Neighbourhood:
     lexical: Scores
     semantic: Scores
     neighbours: list[Neighbour]
+    has_mirror: bool
+    """Some document has the same text, or nearly the same words."""
 
 
 class Retriever:
@@ -44,16 +46,28 @@ class Retriever:
     def __init__(self, corpus: Corpus, semantic: SemanticSearch | None, settings: Mapping[str, Any]) -> None:
         self._corpus, self._semantic, self._settings = corpus, semantic, settings
 
-    def around(self, arrival: Arrival, brought: Mapping[str, list[float]]) -> Neighbourhood:
-        """What is near a document. `brought` has the caller's own vectors by text hash."""
+    def twin(self, arrival: Arrival) -> Neighbourhood | None:
+        """Only the kept document that has the very same text, if there is one. This needs no search."""
+        own = arrival.document["text_hash"]
+        twins = self._preferred(arrival, self._corpus.places.records("text_hash", [own]))
+        if not twins or not twins[0]["kept_since"]:
+            return None
+        neighbours = self._neighbours(arrival, {(own, own): 1.0}, {(key, key): 1.0 for key in arrival.texts})
+        return Neighbourhood(
+            {}, {}, {}, [each for each in neighbours if each.doc_id == twins[0]["item_id"]], has_mirror=True
+        )
+
+    def around(self, arrival: Arrival) -> Neighbourhood:
+        """What is near a document."""
         corpus, settings, own = self._corpus, self._settings, arrival.document["text_hash"]
         read_documents, read_chunks = (partial(_texts, shelf, arrival) for shelf in (corpus.documents, corpus.chunks))
         whole, whole_bands = {own: arrival.document["text"]}, {own: arrival.document_bands}
         mirrors = lexical.close_texts(whole, whole_bands, corpus.document_signatures, read_documents, settings)
         worded = lexical.close_texts(arrival.texts, arrival.text_bands, corpus.text_signatures, read_chunks, settings)
-        meant = self._semantic.close_texts(arrival, worded, brought, read_chunks) if self._semantic else {}
+        meant = self._semantic.close_texts(arrival, worded, read_chunks) if self._semantic else {}
         links = {(key, key): 1.0 for key in arrival.texts} | worded | meant
-        return Neighbourhood(mirrors, worded, meant, self._neighbours(arrival, {(own, own): 1.0} | mirrors, links))
+        neighbours = self._neighbours(arrival, {(own, own): 1.0} | mirrors, links)
+        return Neighbourhood(mirrors, worded, meant, neighbours, has_mirror=bool(mirrors or read_documents([own])))
 
     def _neighbours(self, arrival: Arrival, mirrors: Scores, links: Scores) -> list[Neighbour]:
         near: dict[str, dict[str, float]] = defaultdict(dict)

@@ -46,8 +46,9 @@ class Shelf:
 
     def __init__(self, table: pa.Table) -> None:
         # With 32-bit offsets, a column of more than 2 GB could not be one array.
-        fields = [field.with_type(pa.large_string()) if field.type == pa.string() else field for field in table.schema]
-        self.schema = pa.schema(fields)
+        self.schema = pa.schema(
+            {field.name: pa.large_string() if field.type == pa.string() else field.type for field in table.schema}
+        )
         self._table = table.cast(self.schema).combine_chunks()
         self._added: list[pa.Table] = []
         self._removed: set[int] = set()

@@ -13,14 +13,17 @@ from neardup_udfs.workspace import Workspace
 _BAD_INPUT = 2
 
 
-def _parse(line: bytes) -> Any:
+def _parse(line: bytes) -> dict[str, Any]:
     try:
-        return json.loads(line.decode("utf-8-sig"))
+        document = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("The line is not UTF-8. Convert the input, or decompress it first.") from None
     except (ValueError, RecursionError):
-        problem = "is not JSON" if line.strip() else "is empty"
-        raise InputError(f'The line {problem}. Write one object a line, such as {{"text": "..."}}.') from None
+        document = None
+    if not isinstance(document, dict):
+        problem = "is not a JSON object" if line.strip() else "is empty"
+        raise InputError(f'The line {problem}. Write one object a line, such as {{"text": "..."}}.')
+    return document
 
 
 def answer_stream(workspace: Workspace, lines: Iterable[bytes], out: TextIO) -> int:

@@ -1,0 +1,119 @@
+"""`Checker` on workspaces of its own: the screen, a user's rules, references and own vectors."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from neardup import Checker, InputError
+from pipeline import CHECKOUT
+
+OTHER_TEAM = """
+with sides as (
+    select chunk_inputs.chunk_id, chunk_inputs.team, chunk_inputs.text from {{ ref('chunk_inputs') }}
+)
+
+select a_chunk, b_chunk, 'exclude' as action, a_side.team || ' is not ' || b_side.team as reason
+from {{ ref('residual_scores') }}
+inner join sides as a_side on a_chunk = a_side.chunk_id
+inner join sides as b_side on b_chunk = b_side.chunk_id
+where a_side.team != b_side.team and a_side.text != '' and b_side.text != ''
+"""
+ON_HOLD = """
+select a_chunk, b_chunk, 'review' as action, documents.doc_id || ' is on hold' as reason
+from {{ ref('pair_evidence') }}
+inner join {{ ref('documents') }} on documents.doc_id in (a_doc_id, b_doc_id)
+where documents.on_hold
+"""
+OUTCOMES = """
+with in_review as (
+    select unnest([a_doc_id, b_doc_id]) as doc_id from review_queue
+    union
+    select unnest([a_doc_id, b_doc_id]) from document_decisions where decision = 'review'
+)
+select
+    doc_id, canonical_id,
+    case when fate != 'kept' then 'duplicate' when doc_id in (from in_review) then 'review' else 'new' end as verdict
+from item_fates
+where level = 'document'
+"""
+
+
+def demo_rows():
+    lines = (CHECKOUT / "examples/demo/corpus.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def test_answers_agree_with_the_next_build_under_the_screen_and_a_users_rules(neardup, demo):
+    shutil.copytree(demo.root / "cache" / "vectors", neardup.root / "cache" / "vectors")
+    (rules := neardup.folder / "rules").mkdir()
+    (rules / "other_team.sql").write_text(OTHER_TEAM)
+    (rules / "on_hold.sql").write_text(ON_HOLD)
+    options = ("--threshold", "0.9", "--rules", rules, "--set", "screen=on", "--set", "accept_changes=true")
+
+    # One of each set of duplicates and some of the others arrive later. The templates keep their boilerplate.
+    corpus, arriving, topics = [], [], set()
+    for number, row in enumerate(demo_rows()):
+        is_late = row["kind"] in ("mirror", "export", "rewrite") and row["topic_key"] in topics
+        is_late |= row["kind"] in ("same_subject", "fork", "release_note", "fragment") and number % 4 == 0
+        topics.add(row["topic_key"])
+        (arriving if is_late else corpus).append(row | {"team": "support", "on_hold": False})
+    arriving.sort(key=lambda row: (row.get("created_at") or "9", row["doc_id"]))
+    first, second = [row for row in corpus if row["kind"] == "unique"][:2]
+    arriving += [first | {"doc_id": "sales-copy", "team": "sales"}, second | {"doc_id": "held-copy", "on_hold": True}]
+
+    neardup.run(corpus, *options)
+    with Checker(neardup.root) as checker:
+        answers = {row["doc_id"]: checker.check(row) for row in arriving}
+        with pytest.raises(InputError, match="on_hold"):
+            checker.check(first | {"on_hold": "perhaps"})
+        built = neardup.run(corpus + arriving, *options)
+        assert checker.check(first | {"doc_id": "after-the-build"}).keeper_id == first["doc_id"]
+
+    assert answers["sales-copy"].verdict == "new"
+    assert "other_team" in answers["sales-copy"].reason
+    assert (answers["held-copy"].verdict, answers["held-copy"].reason) == ("review", "on_hold: held-copy is on hold")
+    assert {answer.rung for answer in answers.values() if answer.verdict == "duplicate"} == {
+        "exact",
+        "lexical",
+        "semantic",
+    }
+    outcomes = {row["doc_id"]: (row["verdict"], row["canonical_id"]) for row in built.rows(OUTCOMES)}
+    said = {
+        key: (each.verdict, each.keeper_id if each.verdict == "duplicate" else None) for key, each in answers.items()
+    }
+    assert said == {doc_id: outcomes[doc_id] for doc_id in answers}
+
+
+def test_own_vectors_columns_and_references(neardup):
+    plain = (
+        "Store the reagent in a cool and dark cupboard, well away from any heat, and close the lid firmly "
+        "after use so that damp air stays out of the jar."
+    )
+    reworded = (
+        "Moisture spoils this chemical: always shut its container tightly once you have finished, then put it"
+        " back somewhere cold and unlit, far from radiators."
+    )
+    protected = (
+        "Every visitor signs the book at the front desk, wears a badge where it can be seen, and stays with "
+        "their host until they have left the building again."
+    )
+    axes = np.eye(8)
+    corpus = [{"key": "plain", "wording": plain, "embedding": axes[0].tolist()}]
+    reference = neardup.write(
+        [{"key": "test-1", "wording": protected, "embedding": axes[1].tolist()}], "reference.jsonl"
+    )
+    columns = ("--id-column", "key", "--text-column", "wording", "--set", "vector_model=mine")
+    neardup.run(corpus, *columns, "--threshold", "0.9", "--reference", reference)
+
+    with Checker(neardup.root) as checker:
+        with pytest.raises(InputError, match="length"):
+            checker.check({"wording": reworded, "embedding": [1, 0]})
+        assert checker.check({"key": "same", "wording": reworded, "embedding": [0] * 8}).verdict == "new"
+        near = checker.check({"key": "same", "wording": reworded, "embedding": 3 * axes[0] + axes[2]})
+        assert (near.doc_id, near.verdict, near.keeper_id, near.rung) == ("same", "duplicate", "plain", "semantic")
+        assert near.score == pytest.approx(3 / 10**0.5, abs=1e-4)
+
+        leaked = checker.check({"key": "test-1", "text": protected, "priority": 9})
+        assert (leaked.doc_id, leaked.verdict, leaked.keeper_id) == ("test-1", "duplicate", "test-1")
