@@ -61,7 +61,7 @@ vars:
     close_score: 0.9
     screen: auto
     screen_from_texts: 5000
-    screen_cutoff: 0.9
+    screen_cutoff: 0.91
     # Rules
     rules:
       - same_document

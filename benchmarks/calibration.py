@@ -1,6 +1,6 @@
 """Answers rounds of `neardup sample` from a corpus's truth, and sets the estimated error rates beside the true ones.
 
-    python benchmarks/calibration.py CORPUS.jsonl.gz [--rounds 2] [-w DIR]
+python benchmarks/calibration.py CORPUS.jsonl.gz [--rounds 2] [-w DIR]
 """
 
 import argparse

@@ -18,8 +18,9 @@ from pathlib import Path
 
 import numpy as np
 
+from neardup.project import defaults
 from neardup_udfs.embedding import Embedder, Model, load_model
-from neardup_udfs.search import DEFAULT_CUTOFF, Screen
+from neardup_udfs.search import Screen
 from neardup_udfs.text.chunking import split
 from neardup_udfs.text.shingles import jaccard
 from neardup_udfs.text.tokens import token_starts
@@ -83,7 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("path", type=Path)
     parser.add_argument("--sources", nargs="+")
-    parser.add_argument("--cutoffs", nargs="+", type=float, default=[DEFAULT_CUTOFF])
+    parser.add_argument("--cutoffs", nargs="+", type=float, default=[defaults()["screen_cutoff"]])
     parser.add_argument("--model", default="all-MiniLM-L6-v2")
     parser.add_argument("--cache", type=Path)
     options = parser.parse_args()

@@ -19,18 +19,16 @@
         group by bucket
     ),
 
+    places as (
+        select members, len(members) <= settings.max_group_size as is_small, unnest(range(2, len(members) + 1)) as place
+        from buckets cross join settings
+    ),
+
     linked as (
-        select distinct link[1] as a_number, link[2] as b_number
-        from (
-            select unnest(flatten(
-                case
-                    when len(members) <= settings.max_group_size
-                        then [[[first, second] for second in members[place + 1:]] for first, place in members]
-                    else [[[members[1], member], [members[place], member]] for member, place in members[2:]]
-                end
-            )) as link
-            from buckets cross join settings
-        )
+        select distinct
+            unnest(if(is_small, members[:place - 1], [members[1], members[place - 1]])) as a_number,
+            members[place] as b_number
+        from places
     )
 
     select a_text.text_hash as a_hash, b_text.text_hash as b_hash

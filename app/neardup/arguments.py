@@ -23,7 +23,9 @@ _RUN_EXAMPLES = """examples:
 
 
 def _add_run_options(run: argparse.ArgumentParser) -> None:
-    run.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or globs: the whole corpus as it now stands")
+    run.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="files, folders or globs: the whole corpus as it now stands"
+    )
     many = {"action": "append", "default": []}
     for flag, metavar, help_text, extra in [
         ("--labels", "FILE", "a filled-in sample; its labels stay in the workspace", many),
@@ -54,7 +56,11 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary, epilog=epilog, formatter_class=raw)
         if name != "init":
             added.add_argument(
-                "-w", "--workspace", type=Path, default=Path(default_workspace), metavar="DIR",
+                "-w",
+                "--workspace",
+                type=Path,
+                default=Path(default_workspace),
+                metavar="DIR",
                 help="where results and history are kept (default: %(default)s)",
             )
         return added
@@ -75,10 +81,14 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
     explain.add_argument("other_id", nargs="?", metavar="OTHER", help="a second id")
     explain.add_argument("--json", action="store_true", help="print JSON")
 
-    command("check", "answer new, duplicate or review for each JSON line on standard input", "neardup check < new.jsonl")
+    command(
+        "check", "answer new, duplicate or review for each JSON line on standard input", "neardup check < new.jsonl"
+    )
     command("report", "write report.html and docs.html again", "neardup report -w out")
 
-    compare = command("compare", "score the labels under other models", "neardup compare all-MiniLM-L6-v2 intfloat/e5-small-v2")
+    compare = command(
+        "compare", "score the labels under other models", "neardup compare all-MiniLM-L6-v2 intfloat/e5-small-v2"
+    )
     compare.add_argument("models", nargs="+", metavar="MODEL", help="sentence-transformers models, by name or folder")
 
     init = command("init", "write a dbt project that uses neardup as a package", "neardup init dedup")

@@ -65,7 +65,10 @@ def label(workspace: Workspace, labeller: str, mode: str, port: int, *, open_bro
 
 def _as_table(rows: list[dict[str, Any]]) -> str:
     cells = [[heading for heading, _ in _COMPARISON.values()]]
-    cells += [["none" if row[key] is None else form.format(row[key]) for key, (_, form) in _COMPARISON.items()] for row in rows]
+    cells += [
+        ["none" if row[key] is None else form.format(row[key]) for key, (_, form) in _COMPARISON.items()]
+        for row in rows
+    ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]) for line in cells)
 

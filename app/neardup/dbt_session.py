@@ -45,7 +45,9 @@ class DbtSession:
     def __init__(self, workspace: Workspace, folder: Path, settings: dict[str, Any]) -> None:
         self.workspace, self.folder = workspace, folder
         self.target = workspace.cache / "target"
-        self.variables = json.dumps({f"neardup_{name}": _as_text(value) for name, value in settings.items()}, ensure_ascii=False)
+        self.variables = json.dumps(
+            {f"neardup_{name}": _as_text(value) for name, value in settings.items()}, ensure_ascii=False
+        )
         shape = {name: settings.get(name) for name in _RULE_SETTINGS}
         shape |= {name: _node_names(settings[name]) for name in _SEED_SETTINGS if name in settings}
         if folder != project.home():
@@ -90,7 +92,9 @@ class DbtSession:
     def _manifest(self) -> Manifest:
         """The parsed project. Parsing takes seconds, so the result is shared between runs and workspaces."""
         with suppress(Exception):  # A missing or damaged file is parsed again.
-            manifest = Manifest.from_msgpack((self.parsed / "manifest").read_bytes(), decoder=extended_mashumuro_decoder)
+            manifest = Manifest.from_msgpack(
+                (self.parsed / "manifest").read_bytes(), decoder=extended_mashumuro_decoder
+            )
             manifest.build_flat_graph()
             return manifest
         outcome = self._invoke(["parse", "--no-partial-parse", "--no-write-json"], None)
@@ -109,7 +113,9 @@ class DbtSession:
         if not page.exists():
             manifest = self._manifest()
             # As a package, neardup leaves a project's front page alone. Here it is the project.
-            manifest.docs["doc.dbt.__overview__"].block_contents = manifest.docs["doc.neardup.__neardup__"].block_contents
+            manifest.docs["doc.dbt.__overview__"].block_contents = manifest.docs[
+                "doc.neardup.__neardup__"
+            ].block_contents
             manifest.write(str(self.target / "manifest.json"))
             self._invoke(["docs", "generate", "--static", "--no-compile", "--empty-catalog"], manifest)
             page = self.target / "static_index.html"

@@ -48,7 +48,9 @@ def chosen_settings(options: argparse.Namespace, rules: list[Path]) -> dict[str,
         "threshold": options.threshold,
         "labels": [_as_file(name) for name in options.labels],
         "skip_rules": options.skip_rule,
-        "extra_rules": [rule.stem for rule in rules if rule.suffix == ".sql" and rule.stem not in project.defaults()["rules"]],
+        "extra_rules": [
+            rule.stem for rule in rules if rule.suffix == ".sql" and rule.stem not in project.defaults()["rules"]
+        ],
     }
     for name, value in flags.items():
         if value not in (None, False, []):

@@ -50,7 +50,9 @@ def rule_files(folder: Path) -> list[Path]:
     taken = {path.stem for path in files(home()) if path.parts[0] in ("models", "seeds")} - set(defaults()["rules"])
     for path in found:
         if path.suffix == ".sql" and (not path.stem.isidentifier() or path.stem in taken):
-            raise InputError(f"{path} needs another name: letters, digits and underscores, and not one of neardup's models.")
+            raise InputError(
+                f"{path} needs another name: letters, digits and underscores, and not one of neardup's models."
+            )
     return found
 
 

@@ -11,13 +11,15 @@ from filelock import FileLock, Timeout
 
 from neardup import project, summary
 from neardup.report import write_report
-from neardup.tables import open_tables
+from neardup.tables import last_build, open_tables
 from neardup_udfs import preparation, settings
 from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
 from neardup_udfs.workspace import DATABASE_NAME, Workspace, busy, make_ready, set_aside
 
 _KNOWN_ERROR = re.compile(r"\b(InputError|OutOfTimeError): (.*)")
-_DAMAGE = re.compile(r"corrupt database|checksum .* does not match|could not read enough bytes|Serialization Error", re.I)
+_DAMAGE = re.compile(
+    r"corrupt database|checksum .* does not match|could not read enough bytes|Serialization Error", re.I
+)
 
 
 @contextmanager
@@ -57,7 +59,7 @@ def raise_for(errors: dict[str, str], workspace: Workspace, user_rules: list[Pat
             if name in (rule.stem, "objections"):
                 where = f"The rule {rule}" if name == rule.stem else f"A rule in {rule.parent}"
                 raise InputError(f"{where} must be SQL that returns a_chunk, b_chunk, action and reason.\n{cause}")
-        raise UnfinishedError(f"The model {name} failed, and nothing was published. dbt's log is in {workspace.cache / 'logs'}.\n{cause}")
+        raise UnfinishedError(f"The step {name} failed. dbt's log is in {workspace.cache / 'logs'}.\n{cause}")
 
 
 def run(workspace: Workspace, chosen: dict[str, Any], user_rules: list[Path]) -> int:
@@ -92,8 +94,10 @@ def report(workspace: Workspace) -> None:
     """Write the report of the last build, and the lineage docs if that build wrote none."""
     with open_tables(workspace) as tables:
         path = write_report(tables, workspace)
+        is_published = last_build(workspace).get("is_published")
+        said = summary.success(tables, workspace) if is_published else summary.shown(path)
     if not (workspace.root / "docs.html").exists():
         from neardup.dbt_session import DbtSession
 
         DbtSession(workspace, project.home(), {}).write_docs()
-    print(summary.shown(path))
+    print(said)

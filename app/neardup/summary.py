@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from neardup.explain.terminal import printable
 from neardup.tables import Tables
 from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
 
@@ -54,14 +55,17 @@ def success(tables: Tables, workspace: Workspace) -> str:
         f"{run['documents'] - references - run['documents_dropped']:,} kept"
         + (f", against {references:,} in the reference" if references else ""),
         "Chunks": f"{run['chunks']:,} in all, {run['chunks_dropped']:,} dropped, {run['texts_embedded']:,} texts embedded",
-        "Review": f"{run['review_pairs']:,} pairs wait" + (f"; the queue leaves out the last {left_out:,}" if left_out else ""),
+        "Review": f"{run['review_pairs']:,} waiting"
+        + (f"; the queue leaves out the last {left_out:,}" if left_out else ""),
         "Threshold": tables.row("select explanation from calibration_card")["explanation"],
         "Kept": shown(workspace.root / export),
         "Report": shown(workspace.root / "report.html"),
     }
+    if not (workspace.root / "report.html").exists():
+        del lines["Report"]
     notes = [f"Note: {row['message']}" for row in tables.rows("select message from notices")]
     table = [f"{label:<10} {value}" for label, value in lines.items()]
-    return "\n".join([*notes, *table, f"Next: {_next_step(tables, workspace, run)}"])
+    return "\n".join(map(printable, [*notes, *table, f"Next: {_next_step(tables, workspace, run)}"]))
 
 
 def failure(tables: Tables, workspace: Workspace) -> str:
@@ -75,4 +79,4 @@ def failure(tables: Tables, workspace: Workspace) -> str:
         "Nothing was published: the log, the kept tables and the exports are as the last good run left them. "
         f"See {shown(workspace.root / 'report.html')}."
     )
-    return "\n".join(lines)
+    return "\n".join(map(printable, lines))

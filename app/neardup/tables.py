@@ -57,7 +57,9 @@ def open_tables(workspace: Workspace) -> Iterator[Tables]:
     recorded = Path(build.get("database", DATABASE_NAME))
     database = workspace.root / DATABASE_NAME if recorded.name == DATABASE_NAME else recorded
     if not database.exists():
-        raise InputError(f"{workspace.root} holds no run. Run `neardup run INPUT` first, or name the workspace with -w.")
+        raise InputError(
+            f"{workspace.root} holds no run. Run `neardup run INPUT` first, or name the workspace with -w."
+        )
     with connect(database, read_only=True) as connection:
         connection.execute('use "{}"'.format(build.get("schema", "main").replace('"', '""')))
         yield Tables(connection, build.get("failures", []))

@@ -1,3 +1,5 @@
+-- depends_on: {{ ref('neardup', 'settings') }}
+
 with given as (
     {{ neardup.named_table('bands', ['band_lower', 'sample_size']) }}
 ),

@@ -1,5 +1,7 @@
 {{ config(materialized='view') }}
 
 -- depends_on: {{ ref('neardup', 'settings') }}
+-- Bad bands should stop a run before any work.
+-- depends_on: {{ ref('neardup', 'band_edges') }}
 
 select * from read_parquet({{ neardup.workspace_file('cache/input/rows.parquet') }}, hive_partitioning = false)

@@ -42,7 +42,7 @@ raised as (
     union all
     select
         'wordless' as topic,
-        format('{} documents are blank or hold no words. Only identical ones merge.', count(*)) as message
+        format('Documents that are blank or hold no words: {}. Only identical ones merge.', count(*)) as message
     from documents
     where not regexp_matches(text, '[\p{L}\p{N}]')
     having count(*) > 0
@@ -50,7 +50,7 @@ raised as (
     select
         'script' as topic,
         format(
-            'The model cannot read {} script, so {} passages are compared by their words only. To find their rewrites, '
+            'The model cannot read {} script, so texts in it ({}) are compared by their words only. For rewrites, '
             || 'use a multilingual model such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.',
             unreadable_script, count(*)
         ) as message
@@ -60,7 +60,7 @@ raised as (
     union all
     select
         'vectors' as topic,
-        format('{} texts have a zero, NaN or missing vector, and are compared by their words only.', count(*)) as message
+        format('Texts with a zero, NaN or missing vector: {}. They are compared by their words only.', count(*)) as message
     from texts
     inner join settings on settings.has_vectors
     anti join text_vectors on texts.text_hash = text_vectors.text_hash
@@ -78,7 +78,7 @@ raised as (
     select
         'labels' as topic,
         format(
-            '{} labelled pairs are not in this corpus. They are scored, but never set its threshold.', count(*)
+            'Labelled pairs that are not in this corpus: {}. They are scored, but never set its threshold.', count(*)
         ) as message
     from label_scores
     where not is_from_corpus
@@ -87,7 +87,7 @@ raised as (
     select
         'labels' as topic,
         format(
-            '{} labelled pairs have no weights, so the rates may be biased. `neardup sample` draws a fair sample.',
+            'Labelled pairs with no weights: {}. The rates may be biased; `neardup sample` draws a fair sample.',
             count(*)
         ) as message
     from label_scores
@@ -97,7 +97,7 @@ raised as (
     select
         'labels' as topic,
         format(
-            'The labellers disagree on {} pairs. Settle them with `neardup label --mode adjudicate`.', count(*)
+            'Pairs on which the labellers disagree: {}. Settle them with `neardup label --mode adjudicate`.', count(*)
         ) as message
     from label_scores
     where consensus = 'disputed'

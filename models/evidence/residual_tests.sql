@@ -14,6 +14,10 @@ passage_boilerplate as (
     select * from {{ ref('neardup', 'passage_boilerplate') }}
 ),
 
+overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
+),
+
 screen_fit as (
     select * from {{ ref('neardup', 'screen_fit') }}
 ),
@@ -27,7 +31,14 @@ excluded as (
         a_chunk,
         b_chunk
     from pair_evidence
-    where not words_differ
+    where
+        not words_differ
+        -- Until there is a threshold or a label, these cannot merge whatever the test says.
+        or (
+            (rung = 'semantic' or (edit_kind is not null and {{ 'small_edit' in neardup.active_rules() }}))
+            and (select settings.threshold is null from settings)
+            and not exists (select 1 from overrides)
+        )
     {% for rule in settling_rules -%}
         union
         select

@@ -9,7 +9,9 @@ class Models:
     def __init__(self, demo):
         self.folder = demo.root / "cache/target/compiled/neardup/models"
         self.connection = duckdb.connect()
-        self.connection.execute(f"attach '{demo.root}/neardup.duckdb' as demo (read_only); attach ':memory:' as neardup")
+        self.connection.execute(
+            f"attach '{demo.root}/neardup.duckdb' as demo (read_only); attach ':memory:' as neardup"
+        )
         self.connection.execute("use neardup")
         for (table,) in self.connection.execute("select table_name from duckdb_tables()").fetchall():
             self.connection.execute(f"create table {table} as from demo.{table} where {table in ('settings', 'bands')}")
@@ -18,7 +20,9 @@ class Models:
     def fill(self, table, rows):
         """Replace a table's rows by those of an Arrow table, which may leave columns out."""
         self.connection.register("given", rows)
-        self.connection.execute(f"create or replace table {table} as from {table} where false union all by name from given")
+        self.connection.execute(
+            f"create or replace table {table} as from {table} where false union all by name from given"
+        )
 
     def build(self, *names):
         """Build models in order, and give the last one's rows."""

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from filelock import FileLock
+
 from pipeline import CHECKOUT, Built, CommandLine, dbt
 
 

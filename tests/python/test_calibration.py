@@ -5,6 +5,7 @@ import json
 import shutil
 
 import pytest
+
 from pipeline import CHECKOUT, CommandLine
 from writing import LEAVE, LEAVE_REWRITTEN, documents, prose
 
@@ -95,8 +96,15 @@ class TestRounds:
         pair = "select a.text as a_text, b.text as b_text from {} inner join chunks as a on a_chunk = a.chunk_id "
         pair += "inner join chunks as b on b_chunk = b.chunk_id where {} order by all limit 1"
         [merged] = before.rows(pair.format("pair_decisions", "decision = 'merge' and rung = 'semantic'"))
-        [waiting] = before.rows(pair.format("pair_decisions", "decision in ('review', 'distinct') and decided_by = 'threshold' or reason like 'negation%'"))
-        overrides = write(line.folder / "overrides.csv", [merged | {"verdict": "never"}, waiting | {"verdict": "always"}])
+        [waiting] = before.rows(
+            pair.format(
+                "pair_decisions",
+                "decision in ('review', 'distinct') and decided_by = 'threshold' or reason like 'negation%'",
+            )
+        )
+        overrides = write(
+            line.folder / "overrides.csv", [merged | {"verdict": "never"}, waiting | {"verdict": "always"}]
+        )
 
         renamed = [row | {"doc_id": f"moved/{row['doc_id']}"} for row in CORPUS]
         built = line.run(renamed, "--set", f"bands={line.folder / 'bands.csv'}", "--set", f"overrides={overrides}")
@@ -116,7 +124,7 @@ def test_labels_of_another_corpus_set_no_threshold(neardup, demo):
     corpus = documents("doc", [LEAVE, LEAVE_REWRITTEN])
     built = neardup.run(corpus, "--labels", DEMO / "labels-1.csv", "--labels", loose)
     assert "not in this corpus" in built.out
-    assert "1 labelled pairs have no weights" in built.out
+    assert "with no weights: 1" in built.out
     assert built.rows("from label_scores where score is null") == []
     assert (built.value("select merge_threshold from thresholds"), len(built.kept())) == (None, 2)
 

@@ -3,6 +3,7 @@
 import csv
 
 import pytest
+
 from writing import NOTICE, RUNBOOK, article, documents
 
 CORPUS = documents("doc", [RUNBOOK, RUNBOOK, NOTICE])
@@ -59,7 +60,7 @@ def test_an_export_is_not_its_own_input(neardup):
 
 
 def test_awkward_names_stay_text_and_a_users_rule_holds_for_whole_documents(neardup):
-    folder = neardup.folder / "it's {{ 1 + 1 }} [a] \"b\""
+    folder = neardup.folder / 'it\'s {{ 1 + 1 }} [a] "b"'
     (folder / "rules").mkdir(parents=True)
     (folder / "rules" / "other_team.sql").write_text(RULE)
     header = ["{{ key }}", "the body's {% raw %}", 'the team\'s "name"']

@@ -4,6 +4,7 @@ import shutil
 
 import duckdb
 import pytest
+
 from pipeline import CHECKOUT
 
 A_GROUP = "(select min(group_id) from groups)"
@@ -29,7 +30,10 @@ BREAKAGES = [
     ("one_keeper_in_each_group", "update document_groups set is_canonical = false"),
     ("each_dropped_item_matches_a_kept_one", "update pair_decisions set decision = 'review' where rung = 'lexical'"),
     ("each_dropped_item_matches_a_kept_one", "update item_fates set fate = 'dropped' where level = 'document'"),
-    ("kept_plus_dropped_equals_the_input", "delete from item_fates where item_id = (select min(doc_id) from documents)"),
+    (
+        "kept_plus_dropped_equals_the_input",
+        "delete from item_fates where item_id = (select min(doc_id) from documents)",
+    ),
     ("kept_plus_dropped_equals_the_input", "insert into chunks select * from chunks limit 1"),
     ("the_reference_loses_nothing", "update documents set is_reference = true"),
     ("labellers_agree", "update labeller_agreement set kappa = 0.69"),

@@ -4,6 +4,7 @@ import random
 import textwrap
 
 import pytest
+
 from pipeline import CommandLine
 from writing import FOOTER, LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, article, documents, prose, words
 
@@ -106,7 +107,8 @@ class TestWithAThreshold:
     def test_another_figure_is_kept_and_quoted(self, built, number):
         assert len(built.kept("notice/")) == 4
         reason = built.value(
-            "select reason from pair_decisions where a_chunk like 'notice/0#%' and b_chunk like ?", f"notice/{number + 1}#%"
+            "select reason from pair_decisions where a_chunk like 'notice/0#%' and b_chunk like ?",
+            f"notice/{number + 1}#%",
         )
         assert reason.startswith("figures_differ")
         assert all(value in reason for value in list(NOTICES.values())[number])
@@ -116,7 +118,9 @@ class TestWithAThreshold:
         assert built.value("select count(*) from kept_chunks where doc_id like 'runbook/%'") == len(FORKS) + 1
 
     def test_every_objecting_rule_is_listed(self, built):
-        rules = built.column("select rule from excluded_pairs where a_chunk like 'runbook/0#%' and b_chunk like 'runbook/3#%'")
+        rules = built.column(
+            "select rule from excluded_pairs where a_chunk like 'runbook/0#%' and b_chunk like 'runbook/3#%'"
+        )
         assert sorted(rules) == ["negation_differs", "small_edit"]
 
     def test_a_status_line_counts_though_it_is_boilerplate(self, built):
@@ -147,7 +151,7 @@ class TestWithAThreshold:
 
     def test_wordless_texts_merge_only_when_identical(self, built):
         assert built.kept("wordless/") == {f"wordless/{n}" for n in range(6)}
-        assert "7 documents are blank or hold no words" in built.out
+        assert "blank or hold no words: 7" in built.out
 
     def test_short_identical_documents_merge(self, built):
         assert built.kept("pets/") == {"pets/0", "pets/1"}
@@ -176,7 +180,9 @@ class TestWithAThreshold:
     def test_row_order_and_threads_change_nothing(self, built, neardup):
         shuffled = random.Random(1).sample(self.corpus, len(self.corpus))
         again = neardup.run(shuffled, *self.OPTIONS, "--set", "threads=1")
-        tables = "chunks candidate_pairs residual_scores excluded_pairs band_stats cutoff_tradeoffs pair_decisions groups"
+        tables = (
+            "chunks candidate_pairs residual_scores excluded_pairs band_stats cutoff_tradeoffs pair_decisions groups"
+        )
         for table in [*tables.split(), "document_groups", "kept_chunks", "review_queue", "merge_log", "label_sample"]:
             columns = ", ".join(sorted(built.column(f"select column_name from (describe {table})")))
             query = f"select {columns} from {table} order by all"
@@ -208,7 +214,9 @@ class TestWithoutSmallEdit:
             *documents("rewrite", [LEAVE_REWRITTEN]),
         ]
         skipped = ["--skip-rule", "small_edit", "--skip-rule", "figures_differ"]
-        return line.run(corpus, "--threshold", "0.85", *skipped, "--set", f"linkage={request.param}", "--set", "split_floor=0.9")
+        return line.run(
+            corpus, "--threshold", "0.85", *skipped, "--set", f"linkage={request.param}", "--set", "split_floor=0.9"
+        )
 
     def test_a_chain_is_not_one_group(self, built):
         groups = {row["doc_id"]: row["group_id"] for row in built.rows("select * from document_groups")}
@@ -278,7 +286,7 @@ class TestEdges:
         options = ("--threshold", "0.95", "--set", "vector_model=mine")
         built = neardup.run(rows, *options)
         assert built.rows("select dropped_id, model from merge_log") == [{"dropped_id": "c1", "model": "mine"}]
-        assert "4 texts have a zero, NaN or missing vector" in built.out
+        assert "zero, NaN or missing vector: 4" in built.out
         assert built.value("select texts_embedded from runs") == 0
 
         rows[1]["embedding"] = [0.0, 0.0, 1.0]

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from pipeline import CHECKOUT, dbt
-from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, documents, prose
 
 from neardup_udfs import publishing
 from neardup_udfs.workspace import Workspace
+from pipeline import CHECKOUT, dbt
+from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, documents, prose
 
 CORPUS = documents("doc", [LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, RUNBOOK])
 
@@ -21,7 +21,9 @@ CORPUS = documents("doc", [LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, RUNBOOK])
 def published(built):
     files = [*built.root.glob("*.jsonl"), *built.root.glob("state/*.jsonl")]
     tables = ("merge_log", "runs", "kept_documents", "kept_chunks")
-    return {path.name: path.read_bytes() for path in files}, [built.rows(f"from {table} order by all") for table in tables]
+    return {path.name: path.read_bytes() for path in files}, [
+        built.rows(f"from {table} order by all") for table in tables
+    ]
 
 
 def start(neardup, corpus):
@@ -129,7 +131,9 @@ class TestPublishing:
 
     @staticmethod
     def versions(root):
-        return [json.loads(path.read_text())["version"] for path in [*root.glob("*.jsonl"), *root.glob("state/*.jsonl")]]
+        return [
+            json.loads(path.read_text())["version"] for path in [*root.glob("*.jsonl"), *root.glob("state/*.jsonl")]
+        ]
 
     def test_a_full_disk_publishes_nothing(self, publish, tmp_path, monkeypatch):
         def full(_descriptor):

@@ -9,10 +9,10 @@ import zipfile
 import duckdb
 import pytest
 import yaml
-from pipeline import CHECKOUT, DBT, dbt
 
 from neardup_udfs import __version__, preparation
 from neardup_udfs.errors import InputError
+from pipeline import CHECKOUT, DBT, dbt
 
 
 def in_project(project, *arguments):

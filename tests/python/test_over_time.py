@@ -5,6 +5,7 @@ import random
 import shutil
 
 import pytest
+
 from pipeline import CommandLine
 from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, article, documents, prose
 
@@ -64,7 +65,9 @@ def test_keepers_and_groups_through_a_history(neardup):
     corpus["m5"]["priority"] = 1
     built = run()
     assert "higher priority" in built.value("select reason from merge_log where dropped_id = 'a-copy' and run_id = 5")
-    dropped = {row["dropped_id"]: row["canonical_id"] for row in exported(built, "dropped.jsonl") if row["level"] == "document"}
+    dropped = {
+        row["dropped_id"]: row["canonical_id"] for row in exported(built, "dropped.jsonl") if row["level"] == "document"
+    }
     assert set(dropped.values()) == {"m5"}
 
     log, groups = built.rows("from merge_log"), built.rows("from document_groups")
@@ -92,7 +95,9 @@ def test_settings_change_without_embedding_again_and_models_never_mix(neardup):
 
 def test_the_reference_loses_nothing_and_is_not_exported(neardup):
     reference = neardup.write(documents("test", [RUNBOOK, RUNBOOK, article("exam", 2)]), "test.jsonl")
-    corpus = documents("a-train", [RUNBOOK.upper(), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"], priority=9)
+    corpus = documents(
+        "a-train", [RUNBOOK.upper(), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"], priority=9
+    )
     built = neardup.run(corpus, "--reference", reference, "--quick")
     assert built.kept("test/") == {"test/0", "test/1", "test/2"}
     assert set(built.column("select canonical_doc_id from dropped")) == {"test/0", "test/2"}

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from neardup.project import defaults
 from neardup_udfs.embedding import load_model
 from neardup_udfs.errors import InputError
-from neardup_udfs.search import DEFAULT_CUTOFF, Screen, token_counts
+from neardup_udfs.search import Screen, token_counts
 
 MODEL = "all-MiniLM-L6-v2"
 ORIGINAL = (
@@ -32,7 +33,7 @@ def screen():
 @pytest.mark.parametrize("sample", [[], [""], [ORIGINAL], UNRELATED * 50, TEXTS], ids=len)
 def test_only_the_rewrite_reaches_the_cutoff_however_small_the_sample(sample):
     vectors = Screen.fit(load_model(MODEL), sample).vectors(TEXTS)
-    assert np.argwhere(np.triu(vectors @ vectors.T, 1) >= DEFAULT_CUTOFF).tolist() == [[0, 1]]
+    assert np.argwhere(np.triu(vectors @ vectors.T, 1) >= defaults()["screen_cutoff"]).tolist() == [[0, 1]]
 
 
 def test_vectors_have_unit_length_unless_the_text_is_blank(screen):
@@ -49,7 +50,7 @@ def test_a_short_rewrite_needs_less_shared_wording(screen):
             "On your final working day, return the computer and the entry card to the IT help desk.",
         ]
     )
-    assert a @ b >= DEFAULT_CUTOFF
+    assert a @ b >= defaults()["screen_cutoff"]
 
 
 def test_a_vector_does_not_depend_on_its_batch(screen):

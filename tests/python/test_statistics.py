@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow as pa
 import pytest
-from compiled import Models
 from sklearn.metrics import cohen_kappa_score
+
+from compiled import Models
 
 EDGES = np.array([0.75, 0.80, 0.85, 0.90, 0.92, 0.94, 0.96, 0.98])
 DRAWS, PAIRS = 200, 8000
@@ -22,7 +23,7 @@ def band_of(scores):
 @pytest.mark.parametrize("noise", [0, 0.015], ids=["the same model", "a second model"])
 def test_intervals_cover_the_truth(models, noise):
     random = np.random.default_rng(7)
-    first_scores = 0.75 + 0.25 * random.beta(1, 2.2, PAIRS)
+    first_scores = 0.75 + 0.25 * random.beta(1, 1.6, PAIRS)
     is_duplicate = random.random(PAIRS) < 1 / (1 + np.exp(-(first_scores - 0.91) * 55))
     drawn_from, band = band_of(first_scores), band_of(np.clip(first_scores + random.normal(0, noise, PAIRS), 0.75, 1))
     families = {"a_family": "all", "b_family": "all", "stratum_kind": "band"}
@@ -33,10 +34,13 @@ def test_intervals_cover_the_truth(models, noise):
     models.fill("pair_strata", table(PAIRS, band_lower=EDGES[band], is_candidate=True, **families))
     covered = []
     for _ in range(DRAWS):
-        sample = np.concatenate([random.choice(np.flatnonzero(drawn_from == each), 25, replace=False) for each in range(8)])
+        sample = np.concatenate(
+            [random.choice(np.flatnonzero(drawn_from == each), 25, replace=False) for each in range(8)]
+        )
         labels = {"is_duplicate": is_duplicate[sample], "weight": np.bincount(drawn_from)[drawn_from[sample]] / 25}
         models.fill(
-            "label_scores", table(200, band_lower=EDGES[band[sample]], is_counted=True, design="one", **labels, **families)
+            "label_scores",
+            table(200, band_lower=EDGES[band[sample]], is_counted=True, design="one", **labels, **families),
         )
         rows = models.build("family_band_stats", "band_stats", "cutoff_tradeoffs")
         covered.append([])
@@ -64,7 +68,12 @@ def test_none_of_25_is_not_zero(models):
 def votes(**answers):
     return pa.Table.from_pylist(
         [
-            {"pair_key": str(pair), "labeller": name, "verdict": "duplicate" if answer else "distinct", "sequence": pair}
+            {
+                "pair_key": str(pair),
+                "labeller": name,
+                "verdict": "duplicate" if answer else "distinct",
+                "sequence": pair,
+            }
             for name, given in answers.items()
             for pair, answer in enumerate(given)
         ]
@@ -90,7 +99,10 @@ def test_an_undefined_kappa_is_said_to_be(models):
 
 def test_a_third_label_settles_a_disagreement(models):
     models.fill("stored_labels", votes(a=[True, True], b=[False, False], c=[True]))
-    assert {row["pair_key"]: row["consensus"] for row in models.build("labelled_pairs")} == {"0": "duplicate", "1": "disputed"}
+    assert {row["pair_key"]: row["consensus"] for row in models.build("labelled_pairs")} == {
+        "0": "duplicate",
+        "1": "disputed",
+    }
 
 
 def test_the_rounds_of_a_stratum_share_its_population(models):

@@ -5,10 +5,10 @@ import textwrap
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from writing import RUNBOOK, article, prose
 
 from neardup_udfs.embedding import load_model
 from neardup_udfs.text import chunking, diff, reading, shingles, tokens
+from writing import RUNBOOK, article, prose
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 PIECES = ["word ", "Title. ", "\n", "\n\n", "\n# Head\n", "。", "字", "x" * 40, ", ", "🎉", "\r\n", "-1.5 ", "\u200b"]

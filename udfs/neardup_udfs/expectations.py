@@ -70,7 +70,9 @@ def validate(profile: pa.Table, built_in: pa.Table, user_suite: str | None) -> p
             expectation = configuration.to_domain_obj()
         except Exception as error:
             cause = " ".join(str(error).split())
-            raise InputError(f"The expectation {entry['name']} is not valid: {cause}. Mend it in {user_suite}.") from None
+            raise InputError(
+                f"The expectation {entry['name']} is not valid: {cause}. Mend it in {user_suite}."
+            ) from None
         outcome = batch.validate(expectation)
         details = outcome.result or {"error": str(outcome.exception_info)}
         shown = next((details[key] for key in ("observed_value", "unexpected_count", "error") if key in details), None)

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from neardup_udfs import __version__, inputs, labels, publishing, settings
+from neardup_udfs import __version__, expectations, inputs, labels, publishing, settings
 from neardup_udfs.embedding import load_model
 from neardup_udfs.errors import InputError
 from neardup_udfs.text import chunking
@@ -123,6 +123,14 @@ def _check_pin(values: dict[str, Any], model_name: str, chunker: str) -> None:
         )
 
 
+def _check_named_files(values: dict[str, Any]) -> None:
+    """Files that are read late in a build must not fail it after the work is done."""
+    for name in ("bands", "labelling_rule", "queries"):
+        if values[name] and not values[name].isidentifier() and not Path(values[name]).is_file():
+            raise InputError(f"The setting {name} names {values[name]}, which does not exist. Check the path.")
+    expectations.read_suite(values["expectations"])
+
+
 def prepare(project_version: str, raw: dict[str, Any]) -> dict[str, Any]:
     """The row of the `settings` model. Its `config` is the rest of it as JSON, which UDFs take as an argument."""
     if project_version != __version__:
@@ -134,6 +142,7 @@ def prepare(project_version: str, raw: dict[str, Any]) -> dict[str, Any]:
     values = settings.validate(raw)
     workspace = Workspace(Path(values["workspace"]).absolute())
     workspace.check_format()
+    _check_named_files(values)
     is_demo = _is_demo(values)
     state = workspace.open_state(is_demo=is_demo)
     publishing.recover(workspace)

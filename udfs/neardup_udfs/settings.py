@@ -32,7 +32,9 @@ def _require(condition: bool, value: Any) -> Any:
 
 def _flag(value: Any) -> bool:
     word = str(value).lower()
-    return bool(_require(word in {"true", "yes", "on", "1", "false", "no", "off", "0"}, word in {"true", "yes", "on", "1"}))
+    return bool(
+        _require(word in {"true", "yes", "on", "1", "false", "no", "off", "0"}, word in {"true", "yes", "on", "1"})
+    )
 
 
 def _text(value: Any) -> str:
@@ -48,7 +50,9 @@ def _screen(value: Any) -> str:
 
 
 def _whole(least: int) -> Kind:
-    return Kind("integer", f"a whole number, {least} or more", lambda v: _require(least <= int(str(v)) < 2**31, int(str(v))))
+    return Kind(
+        "integer", f"a whole number, {least} or more", lambda v: _require(least <= int(str(v)) < 2**31, int(str(v)))
+    )
 
 
 def _one_of(*choices: str) -> Kind:
@@ -163,7 +167,8 @@ def validate(values: Mapping[str, Any]) -> dict[str, Any]:
         "review_tolerance is under merge_tolerance, but must be the looser of the two.": (
             typed["review_tolerance"] < typed["merge_tolerance"]
         ),
-        "merge_ceiling is under merge_tolerance. Raise the ceiling too.": typed["merge_ceiling"] < typed["merge_tolerance"],
+        "merge_ceiling is under merge_tolerance. Raise the ceiling too.": typed["merge_ceiling"]
+        < typed["merge_tolerance"],
         "max_neighbours is under neighbours. Raise it too.": typed["max_neighbours"] < typed["neighbours"],
     }
     for message, applies in contradictions.items():

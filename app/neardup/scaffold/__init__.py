@@ -18,7 +18,9 @@ def write_project(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not empty. Name a new folder, so that nothing of yours is overwritten.")
     sources = {path.relative_to(_TEMPLATE): path for path in _TEMPLATE.rglob("*") if path.is_file()}
-    sources |= {Path("seeds", f"my_{name}.csv"): project.home() / "seeds" / f"neardup_{name}.csv" for name in _LABEL_SEEDS}
+    sources |= {
+        Path("seeds", f"my_{name}.csv"): project.home() / "seeds" / f"neardup_{name}.csv" for name in _LABEL_SEEDS
+    }
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)

@@ -10,11 +10,11 @@ import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from neardup_udfs.embedding import source
 from neardup_udfs.errors import InputError
+from neardup_udfs.user_cache import user_cache
 
 FORMAT = 1
 TOKENIZER = "tokenizer.json"
@@ -42,7 +42,7 @@ class Prepared:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("NEARDUP_CACHE") or platformdirs.user_cache_dir("neardup")) / f"models-{FORMAT}"
+    return user_cache() / f"models-{FORMAT}"
 
 
 def prepare(name: str) -> Prepared:

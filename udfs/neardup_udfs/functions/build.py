@@ -42,7 +42,9 @@ def read_table(path: pa.ChunkedArray, columns: pa.ChunkedArray) -> list[Any]:
     """The named columns of a table file, row by row. A plain text file is one column, with a row for each line."""
     file, names = Path(path[0].as_py()), columns[0].as_py()
     if len(names) == 1 and file.suffix.lower() in (".txt", ".md") and file.is_file():
-        return [[[line] for line in file.read_text(encoding="utf-8-sig", errors="replace").splitlines() if line.strip()]]
+        return [
+            [[line] for line in file.read_text(encoding="utf-8-sig", errors="replace").splitlines() if line.strip()]
+        ]
     if missing := [name for name in names if name not in inputs.read_header(file, names)]:
         raise InputError(f"{file} has no column {missing[0]}. It needs {', '.join(names)}.")
     return [[[row[name] for name in names] for _, row in inputs.read_table(file, names)]]

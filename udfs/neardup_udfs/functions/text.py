@@ -8,6 +8,10 @@ import pyarrow as pa
 from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.text import chunking, diff, reading, shingles, tokens
 
+# A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
+_CHUNK_CHARACTERS = 3000
+_read_chunk = lru_cache(maxsize=30_000)(reading.read)
+
 _EDIT = """struct(
     a_words varchar, b_words varchar, word_count integer, is_at_end boolean, is_moved boolean,
     a_figures varchar[], b_figures varchar[], a_negations integer, b_negations integer,
@@ -25,7 +29,10 @@ def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[Any]:
     run, values = runtime_of(config), texts.to_pylist()
     limit, overlap = run.values["chunk_limit"], run.values["overlap"]
     return [
-        [(span.start + 1, text[span.start : span.end], span.token_count) for span in chunking.split(text, starts, limit, overlap)]
+        [
+            (span.start + 1, text[span.start : span.end], span.token_count)
+            for span in chunking.split(text, starts, limit, overlap)
+        ]
         for text, starts in zip(values, tokens.token_starts(values, run.tokenizer), strict=True)
     ]
 
@@ -55,14 +62,18 @@ def jaccard(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> list[float]:
     return [round(score, 5) for score in shingles.jaccard(a_texts.to_pylist(), b_texts.to_pylist())]
 
 
+def _read(text: str, boilerplate: list[str] | None) -> reading.Reading:
+    read = _read_chunk if len(text) <= _CHUNK_CHARACTERS else reading.read
+    return read(text, frozenset(boilerplate or ()))
+
+
 @udf("varchar", "varchar", "varchar[]", "varchar[]", returns=_DIFF)
 def word_diff(
     a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray, a_boilerplate: pa.ChunkedArray, b_boilerplate: pa.ChunkedArray
 ) -> list[diff.WordDiff]:
     """How two texts differ, given the boilerplate lines of each."""
     columns = (a_texts, b_texts, a_boilerplate, b_boilerplate)
-    read = lru_cache(maxsize=1024)(reading.read)
     return [
-        diff.compare(read(a_text, frozenset(a_lines or ())), read(b_text, frozenset(b_lines or ())))
+        diff.compare(_read(a_text, a_lines), _read(b_text, b_lines))
         for a_text, b_text, a_lines, b_lines in zip(*(column.to_pylist() for column in columns), strict=True)
     ]

@@ -79,7 +79,12 @@ def screen(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> pa.Array:
     return _to_lists(runtime_of(config).screen.vectors(texts.to_pylist()))
 
 
-@udf("float[]", "struct(index varchar, k integer, floor double, close double, max_k integer)", "varchar", returns=_NEIGHBOURS)
+@udf(
+    "float[]",
+    "struct(index varchar, k integer, floor double, close double, max_k integer)",
+    "varchar",
+    returns=_NEIGHBOURS,
+)
 def neighbours(vectors: pa.ChunkedArray, search: pa.ChunkedArray, config: pa.ChunkedArray) -> list[Any]:
     """Each vector's nearest neighbours in an index, itself included."""
     options = search[0].as_py()

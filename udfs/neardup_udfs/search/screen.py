@@ -15,8 +15,7 @@ from neardup_udfs.embedding.rarity import token_rarity
 from neardup_udfs.errors import InputError
 from neardup_udfs.search.token_counts import TokenCounter
 
-# These were chosen together: after changing one, find the cutoff again with benchmarks/screen.py.
-DEFAULT_CUTOFF = 0.90
+# These were chosen together with `screen_cutoff`: after changing one, find it again with benchmarks/screen.py.
 DIMENSIONS = 192
 _SHORT_TOKENS = 100
 _COUNT_POWER = 0.4

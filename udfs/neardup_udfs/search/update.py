@@ -14,7 +14,7 @@ from neardup_udfs.search.snapshot import KEY, Snapshot, publish
 SHARD_SIZE = 1_000_000
 MAX_DEAD_SHARE = 0.2
 # Exact search of every key against every other takes minutes at this size, and grows with its square.
-MAX_EXACT_KEYS = 200_000
+MAX_EXACT_KEYS = 20_000
 _ROWS_AT_ONCE = 8192
 
 Batch = tuple[np.ndarray, np.ndarray]

@@ -129,12 +129,18 @@ def _is_copyright_notice(part: list[Word]) -> bool:
 
 def _real_ranges(a: list[Word], b: list[Word]) -> Iterator[_Range]:
     """The changed ranges that are more than presentation."""
-    ranges = [each for each in _changed_ranges(a, b) if not _is_presentation(a[each[0] : each[1]], b[each[2] : each[3]])]
+    ranges = [
+        each for each in _changed_ranges(a, b) if not _is_presentation(a[each[0] : each[1]], b[each[2] : each[3]])
+    ]
     ranges.reverse()
     while ranges:
         a_start, a_end, b_start, _ = current = ranges.pop()
         # A word that is spaced differently can align with a stray piece of itself, which cuts one change in two.
-        if ranges and ranges[-1][0] - a_end <= 2 and _is_presentation(a[a_start : ranges[-1][1]], b[b_start : ranges[-1][3]]):
+        if (
+            ranges
+            and ranges[-1][0] - a_end <= 2
+            and _is_presentation(a[a_start : ranges[-1][1]], b[b_start : ranges[-1][3]])
+        ):
             ranges.pop()
         else:
             yield current
@@ -142,7 +148,10 @@ def _real_ranges(a: list[Word], b: list[Word]) -> Iterator[_Range]:
 
 def _without_one_sided_notice(a: list[Word], b: list[Word]) -> tuple[list[Word], list[Word]]:
     """Both texts' words, less a closing copyright notice if only one of them has any."""
-    marks = [[at for at in range(max(0, len(words) - _MAX_NOTICE_WORDS), len(words)) if words[at] in _NOTICE_MARKS] for words in (a, b)]
+    marks = [
+        [at for at in range(max(0, len(words) - _MAX_NOTICE_WORDS), len(words)) if words[at] in _NOTICE_MARKS]
+        for words in (a, b)
+    ]
     if marks[0] and not marks[1] and _is_copyright_notice(a[marks[0][0] :]):
         return a[: marks[0][0]], b
     if marks[1] and not marks[0] and _is_copyright_notice(b[marks[1][0] :]):

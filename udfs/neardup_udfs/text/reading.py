@@ -90,7 +90,9 @@ def read(text: str, boilerplate: frozenset[str]) -> Reading:
     raw_lines = [line for line in text.split("\n") if line and not line.isspace()]
     cleaned = [markup.clean(line) for line in raw_lines]
     page_lines = {index for index, line in enumerate(cleaned) if markup.is_page_line(line)}
-    beside_pages = Counter(raw_lines[at] for page in page_lines for at in (page - 1, page + 1) if 0 <= at < len(cleaned))
+    beside_pages = Counter(
+        raw_lines[at] for page in page_lines for at in (page - 1, page + 1) if 0 <= at < len(cleaned)
+    )
     lines = [[] if index in page_lines else line_words(line) for index, line in enumerate(cleaned)]
     shared = {
         index: f" {' '.join(lines[index])} "

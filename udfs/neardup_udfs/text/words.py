@@ -53,7 +53,7 @@ _RULER = re.compile(r"[\s=\-~^*+#|:_]{3,}|\s*(?:```|~~~)[\w+-]*\s*")
 _LINE_MARKUP = re.compile(r"\s*(?:>(?![=>]|\s?\d)\s?)*(?:[*•]\s)?")
 # A link within a site leads to the same page whichever markup that page is written or served in.
 _PAGE_SUFFIX = re.compile(r"(?:\.(?:mdx?|html?|rst)|/)(?=#|$)")
-_PUNCTUATION = ".,;:?()\"`"
+_PUNCTUATION = '.,;:?()"`'
 _SPACED_MINUS = re.compile(r"(?<=\S) - (?=\d)")
 _LIST_NUMBER = re.compile(r"\s*(\d{1,3})(?:[.)]\s|\s*$)")
 

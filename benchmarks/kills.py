@@ -1,0 +1,67 @@
+"""Kills a run at seeded random moments, and checks that nothing is lost or half published.
+
+    python benchmarks/kills.py CORPUS.jsonl[.gz] [--kills 20] [options of neardup run]
+
+A first run sees half of the corpus. Each later run, on the whole of it, starts from what the last kill left.
+"""
+
+import argparse
+import random
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from incremental import stored_vectors
+from measuring import NEARDUP, query, read_rows, run_neardup, write_corpus
+from neardup_udfs import publishing
+from neardup_udfs.workspace import Workspace
+
+FILES = ("state/merge_log.jsonl", "state/keepers.jsonl", "kept_documents.jsonl", "dropped.jsonl")
+RESULTS = ("pair_decisions", "groups", "document_groups", "merge_log", "kept_chunks")
+
+
+def published(workspace: Path) -> list[bytes]:
+    """The log, the keepers and the exports, once a publication that was committed is finished."""
+    publishing.recover(Workspace(workspace))
+    return [(workspace / name).read_bytes() for name in FILES]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--kills", type=int, default=20)
+    options, run_options = parser.parse_known_args()
+    rows, randomness = read_rows(options.corpus), random.Random(0)
+    run_options += ["--set", "accept_changes=true"]
+    with tempfile.TemporaryDirectory() as folder:
+        killed, calm, corpus = Path(folder) / "killed", Path(folder) / "calm", Path(folder) / "corpus.jsonl"
+        run_neardup(write_corpus(rows[::2], corpus), killed, *run_options)
+        shutil.copytree(killed, calm)
+        before = {name: (killed / name).read_bytes() for name in (*FILES, "state/runs.jsonl")}
+        longest = run_neardup(write_corpus(rows, corpus), calm, *run_options).seconds
+        allowed, kills = [published(killed), published(calm)], 0
+        while kills < options.kills:
+            vectors = stored_vectors(killed)
+            command = [*NEARDUP, "run", corpus, "-w", killed, *run_options]
+            with suppress(subprocess.TimeoutExpired):
+                subprocess.run(command, timeout=randomness.uniform(0, longest), check=True, capture_output=True)
+                # It finished first. Later kills should still land in a run that has something to publish.
+                longest *= 0.9
+                for name, content in before.items():
+                    (killed / name).write_bytes(content)
+                continue
+            kills += 1
+            assert published(killed) in allowed, f"kill {kills} left a half-published run"
+            assert stored_vectors(killed) >= vectors, f"kill {kills} lost vectors"
+        run_neardup(corpus, killed, *run_options)
+        for table in RESULTS:
+            assert query(killed, f"from {table} order by all") == query(calm, f"from {table} order by all"), table
+        print(
+            f"{kills} kills: the same tables as an undisturbed run, and {stored_vectors(killed)} vectors against its {stored_vectors(calm)}"
+        )
+
+
+if __name__ == "__main__":
+    main()
