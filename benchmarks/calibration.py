@@ -53,7 +53,8 @@ def print_rates(workspace: Path, truth: dict[str, str]) -> None:
         of_kind = [same for kind, _, edit, same in pairs if kind == "edit" and edit == name]
         print(
             f"  {name}: {len(of_kind)} pairs, {labelled} labelled; false merges {_percent(rate)} (at most "
-            f"{_percent(bound)}), truly {_percent(1 - sum(of_kind) / len(of_kind))}; {'merges' if is_released else 'waits'}"
+            f"{_percent(bound)}), truly {_percent(1 - sum(of_kind) / len(of_kind))}; "
+            f"{'merges' if is_released else 'waits'}"
         )
 
 

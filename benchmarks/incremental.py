@@ -42,7 +42,8 @@ def main() -> None:
             [(embedded,)] = query(workspace, "select arg_max(texts_embedded, run_id) from runs")
             seconds.append(cost.seconds)
             print(
-                f"{name}: {cost.seconds:.0f} s ({cost.seconds / seconds[0]:.1%} of the first), {cost.gigabytes:.1f} GB, "
+                f"{name}: {cost.seconds:.0f} s ({cost.seconds / seconds[0]:.1%} of the first), "
+                f"{cost.gigabytes:.1f} GB, "
                 f"{embedded:,} texts embedded, {stored_vectors(workspace) - before:,} vectors new to the cache",
                 flush=True,
             )

@@ -44,7 +44,7 @@ def main() -> None:
         allowed, kills = [published(killed), published(calm)], 0
         while kills < options.kills:
             vectors = stored_vectors(killed)
-            command = [*NEARDUP, "run", corpus, "-w", killed, *run_options]
+            command = [*NEARDUP, "run", str(corpus), "-w", str(killed), *run_options]
             with suppress(subprocess.TimeoutExpired):
                 subprocess.run(command, timeout=randomness.uniform(0, longest), check=True, capture_output=True)
                 # It finished first. Later kills should still land in a run that has something to publish.
@@ -59,7 +59,8 @@ def main() -> None:
         for table in RESULTS:
             assert query(killed, f"from {table} order by all") == query(calm, f"from {table} order by all"), table
         print(
-            f"{kills} kills: the same tables as an undisturbed run, and {stored_vectors(killed)} vectors against its {stored_vectors(calm)}"
+            f"{kills} kills: the same tables as an undisturbed run, "
+            f"and {stored_vectors(killed)} vectors against its {stored_vectors(calm)}"
         )
 
 

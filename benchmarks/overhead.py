@@ -20,7 +20,7 @@ PROFILE = "empty: {target: local, outputs: {local: {type: duckdb, path: empty.du
 def rebuild_seconds(project: Path, target: Path) -> float:
     """The quicker of two builds after a first."""
     os.chdir(project)
-    command = [DBT, "build", "--quiet", "--target-path", target, "--log-path", target]
+    command: list[str | Path] = [DBT, "build", "--quiet", "--target-path", target, "--log-path", target]
     return min([measure(command).seconds for _ in range(3)][1:])
 
 

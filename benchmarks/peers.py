@@ -35,7 +35,7 @@ def passages(rows: list[Row], count: int) -> list[Row]:
             if number % 50 == 9:
                 text = f"{original['text']} within {number} days"
             else:
-                text, cluster = randomness.choice([str, str.upper])(original["text"]), original["cluster"]
+                text, cluster = randomness.choice([original["text"], original["text"].upper()]), original["cluster"]
         made.append({"doc_id": f"p{number:07}", "text": text, "cluster": cluster})
     return made
 

@@ -22,8 +22,8 @@ from neardup_udfs.errors import InputError
 from neardup_udfs.user_cache import user_cache
 from neardup_udfs.workspace import Workspace
 
-# These decide which models a model depends on. All other settings are read when a model runs.
-_RULE_SETTINGS = ("rules", "extra_rules", "skip_rules", "relation")
+# Only these can add to what a model depends on. A project parsed without the others serves any value of them.
+_RULE_SETTINGS = ("rules", "extra_rules")
 _SEED_SETTINGS = ("labels", "overrides", "bands", "labelling_rule", "queries")
 _PARSES_KEPT = 20
 
@@ -35,8 +35,13 @@ def _as_text(value: Any) -> Any:
     return value
 
 
-def _node_names(value: Any) -> list[str]:
-    return [name for name in (value if isinstance(value, list) else [value]) if str(name).isidentifier()]
+def _as_variables(settings: dict[str, Any]) -> str:
+    return json.dumps({f"neardup_{name}": _as_text(value) for name, value in settings.items()}, ensure_ascii=False)
+
+
+def _adds_dependencies(name: str, value: Any) -> bool:
+    names = value if isinstance(value, list) else [value]
+    return name in _RULE_SETTINGS or (name in _SEED_SETTINGS and any(each and each.isidentifier() for each in names))
 
 
 class DbtSession:
@@ -45,14 +50,11 @@ class DbtSession:
     def __init__(self, workspace: Workspace, folder: Path, settings: dict[str, Any]) -> None:
         self.workspace, self.folder = workspace, folder
         self.target = workspace.cache / "target"
-        self.variables = json.dumps(
-            {f"neardup_{name}": _as_text(value) for name, value in settings.items()}, ensure_ascii=False
-        )
-        shape = {name: settings.get(name) for name in _RULE_SETTINGS}
-        shape |= {name: _node_names(settings[name]) for name in _SEED_SETTINGS if name in settings}
-        if folder != project.home():
-            shape = settings  # The user's rules may depend on any setting.
-        key = [str(folder), project.fingerprint(folder), shape, version("dbt-core"), version("dbt-duckdb")]
+        self.settings = settings
+        # The user's own rules may depend on any setting.
+        has_rules = folder != project.home()
+        self.shape = {name: value for name, value in settings.items() if has_rules or _adds_dependencies(name, value)}
+        key = [str(folder), project.fingerprint(folder), self.shape, version("dbt-core"), version("dbt-duckdb")]
         self.parsed = user_cache() / "parsed" / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:20]
 
     @contextmanager
@@ -73,7 +75,8 @@ class DbtSession:
                 DuckDBConnectionManager.close_all_connections()
 
     def _invoke(self, arguments: list[str], manifest: Manifest | None) -> dbtRunnerResult:
-        options = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder), "--vars", self.variables]
+        variables = _as_variables(self.shape if manifest is None else self.settings)
+        options = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder), "--vars", variables]
         options += ["--target-path", str(self.target), "--log-path", str(self.workspace.cache / "logs")]
         options += ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-version-check"]
         with self._environment():

@@ -54,7 +54,8 @@ def success(tables: Tables, workspace: Workspace) -> str:
         "Documents": f"{run['documents'] - references:,} read, {run['documents_dropped']:,} dropped{by_rung}, "
         f"{run['documents'] - references - run['documents_dropped']:,} kept"
         + (f", against {references:,} in the reference" if references else ""),
-        "Chunks": f"{run['chunks']:,} in all, {run['chunks_dropped']:,} dropped, {run['texts_embedded']:,} texts embedded",
+        "Chunks": f"{run['chunks']:,} in all, {run['chunks_dropped']:,} dropped, "
+        f"{run['texts_embedded']:,} texts embedded",
         "Review": f"{run['review_pairs']:,} waiting"
         + (f"; the queue leaves out the last {left_out:,}" if left_out else ""),
         "Threshold": tables.row("select explanation from calibration_card")["explanation"],

@@ -75,12 +75,18 @@ select
     (select string_agg(labelling_rule.rule, chr(10)) from labelling_rule) as labelling_rule,
     in_force.* exclude (family),
     (select list(distinct stored_labels.labeller order by stored_labels.labeller) from stored_labels) as labellers,
-    (select min(labeller_agreement.kappa) from labeller_agreement where not labeller_agreement.is_adjudication) as kappa,
+    (
+        select min(labeller_agreement.kappa) from labeller_agreement
+        where not labeller_agreement.is_adjudication
+    ) as kappa,
     round(recall.search_recall, 6) as search_recall,
     cast(recall.missed_pairs as bigint) as search_misses,
     search_floor.floor,
     search_floor.random_mean as random_pair_mean,
-    (select median(label_scores.score) from label_scores where label_scores.is_duplicate) as duplicate_median,
+    (
+        select median(label_scores.score) from label_scores
+        where label_scores.is_duplicate
+    ) as duplicate_median,
     (select list(bands order by bands.band_lower) from bands) as band_table
 from in_force
 cross join recall

@@ -42,7 +42,9 @@ select
     -- The bound is on these pairs, so it tightens as the labelled share of them grows, and a census is exact.
     case
         when kinds.unlabelled_share = 0 then kinds.false_merge_rate
-        else {{ neardup.upper_bound('kinds.false_merge_rate', 'kinds.effective_labels / kinds.unlabelled_share', 0.05) }}
+        else {{ neardup.upper_bound(
+            'kinds.false_merge_rate', 'kinds.effective_labels / kinds.unlabelled_share', 0.05
+        ) }}
     end as false_merge_bound,
     kinds.max_changed_words,
     coalesce(

@@ -111,7 +111,8 @@ drawn as (
         waiting.place <= waiting.quota
         or (
             waiting.variance_removed is not null
-            and row_number() over (order by waiting.variance_removed desc, waiting.pair_key asc) <= settings.round_labels
+            and row_number() over (order by waiting.variance_removed desc, waiting.pair_key asc)
+            <= settings.round_labels
         )
 ),
 

@@ -32,7 +32,8 @@ select
     voted.given_weight is not null as has_weight,
     -- Later rounds go on down one hash order, so all the answers of a stratum are one sample and share its population.
     coalesce(
-        populations.population / nullif(count(*) filter (voted.consensus != 'unsure') over (partition by voted.stratum), 0),
+        populations.population
+        / nullif(count(*) filter (voted.consensus != 'unsure') over (partition by voted.stratum), 0),
         voted.given_weight,
         1
     ) as weight,

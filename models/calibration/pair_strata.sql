@@ -44,7 +44,8 @@ distinct_pairs as (
     where pair_evidence.level != 'document' and pair_evidence.rung != 'exact'
     qualify row_number() over (
         partition by pair_evidence.pair_key
-        order by pair_evidence.level, coalesce(objected.objection_count, 0), pair_evidence.a_chunk, pair_evidence.b_chunk
+        order by
+            pair_evidence.level, coalesce(objected.objection_count, 0), pair_evidence.a_chunk, pair_evidence.b_chunk
     ) = 1
 ),
 

@@ -50,8 +50,8 @@ raised as (
     select
         'script' as topic,
         format(
-            'The model cannot read {} script, so texts in it ({}) are compared by their words only. For rewrites, '
-            || 'use a multilingual model such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.',
+            'The model cannot read {} script, so texts in it ({}) are compared by their words only. '
+            || 'For rewrites, use a multilingual model such as paraphrase-multilingual-MiniLM-L12-v2.',
             unreadable_script, count(*)
         ) as message
     from texts
@@ -60,7 +60,8 @@ raised as (
     union all
     select
         'vectors' as topic,
-        format('Texts with a zero, NaN or missing vector: {}. They are compared by their words only.', count(*)) as message
+        format('Texts with a zero, NaN or missing vector: {}. They are compared by their words only.', count(*))
+            as message
     from texts
     inner join settings on settings.has_vectors
     anti join text_vectors on texts.text_hash = text_vectors.text_hash

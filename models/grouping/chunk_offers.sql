@@ -93,16 +93,17 @@ chaining as (
 ),
 
 split_parts as (
-    select unnest(neardup_split_components(
-        (
-            select list((text_links.a_hash, text_links.b_hash, text_links.score)) from text_links
-            where text_links.level = 'chunk'
-        ),
-        (
-            select list((component_pairs.a_hash, component_pairs.b_hash)) from component_pairs
-            where component_pairs.score >= (select limits.split_floor from settings as limits)
-        )
-    ), recursive := true)
+    select
+        unnest(neardup_split_components(
+            (
+                select list((text_links.a_hash, text_links.b_hash, text_links.score)) from text_links
+                where text_links.level = 'chunk'
+            ),
+            (
+                select list((component_pairs.a_hash, component_pairs.b_hash)) from component_pairs
+                where component_pairs.score >= (select limits.split_floor from settings as limits)
+            )
+        ), recursive := true)
     from settings
     where settings.linkage = 'split'
 )

@@ -194,10 +194,14 @@ judged as (
             and document_candidates.a_doc_id = least(whole.a_doc_id, whole.b_doc_id)
             and document_candidates.b_doc_id = greatest(whole.a_doc_id, whole.b_doc_id)
     left join coverage
-        on document_candidates.a_doc_id = coverage.first_doc_id and document_candidates.b_doc_id = coverage.second_doc_id
+        on
+            document_candidates.a_doc_id = coverage.first_doc_id
+            and document_candidates.b_doc_id = coverage.second_doc_id
     left join needed_counts as a_needs on document_candidates.a_doc_id = a_needs.doc_id
     left join needed_counts as b_needs on document_candidates.b_doc_id = b_needs.doc_id
-    left join vetoed on document_candidates.a_doc_id = vetoed.a_doc_id and document_candidates.b_doc_id = vetoed.b_doc_id
+    left join
+        vetoed
+        on document_candidates.a_doc_id = vetoed.a_doc_id and document_candidates.b_doc_id = vetoed.b_doc_id
 )
 
 select

@@ -95,12 +95,19 @@ select
         settings.max_group_size, settings.min_tokens, settings.merge_labelled, settings.reference,
         settings.max_score_drop, settings.stream_distance, settings.split_floor, settings.boilerplate_share,
         settings.boilerplate_min_documents, settings.screen,
-        (select count(*) from overrides where overrides.verdict != 'never'),
+        (
+            select count(*) from overrides
+            where overrides.verdict != 'never'
+        ),
         (select list(thresholds.merge_threshold order by thresholds.family) from thresholds),
-        (select list(edit_kinds.edit_kind order by edit_kinds.edit_kind) from edit_kinds where edit_kinds.is_released)
+        (
+            select list(edit_kinds.edit_kind order by edit_kinds.edit_kind) from edit_kinds
+            where edit_kinds.is_released
+        )
     )), 12) as policy_key,
     json_merge_patch(
-        to_json(settings), '{"config": null, "notices": null, "started_at": null, "state_path": null, "workspace": null}'
+        to_json(settings),
+        '{"config": null, "notices": null, "started_at": null, "state_path": null, "workspace": null}'
     ) as settings
 from fates
 cross join components

@@ -72,7 +72,7 @@ stated as (
         'error',
         'expect_table_row_count_to_be_between',
         json_object('min_value', documents // 2),
-        format('The input has under half of the {} documents of the last good run. It must be the whole corpus.', documents)
+        format('The input has under half of the last good run''s {} documents. Give the whole corpus.', documents)
     from last_run
     where documents >= 50
     union all
@@ -80,7 +80,9 @@ stated as (
         'lengths_hold',
         'warn',
         'expect_column_median_to_be_between',
-        json_object('column', 'token_count', 'min_value', last_run.median_tokens / 2, 'max_value', last_run.median_tokens * 2),
+        json_object(
+            'column', 'token_count', 'min_value', last_run.median_tokens / 2, 'max_value', last_run.median_tokens * 2
+        ),
         'The median length has halved or doubled since the last good run. Check the extraction.'
     from last_run
     inner join current_run on least(last_run.documents, current_run.documents) >= 50

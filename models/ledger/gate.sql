@@ -5,7 +5,7 @@
     'pair_decisions', 'settings', 'stored_runs', 'threshold_audit', 'verdicts', 'band_stats', 'cutoff_tradeoffs',
     'candidate_pairs', 'residual_scores', 'review_queue', 'retrieval_queries'
 ] -%}
-    -- depends_on: {{ ref('neardup', tested) }}
+-- depends_on: {{ ref('neardup', tested) }}
 {% endfor %}
 
 -- `dbt run` runs no tests, so the gate runs their SQL itself.

@@ -45,7 +45,7 @@ compared as (
         items.*,
         standing_entries as earlier,
         case
-            when items.canonical_id is not distinct from standing_entries.canonical_id then null
+            when coalesce(items.canonical_id, '') = coalesce(standing_entries.canonical_id, '') then null
             when standing_entries.canonical_id is null then 'merged'
             when items.canonical_id is null then 'restored'
             else 'keeper_changed'

@@ -24,7 +24,7 @@ compared as (
         case
             when item_fates.fate = 'kept' and kept_before.item_id is null then 'add'
             when item_fates.fate = 'kept' and not starts_with(item_fates.text_hash, kept_before.text_hash) then 'update'
-            when item_fates.fate is distinct from 'kept' and kept_before.item_id is not null then 'remove'
+            when coalesce(item_fates.fate, 'gone') != 'kept' and kept_before.item_id is not null then 'remove'
         end as change,
         item_fates.doc_id,
         item_fates.canonical_id

@@ -32,6 +32,7 @@ select
     a_chunk,
     b_chunk,
     'exclude' as action,
-    'a figure differs: ' || {{ neardup.quoted('a_figure') }} || ' against ' || {{ neardup.quoted('b_figure') }} as reason
+    'a figure differs: ' || {{ neardup.quoted('a_figure') }}
+    || ' against ' || {{ neardup.quoted('b_figure') }} as reason
 from conflicts
 where a_figure is not null and b_figure is not null

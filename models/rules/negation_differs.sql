@@ -21,7 +21,8 @@ select
     pair_evidence.b_chunk,
     'exclude' as action,
     case
-        when pair_evidence.is_same_wording then 'only one text has the negation in ' || {{ neardup.quoted('negated.words') }}
+        when pair_evidence.is_same_wording
+            then 'only one text has the negation in ' || {{ neardup.quoted('negated.words') }}
         else format(
             'the negations differ: {} against {}',
             coalesce(list_aggregate(pair_evidence.a_negations[:6], 'string_agg', ', '), 'none'),

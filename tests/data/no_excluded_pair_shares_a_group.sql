@@ -30,5 +30,7 @@ select
     document_decisions.reason
 from document_decisions
 inner join document_groups as a_side on document_decisions.a_doc_id = a_side.doc_id
-inner join document_groups as b_side on document_decisions.b_doc_id = b_side.doc_id and a_side.group_id = b_side.group_id
+inner join
+    document_groups as b_side
+    on document_decisions.b_doc_id = b_side.doc_id and a_side.group_id = b_side.group_id
 where document_decisions.decision = 'exclude'

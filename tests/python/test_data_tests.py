@@ -24,7 +24,8 @@ BREAKAGES = [
     ("largest_component_is_under_the_maximum", "update components set size = 9000"),
     (
         "largest_component_does_not_jump",
-        "insert into stored_runs (run_id, largest_component) values (1, 14); update current_run set largest_component = 9000",
+        "insert into stored_runs (run_id, largest_component) values (1, 14); "
+        "update current_run set largest_component = 9000",
     ),
     ("one_keeper_in_each_group", f"update groups set is_canonical = true where group_id = {A_GROUP}"),
     ("one_keeper_in_each_group", "update document_groups set is_canonical = false"),

@@ -172,7 +172,8 @@ class TestWithAThreshold:
 
     def test_every_candidate_has_a_decision_and_a_reason(self, built):
         undecided = built.rows(
-            "select * from candidate_pairs left join pair_decisions using (a_chunk, b_chunk) where coalesce(reason, '') = ''"
+            "select * from candidate_pairs left join pair_decisions using (a_chunk, b_chunk) "
+            "where coalesce(reason, '') = ''"
         )
         assert undecided == []
         assert set(built.column("select rung from candidate_pairs")) == {"exact", "lexical", "semantic"}

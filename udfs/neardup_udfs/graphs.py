@@ -106,7 +106,7 @@ def assign_keepers(
     text_links: Iterable[tuple[str, str]] | None,
     max_texts: int,
 ) -> dict[int, int]:
-    """Each dropped item's keeper. In keeper order, every item that is still free takes what it is offered, closest first.
+    """Each dropped item's keeper. In keeper order, each free item takes what it is offered, closest first.
 
     An offer (keeper, member, score) is refused when the group has an item of the member's document, an item or text in
     conflict with it, or `max_texts` texts. With `text_links`, its text must be linked to every text in the group.

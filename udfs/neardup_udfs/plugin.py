@@ -16,7 +16,7 @@ class Plugin(BasePlugin):
     """Readies the workspace and registers the UDFs."""
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        """dbt and the UDFs make millions of small objects, and at its usual pace the collector takes a third of a run."""
+        """Collect garbage less often: dbt and the UDFs make millions of small objects."""
         gc.set_threshold(100_000, 20, 20)
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:

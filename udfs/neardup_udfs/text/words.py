@@ -1,4 +1,4 @@
-"""Reads a line as the words that carry its meaning. Signs, units and comparison symbols are words; punctuation is not."""
+"""Reads a line as the words that carry its meaning. Signs, units and symbols are words; punctuation is not."""
 
 import re
 from functools import lru_cache
