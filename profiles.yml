@@ -4,6 +4,6 @@ neardup:
     local:
       type: duckdb
       path: "{{ var('neardup_workspace', env_var('NEARDUP_WORKSPACE', 'neardup-out')) }}/neardup.duckdb"
-      threads: 1
+      threads: 3
       plugins:
         - module: neardup_udfs.plugin

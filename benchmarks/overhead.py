@@ -14,7 +14,7 @@ from measuring import measure
 from neardup.project import home
 
 DBT = Path(sys.executable).with_name("dbt")
-PROFILE = "empty: {target: local, outputs: {local: {type: duckdb, path: empty.duckdb, threads: 1}}}"
+PROFILE = "empty: {target: local, outputs: {local: {type: duckdb, path: empty.duckdb, threads: 3}}}"
 
 
 def rebuild_seconds(project: Path, target: Path) -> float:

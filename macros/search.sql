@@ -105,7 +105,7 @@
 
 {# Zero, NaN, infinite and missing vectors point nowhere. #}
 {% macro is_usable_vector(vector) -%}
-    coalesce(try(list_dot_product({{ vector }}, {{ vector }})) between 1e-30 and 1e30, false)
+    if(len({{ vector }}) = list_count({{ vector }}), list_dot_product({{ vector }}, {{ vector }}) between 1e-30 and 1e30, false)
 {%- endmacro %}
 
 

@@ -61,7 +61,8 @@ scored as materialized (
         from (
             select
                 {{ neardup.literal(model_name) }} as model,
-                cast(json_merge_patch(config, json_object('model', model, 'time_budget', 1e9)) as varchar) as other_config,
+                cast(json_merge_patch(config, json_object('model', model, 'time_budget', 1e9)) as varchar)
+                    as other_config,
                 neardup_embedding_rate((select list(sampled.text) from sampled), other_config) as texts_per_second
             from (select settings.config from settings) as own
         ) as compared

@@ -36,8 +36,7 @@ contents as (
 holders as (
     select
         text_hash,
-        count(*) as document_count,
-        min(document_hash, 200) as first_documents
+        count(*) as document_count
     from contents
     group by text_hash
 ),
@@ -82,21 +81,23 @@ probes as (
     having count(reach.text_hash) = count(*)
 ),
 
-reached as (
-    select
-        probes.document_hash,
-        probes.needed,
-        unnest(holders.first_documents) as other_document_hash
-    from probes
-    inner join links on probes.text_hash = links.text_hash
-    inner join holders on links.other_hash = holders.text_hash
+-- A text that very many such documents hold leads to only some of them, which keeps the pairs linear.
+first_holders as (
+    select contents.*
+    from contents
+    semi join probes on contents.document_hash = probes.document_hash
+    qualify row_number() over (partition by contents.text_hash order by contents.document_hash) <= 200
 ),
 
 mutual as (
-    select distinct reached.*
-    from reached
-    semi join probes on reached.other_document_hash = probes.document_hash
-    where reached.document_hash != reached.other_document_hash
+    select distinct
+        probes.document_hash,
+        probes.needed,
+        first_holders.document_hash as other_document_hash
+    from probes
+    inner join links on probes.text_hash = links.text_hash
+    inner join first_holders on links.other_hash = first_holders.text_hash
+    where probes.document_hash != first_holders.document_hash
 ),
 
 covering as (

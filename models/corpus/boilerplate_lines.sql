@@ -51,7 +51,7 @@ keyed_lines as (
         family,
         page_key,
         raw_line,
-        hash(lower({{ neardup.single_spaced('raw_line') }})) as line_key
+        hash(lower(replace(replace(replace(raw_line, ' ', ''), chr(9), ''), chr(13), ''))) as line_key
     from page_lines
     where raw_line != ''
 ),

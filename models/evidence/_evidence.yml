@@ -107,7 +107,7 @@ models:
       - name: word
         description: The word, in lower case.
       - name: document_count
-        description: How many distinct document texts have it.
+        description: How many distinct document texts have it, once for each way that it is punctuated.
 
   - name: word_differences
     description: >
