@@ -4,7 +4,9 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -26,6 +28,7 @@ from neardup_udfs.workspace import Workspace
 _RULE_SETTINGS = ("rules", "extra_rules")
 _SEED_SETTINGS = ("labels", "overrides", "bands", "labelling_rule", "queries")
 _PARSES_KEPT = 20
+_QUIET_SECONDS = 20
 
 
 def _as_text(value: Any) -> Any:
@@ -42,6 +45,18 @@ def _as_variables(settings: dict[str, Any]) -> str:
 def _adds_dependencies(name: str, value: Any) -> bool:
     names = value if isinstance(value, list) else [value]
     return name in _RULE_SETTINGS or (name in _SEED_SETTINGS and any(each and each.isidentifier() for each in names))
+
+
+class _StepProgress:
+    """Names the step that is starting, now and then, so that a long build is never silent for long."""
+
+    def __init__(self) -> None:
+        self.said_at = time.monotonic()
+
+    def __call__(self, event: Any) -> None:
+        if event.info.name == "LogStartLine" and time.monotonic() - self.said_at > _QUIET_SECONDS:
+            self.said_at = time.monotonic()
+            print(f"Step {event.data.index} of {event.data.total}: {event.data.node_info.node_name}", file=sys.stderr)
 
 
 class DbtSession:
@@ -80,7 +95,7 @@ class DbtSession:
         options += ["--target-path", str(self.target), "--log-path", str(self.workspace.cache / "logs")]
         options += ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-version-check"]
         with self._environment():
-            return dbtRunner(manifest=manifest).invoke([*arguments, *options])
+            return dbtRunner(manifest=manifest, callbacks=[_StepProgress()]).invoke([*arguments, *options])
 
     def _remember(self, name: str, content: bytes) -> None:
         """Keep a file in the user's cache, if that can be written."""

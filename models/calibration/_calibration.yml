@@ -476,13 +476,11 @@ models:
       - name: false_merge_rate
         description: The estimated share of these pairs that are not duplicates.
       - name: false_merge_bound
-        description: Its one-sided 95% upper bound, which closes in as more of the pairs are labelled.
+        description: Its one-sided 95% upper bound.
       - name: max_changed_words
-        description: The largest edit that was labelled a duplicate. Whole documents are released only up to this size.
+        description: Twice the largest edit that was labelled a duplicate. Larger edits stay in review.
       - name: is_released
         description: Whether this kind merges.
-      - name: holds_for_new_pairs
-        description: Whether the labels are also enough to vouch for pairs that are not in the corpus yet.
 
   - name: threshold_audit
     description: >

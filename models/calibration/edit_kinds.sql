@@ -13,8 +13,7 @@ settings as (
 seen as (
     select
         stratum,
-        count(*) filter (is_candidate) as labelled_candidates,
-        max(changed_words) filter (is_duplicate) as max_changed_words
+        2 * max(changed_words) filter (is_duplicate) as max_changed_words
     from label_scores
     where is_counted
     group by stratum
@@ -27,8 +26,7 @@ kinds as (
         stratum_stats.labelled,
         round(1 - stratum_stats.duplicate_rate, 12) as false_merge_rate,
         stratum_stats.effective_labels,
-        seen.max_changed_words,
-        coalesce(1 - seen.labelled_candidates / nullif(stratum_stats.population, 0), 1) as unlabelled_share
+        seen.max_changed_words
     from stratum_stats
     left join seen on stratum_stats.stratum = seen.stratum
     where stratum_stats.stratum_kind = 'edit'
@@ -39,19 +37,10 @@ select
     kinds.population,
     kinds.labelled,
     kinds.false_merge_rate,
-    -- The bound is on these pairs, so it tightens as the labelled share of them grows, and a census is exact.
-    case
-        when kinds.unlabelled_share = 0 then kinds.false_merge_rate
-        else {{ neardup.upper_bound(
-            'kinds.false_merge_rate', 'kinds.effective_labels / kinds.unlabelled_share', 0.05
-        ) }}
-    end as false_merge_bound,
+    {{ neardup.upper_bound('kinds.false_merge_rate', 'kinds.effective_labels', 0.05) }} as false_merge_bound,
     kinds.max_changed_words,
     coalesce(
         kinds.false_merge_rate <= settings.merge_tolerance and false_merge_bound < settings.merge_ceiling, false
-    ) as is_released,
-    is_released
-    and {{ neardup.upper_bound('kinds.false_merge_rate', 'kinds.effective_labels', 0.05) }} < settings.merge_ceiling
-        as holds_for_new_pairs
+    ) as is_released
 from kinds
 cross join settings

@@ -75,6 +75,8 @@ leverage as (
         cells.*,
         greatest(
             least(1, cells.population / sum(cells.population * cells.rate) over ()),
+            -- A label on a small edit also takes its pair out of review.
+            if(cells.stratum_kind = 'edit' and not cells.is_released, 1, 0),
             case
                 when cells.rate < 0.75 or cells.is_released then 0
                 when cells.stratum_kind = 'edit' then 1

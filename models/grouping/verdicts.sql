@@ -57,7 +57,7 @@ decided as (
             when pairs.rung = 'exact' then ['merge', 'exact', 'the texts are identical']
             when overrides.verdict = 'confirmed' and pairs.rung = 'lexical' and pairs.words_differ
                 then ['merge', 'override', overrides.reason]
-            when edit_kinds.is_released
+            when edit_kinds.is_released and pairs.changed_words <= edit_kinds.max_changed_words
                 then ['merge', 'edit kind', format('labels show that text {} is harmless here', pairs.edit_kind)]
             when pairs.rung = 'lexical'
                 then ['merge', 'lexical', format(

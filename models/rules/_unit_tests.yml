@@ -98,7 +98,7 @@ unit_tests:
     expect:
       rows:
         - {a_chunk: added, action: exclude, reason: 'only one text has the negation in "do not"'}
-        - {a_chunk: rewrite without it, action: exclude, reason: "the negations differ: never against none"}
+        - {a_chunk: rewrite without it, action: exclude, reason: "the negations differ: never against no negation"}
 
   - name: subject_differs_objects_when_the_titles_differ_alike
     model: subject_differs

@@ -25,8 +25,8 @@ select
             then 'only one text has the negation in ' || {{ neardup.quoted('negated.words') }}
         else format(
             'the negations differ: {} against {}',
-            coalesce(list_aggregate(pair_evidence.a_negations[:6], 'string_agg', ', '), 'none'),
-            coalesce(list_aggregate(pair_evidence.b_negations[:6], 'string_agg', ', '), 'none')
+            coalesce(list_aggregate(pair_evidence.a_negations[:6], 'string_agg', ', '), 'no negation'),
+            coalesce(list_aggregate(pair_evidence.b_negations[:6], 'string_agg', ', '), 'no negation')
         )
     end as reason
 from pair_evidence

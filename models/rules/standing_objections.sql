@@ -24,8 +24,8 @@ left join edit_kinds
         objections.rule = 'small_edit'
         and pair_evidence.edit_kind = edit_kinds.edit_kind
         and edit_kinds.is_released
-        -- Labels are of chunks. They say nothing of a document whose edits add up to more than any that they saw.
-        and (pair_evidence.level != 'document' or pair_evidence.changed_words <= edit_kinds.max_changed_words)
+        -- Labels say nothing of an edit far larger than any that they saw.
+        and pair_evidence.changed_words <= edit_kinds.max_changed_words
 left join overrides
     on
         pair_evidence.pair_key = overrides.pair_key

@@ -70,7 +70,7 @@ def test_the_consumer_project(tmp_path, neardup):
 
     profile = project / "profiles.yml"
     profile.write_text(profile.read_text().split("      plugins")[0])
-    assert "neardup needs its UDFs" in in_project(project, "run", "--select", "neardup.settings").stdout
+    assert "neardup needs its UDFs" in in_project(project, "run", "--select", "settings").stdout
 
 
 def test_the_two_packages_have_one_version():

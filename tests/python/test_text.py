@@ -94,6 +94,13 @@ def test_wrapping_is_harmless(width):
         ("one\n17\ntwo", "one two"),
         ("https://a.example/p?utm_source=a&utm_medium=b", "https://a.example/p"),
         ("from - 5 up", "from -5 up"),
+        ("9 - 5", "9 -\n5"),
+        ("9-5", "9 – 5"),
+        ("https://a.example/p?utm_source=a,b#top", "https://a.example/p#top"),
+        ("in March\n3\nand", "in March and"),
+        ("one\n3 of 10\ntwo", "one two"),
+        ("one\nAcme Handbook Page 3\ntwo", "one two"),
+        ("one\nAcme | Page 2 of 9\ntwo", "one\nAcme | Page 2 of 7\ntwo"),
         ("\n1. first\n2. second", "\n- first\n- second"),
     ],
 )
@@ -125,6 +132,22 @@ def test_harmless_differences(a, b):
         ("see page 12 now", "see page 14 now"),
         ("limit\n5\nend", "limit\n7\nend"),
         ("[guide](/old)", "[guide](/new)"),
+        ("\nTotal due: $400 | Page 1\n", "\nTotal due: $900 | Page 1\n"),
+        ("\nInvoice 1041 Page 1 of 2\n", "\nInvoice 2077 Page 1 of 2\n"),
+        ("\n| Guest | yes | |\n", "\n| Guest | | yes |\n"),
+        ("\nDiscount:\n20\nShipping:", "\nDiscount:\nShipping:"),
+        ("▲ 5%", "▼ 5%"),
+        ("(1,200)", "1,200"),
+        ("AA-", "AA"),
+        ("3-7", "3, 7"),
+        ("5'", '5"'),
+        ("\n> $500", "\n$500"),
+        ("./build", "/build"),
+        ("*.example.com", "example.com"),
+        ("`<ol>`", "`<ul>`"),
+        ("\n```\n# Permit yes\n```\n", "\n```\nPermit yes\n```\n"),
+        ("a typical", "atypical"),
+        ("5 mM", "5 mm"),
     ],
 )
 def test_real_differences(a, b):
@@ -137,6 +160,15 @@ def test_boilerplate_is_harmless_only_when_nothing_answers_it():
     assert edits(f"{RUNBOOK}\n{yes}", f"{RUNBOOK}\n{no}", [yes], [no]) == [("approved", "rejected")]
     assert edits(f"{yes}\n{RUNBOOK}", f"{RUNBOOK}\n{no}", [yes], [no]) != []
     assert edits(f"{RUNBOOK}\nApproved", f"{RUNBOOK}\nRejected", ["Approved"], ["Rejected"]) != []
+    assert edits(f"Approved\n{RUNBOOK}", f"{RUNBOOK}\nRejected", ["Approved"], ["Rejected"]) != []
+    warning = "Do not run this in production."
+    assert edits(f"{RUNBOOK}\n{warning}\n{RUNBOOK}", f"{RUNBOOK}\n{RUNBOOK}", [warning]) != []
+
+
+def test_a_rewrite_with_another_unit_has_another_figure():
+    texts = ("We keep logs for 30 days.", "Logs are kept 30 months.")
+    found = diff.compare(*(reading.read(text, frozenset()) for text in texts))
+    assert (found["a_only_figures"], found["b_only_figures"]) == (["30 days"], ["30 months"])
 
 
 def test_a_closing_copyright_notice_is_furniture_when_only_one_text_has_it():
@@ -144,6 +176,7 @@ def test_a_closing_copyright_notice_is_furniture_when_only_one_text_has_it():
     assert edits(f"{RUNBOOK} {notice}", RUNBOOK) == []
     assert edits(f"{RUNBOOK} {notice}", f"{RUNBOOK} {notice.replace('Acme', 'Apex')}") == [("Acme", "Apex")]
     assert edits(f"{RUNBOOK} {notice} Expires after 30 days.", RUNBOOK) != []
+    assert edits(f"{RUNBOOK} {notice} Destroy after reading.", RUNBOOK) != []
 
 
 def test_long_texts_are_aligned():

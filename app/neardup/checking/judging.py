@@ -77,12 +77,7 @@ class Judge:
     def __init__(self, snapshot: Snapshot, corpus: Corpus, constants: Mapping[str, str]) -> None:
         self._corpus, self._settings = corpus, snapshot.row("settings")
         self.words = WordCounts(snapshot.models, snapshot.tables["documents"])
-        self._frozen = {name: snapshot.tables[name] for name in ("thresholds", "overrides")}
-        # A kind of edit may be released by labels on nearly all of its pairs, which say little of a new one.
-        kinds = snapshot.tables["edit_kinds"]
-        self._frozen["edit_kinds"] = kinds.drop_columns("is_released").append_column(
-            "is_released", kinds["holds_for_new_pairs"]
-        )
+        self._frozen = {name: snapshot.tables[name] for name in ("thresholds", "overrides", "edit_kinds")}
 
         inputs = _FOUND | {name: table.schema for name, table in self._frozen.items()}
         inputs |= {

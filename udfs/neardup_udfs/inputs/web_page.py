@@ -1,4 +1,4 @@
-"""Turns HTML into the text that a reader sees, with a blank line between paragraphs."""
+"""Turns HTML into the text that a reader sees, without navigation and struck-out words."""
 
 import codecs
 import re
@@ -9,7 +9,7 @@ from lxml import etree
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.encoding import decode
 
-_UNSEEN = {"script", "style", "template", "noscript", "iframe"}
+_UNSEEN = {"script", "style", "template", "noscript", "iframe", "nav", "del", "s", "strike"}
 _BLOCK = re.compile(
     "address|article|aside|blockquote|body|caption|center|details|d[dlt]|div|fieldset|figcaption|figure|footer|form"
     "|h[1-6r]|header|legend|li|main|nav|[ou]l|option|p|pre|section|summary|table|tr"
@@ -60,7 +60,12 @@ class _Page:
             self._pending.append("\n")
         elif tag in ("td", "th"):
             self._pending.append("\t")
-        if mode == "unseen" or tag in _UNSEEN or (tag == "a" and attributes.get("class") == "headerlink"):
+        elif tag == "sup" and self._pending and self._pending[-1][-1:].isdigit():
+            self._pending.append("^")
+        elif tag == "input" and mode == "text" and attributes.get("type") in ("checkbox", "radio"):
+            self._pending.append("[x] " if "checked" in attributes else "[ ] ")
+        is_furniture = attributes.get("role") == "navigation" or attributes.get("class") == "headerlink"
+        if mode == "unseen" or tag in _UNSEEN or is_furniture:
             mode = "unseen"
         elif tag == "title":
             mode = "unseen" if self.title or mode == "svg" else "title"

@@ -1,6 +1,5 @@
 """Aligns the words of two texts and describes where they differ. SQL rules decide what the differences mean."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -8,6 +7,7 @@ from typing import TypedDict
 
 from rapidfuzz.distance import OSA, Indel, LCSseq, Levenshtein
 
+from neardup_udfs.text import furniture
 from neardup_udfs.text.reading import Reading, written
 from neardup_udfs.text.words import Word
 
@@ -18,9 +18,6 @@ _MAX_CELLS = 50_000_000
 _MAX_BANDED_EDITS = 20_000
 _MIN_TYPO_LETTERS = 5
 _QUOTED_WORDS = 40
-_MAX_NOTICE_WORDS = 30
-_NOTICE_MARKS = ("©", "copyright")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 # Where a change starts and ends in the first text, and in the second.
 _Range = tuple[int, int, int, int]
@@ -62,41 +59,6 @@ def _dictionary() -> frozenset[str]:
     return frozenset(SpellChecker(language="en").word_frequency.keys())
 
 
-def _lines_only_in(reading: Reading, other: Reading) -> set[int]:
-    missing = {line for line in set(reading.shared.values()) if line not in other.stream}
-    return {index for index, line in reading.shared.items() if line in missing}
-
-
-def _surroundings(reading: Reading, own: set[int]) -> dict[int, set[tuple[str, str]]]:
-    """For each of some lines, its first word and the words just before and after the run of such lines it is in."""
-    marks = {index: {("starts", str(reading.lines[index][0]))} for index in own}
-    for side, order in (("after", 1), ("before", -1)):
-        neighbour = ""
-        for index in range(len(reading.lines))[::order]:
-            if index in own:
-                marks[index].add((side, neighbour))
-            elif reading.lines[index]:
-                neighbour = reading.lines[index][-1 if order == 1 else 0]
-    return marks
-
-
-def _one_sided_boilerplate(a: Reading, b: Reading) -> tuple[set[int], set[int]]:
-    """The boilerplate lines that one text has and the other neither has nor answers.
-
-    A line is answered by one that stands in the same place or starts with the same word, as `Status: rejected` answers
-    `Status: approved`. Such lines stay in the diff.
-    """
-    a_own, b_own = _lines_only_in(a, b), _lines_only_in(b, a)
-
-    def unanswered(reading: Reading, own: set[int], other: Reading, other_own: set[int]) -> set[int]:
-        if not own:
-            return own
-        answers = set().union(*_surroundings(other, other_own).values())
-        return {index for index, marks in _surroundings(reading, own).items() if marks.isdisjoint(answers)}
-
-    return unanswered(a, a_own, b, b_own), unanswered(b, b_own, a, a_own)
-
-
 def _unspaced(words: list[Word]) -> str:
     """The words run together, except where that would make one number of two."""
     return "".join(
@@ -105,26 +67,20 @@ def _unspaced(words: list[Word]) -> str:
     )
 
 
+def _negating_words(words: list[Word]) -> list[str]:
+    """Spacing changes the meaning of these: not able and notable, now here and nowhere, a typical and atypical."""
+    return [word for at, word in enumerate(words) if word in ("not", "nowhere") or (at == 0 and word.written == "a")]
+
+
 def _is_presentation(a_part: list[Word], b_part: list[Word]) -> bool:
     """Whether two runs differ only in spacing, hyphens, or optional markup that just one of them has."""
     if any(word.is_optional for word in a_part) != any(word.is_optional for word in b_part):
         a_part, b_part = ([word for word in part if not word.is_optional] for part in (a_part, b_part))
     if _unspaced(a_part) == _unspaced(b_part):
-        return "not" in a_part if "not" in b_part else "not" not in a_part
+        return _negating_words(a_part) == _negating_words(b_part)
     # A hyphen joins two words on one side and, after a space, looks like a sign or an option on the other.
     a_joined, b_joined = ("".join("-" * word.follows_hyphen + word for word in part) for part in (a_part, b_part))
     return a_joined == b_joined and "-" in a_joined
-
-
-def _is_copyright_notice(part: list[Word]) -> bool:
-    """Whether words are a closing notice such as "© 2024 Acme Ltd. All rights reserved", and hold no other figure."""
-    figures = [word for word in part if word.figure]
-    return (
-        0 < len(part) <= _MAX_NOTICE_WORDS
-        and (part[0] == "©" or (part[0] == "copyright" and ("©" in part or bool(figures))))
-        and all(_YEAR.fullmatch(figure) for figure in figures)
-        and not any(word.is_negation for word in part)
-    )
 
 
 def _real_ranges(a: list[Word], b: list[Word]) -> Iterator[_Range]:
@@ -146,21 +102,8 @@ def _real_ranges(a: list[Word], b: list[Word]) -> Iterator[_Range]:
             yield current
 
 
-def _without_one_sided_notice(a: list[Word], b: list[Word]) -> tuple[list[Word], list[Word]]:
-    """Both texts' words, less a closing copyright notice if only one of them has any."""
-    marks = [
-        [at for at in range(max(0, len(words) - _MAX_NOTICE_WORDS), len(words)) if words[at] in _NOTICE_MARKS]
-        for words in (a, b)
-    ]
-    if marks[0] and not marks[1] and _is_copyright_notice(a[marks[0][0] :]):
-        return a[: marks[0][0]], b
-    if marks[1] and not marks[0] and _is_copyright_notice(b[marks[1][0] :]):
-        return a, b[: marks[1][0]]
-    return a, b
-
-
 def _spellings(a_part: list[Word], b_part: list[Word]) -> tuple[str | None, str | None]:
-    """Two words one keystroke apart, of which the first is in no dictionary. Names and first letters never qualify."""
+    """Two words one keystroke apart, the first in no dictionary. Names, first letters and endings don't count."""
     if len(a_part) == len(b_part) == 1:
         pair = [*a_part, *b_part]
         if (
@@ -168,6 +111,7 @@ def _spellings(a_part: list[Word], b_part: list[Word]) -> tuple[str | None, str 
             and max(map(len, pair)) >= _MIN_TYPO_LETTERS
             and pair[0][0] == pair[1][0]
             and OSA.distance(*pair) == 1
+            and min(pair, key=len) != max(pair, key=len)[:-1]
         ):
             unknown, other = sorted(map(str, pair), key=lambda word: (word in _dictionary(), word))
             if unknown not in _dictionary():
@@ -230,16 +174,24 @@ def _edits(a: list[Word], b: list[Word]) -> list[Edit]:
     return edits
 
 
+def _figures_only_in(reading: Reading, other: Reading) -> list[str]:
+    """A few of the figures that the other text lacks, or has only with other units."""
+    lacking = [spelling for value, spelling in reading.figures.items() if value not in other.figures]
+    for value in sorted(reading.units.keys() & other.units.keys()):
+        lacking += [spelling for unit, spelling in reading.units[value].items() if unit not in other.units[value]]
+    return lacking[:5]
+
+
 def compare(a: Reading, b: Reading) -> WordDiff:
     """Describe how two texts differ, passing over presentation and boilerplate that only one of them has."""
-    a_skipped, b_skipped = _one_sided_boilerplate(a, b)
-    a_words, b_words = _without_one_sided_notice(a.without(a_skipped), b.without(b_skipped))
+    a_skipped, b_skipped = furniture.one_sided_lines(a, b)
+    a_words, b_words = furniture.without_one_sided_notice(a.without(a_skipped), b.without(b_skipped))
     share = _aligned_share(a_words, b_words)
     return {
         "aligned_share": share,
         "skips_boilerplate": bool(a_skipped or b_skipped),
-        "a_only_figures": [spelling for value, spelling in a.figures.items() if value not in b.figures][:5],
-        "b_only_figures": [spelling for value, spelling in b.figures.items() if value not in a.figures][:5],
+        "a_only_figures": _figures_only_in(a, b),
+        "b_only_figures": _figures_only_in(b, a),
         "a_negations": a.negations,
         "b_negations": b.negations,
         "edits": _edits(a_words, b_words) if share >= _MIN_ALIGNED else None,

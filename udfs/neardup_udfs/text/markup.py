@@ -23,15 +23,15 @@ _AFTER_DIGIT = re.compile(r"(?<=\d)(?=[²³¹⁰⁴-⁹¼-¾⅐-⅞])")
 _ENTITY = re.compile(r"&#?\w+;")
 # Only real tags: `<name>` in a usage line is content, and struck-out text changes the meaning.
 _ATTRIBUTES = r"(?:\s+[\w-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|[^\s<>]+))*\s*/?>"
-_INLINE_TAG = re.compile(rf"</?(?:a|b|i|u|em|strong|span|code|tt|kbd|font|small|mark|abbr){_ATTRIBUTES}", re.I)
+_INLINE_TAG = re.compile(rf"(?<!`)</?(?:a|b|i|u|em|strong|span|code|tt|kbd|font|small|mark|abbr){_ATTRIBUTES}", re.I)
 _BLOCK_TAG = re.compile(
-    rf"</?(?:p|br|hr|div|h[1-6]|[uod]l|li|d[td]|pre|t[rdh]|table|tbody|thead|blockquote|sub|sup|inf|html|body"
+    rf"(?<!`)</?(?:p|br|hr|div|h[1-6]|[uod]l|li|d[td]|pre|t[rdh]|table|tbody|thead|blockquote|sub|sup|inf|html|body"
     rf"|section|article|main){_ATTRIBUTES}",
     re.I,
 )
 _HREF = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'\s<>]+)[\"'][^<>]*>([^<]*)", re.I)
 _ROLE = re.compile(r":[a-z][a-z:-]{1,30}:(?=`)")
-_PARAMETER = r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|igshid|_ga)=[\w.%+~-]*(?<!\.)"
+_PARAMETER = r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|igshid|_ga)=[\w.%+~,/:-]*(?<![.,:])"
 _TRACKING = re.compile(rf"&{_PARAMETER}|(?<=\?)(?:{_PARAMETER}&?)+")
 
 # The target of a Markdown or reStructuredText link.
@@ -43,9 +43,11 @@ _PAGE_OF = r"page \d{1,4} of \d{1,4}"
 _PAGE_LINE = re.compile(
     rf"[^\w\n]{{0,12}}{_PAGE}(?:[^\w\n.,]{{0,12}}|(?: [-|·•] |  ).{{0,80}})"
     rf"|.{{0,80}}(?: [-|·•] +|  ){_PAGE}(?: [-|·•] .{{0,60}})?|.{{0,60}} {_PAGE_OF}"
-    r"|- ?\d{1,4} ?-|第 ?\d{1,4} ?页.{0,10}",
+    r"|--? ?\d{1,4} ?--?|第 ?\d{1,4} ?页.{0,10}",
     re.I,
 )
+_PAGE_NUMBER = re.compile(rf"{_PAGE}|^\s*--? ?\d{{1,4}} ?--?\s*$|第 ?\d{{1,4}} ?页", re.I)
+_DOUBTFUL_PAGE_LINE = re.compile(r"\s*(?:\d{1,4} (?:of|/) \d{1,4}|\[\d{1,4}\]|p\. ?\d{1,4}|.*\bPage \d{1,4}\.?)\s*")
 _PAGE_HINT = re.compile(r"(?:age|AGE|ite|ITE|ina|INA|第|-) ?\d")
 
 
@@ -67,6 +69,16 @@ def clean(text: str) -> str:
 def is_page_line(line: str) -> bool:
     """Whether a cleaned line is page furniture."""
     return len(line) < 200 and bool(_PAGE_HINT.search(line)) and bool(_PAGE_LINE.fullmatch(line.strip()))
+
+
+def without_page_number(line: str) -> str:
+    """What a page line says besides its number: a running header or footer, which may hold content."""
+    return _PAGE_NUMBER.sub(" ", line)
+
+
+def may_be_page_line(line: str) -> bool:
+    """Whether a cleaned line could be a page number, and could as well be content."""
+    return len(line) < 100 and bool(_DOUBTFUL_PAGE_LINE.fullmatch(line))
 
 
 def without_furniture(text: str) -> str:

@@ -41,18 +41,26 @@ _TOKEN = regex.compile(
     | (?P<contraction> \b(?:[Cc]annot|CANNOT|[A-Za-z]{{1,8}}(?:n't|N'T))\b )
     | (?P<date> (?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d{{4}}) (?!\.?\d) )
     | (?P<flag> (?<![^`"'(\[=]) --?[A-Za-z][\w-]* )
+    | (?P<bracketed> \((?:\p{{Sc}}\d[\d,.]*|\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?)\) )
+    | (?P<range_end> (?<=(?<!{_LETTER})\d+)-\d+(?:[.,:]\d+)* (?![\d_]|\p{{L}}+[\d_]) )
     | (?P<number> (?:(?<!{_LETTER}|[-%)])-(?:\p{{Sc}})?)? (?:(?<![\w.])\.)? \d+(?:[.,:]\d+)* (?![\d_]|\p{{L}}+[\d_]) )
     | (?P<word> (?:{_LETTER} | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d))+ (?:(?<=\b[A-Za-z])\#)? | [{UNSPACED}] )
-    | (?P<sign> != | !(?=[A-Za-z($])(?<!\w!) | && | (?<=\d)\*(?=\d) | ^\*$ | [[\p{{S}}%‰/&@]--[`|\u2500-\u25ff]] )
+    | (?P<sign>
+        != | !(?=[A-Za-z($])(?<!\w!) | && | [[\p{{S}}%‰/&@]--[`|\u2500-\u259f]]
+        | (?<=\d)\*(?=\d) | ^\*$ | (?<!\*)\*(?=\.\w) | (?<=/)\*(?!\*)   # a product or a wildcard, and not emphasis
+        | (?<![\w.])\.\.?(?=/)                                          # a relative path
+        | (?<=^(?:[A-Z]{{1,3}}|\d+))-(?=[.,;]?$) | (?<=^\d+)['"]$       # a grade such as AA-, feet or inches
+    )
     """
 )
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 # Case tells these apart: a megabit from a megabyte, a milliwatt from a megawatt, `-r` from `-R`.
-_CASE_MATTERS = re.compile(r"[KMGT]i?[bB](?:ps)?|[mM](?:Wh?|V|Hz|Pa|J)|-[a-zA-Z]")
+_CASE_MATTERS = re.compile(r"[KMGT]i?[bB](?:ps)?|[mM](?:Wh?|V|Hz|Pa|J)|mM|-[a-zA-Z]")
 _RULER = re.compile(r"[\s=\-~^*+#|:_]{3,}|\s*(?:```|~~~)[\w+-]*\s*")
-_LINE_MARKUP = re.compile(r"\s*(?:>(?![=>]|\s?\d)\s?)*(?:[*•]\s)?")
+_LINE_MARKUP = re.compile(r"\s*(?:>(?![=>]|\s?[\d$€£¥])\s?)*(?:[*•▪◦►]\s)?")
 # A link within a site leads to the same page whichever markup that page is written or served in.
 _PAGE_SUFFIX = re.compile(r"(?:\.(?:mdx?|html?|rst)|/)(?=#|$)")
+_EMPTY_CELL = re.compile(r"(?<=\|)\s*-?\s*(?=\|)")
 _PUNCTUATION = '.,;:?()"`'
 _SPACED_MINUS = re.compile(r"(?<=\S) - (?=\d)")
 _LIST_NUMBER = re.compile(r"\s*(\d{1,3})(?:[.)]\s|\s*$)")
@@ -92,7 +100,7 @@ def _number(written: str) -> str:
 
 
 def _address(written: str) -> str:
-    return written.rstrip("?&/")
+    return written.replace("?#", "#").rstrip("?&/")
 
 
 _VALUES = {"address": _address, "date": _date, "number": _number}
@@ -114,6 +122,8 @@ def _piece_words(piece: str) -> tuple[Word, ...]:
             words += [Word(stem, stem), Word("not", "not")]
         elif kind == "sign":
             words.append(Word("and" if written == "&" else written, written))
+        elif kind == "range_end":
+            words.append(Word(f"-{_number(written[1:])}", written, _number(written[1:])))
         elif kind == "word":
             is_identifier = "_" in normal or any(character.isdigit() for character in normal)
             words.append(Word(normal, written, normal if is_identifier else _FIGURE_WORDS.get(normal)))
@@ -132,6 +142,8 @@ def line_words(line: str) -> list[Word]:
     """The words of one cleaned line."""
     if _RULER.fullmatch(line):
         return []
+    if line.lstrip().startswith("|"):
+        line = _EMPTY_CELL.sub(" ∅ ", line)
     words: list[Word] = []
     position = _LINE_MARKUP.match(line).end()  # type: ignore[union-attr]
     if number := _LIST_NUMBER.match(line, position):
