@@ -5,6 +5,7 @@ export DO_NOT_TRACK := 1
 .PHONY: demo test lint format setup lock
 
 demo: setup
+	@echo "Building the demo. The first time, this also downloads and prepares the model."
 	$(BIN)/dbt build --quiet
 	$(BIN)/neardup report
 

@@ -14,8 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
+from measuring import read_rows
 from neardup_udfs.embedding import Embedder, load_model
-from screen import chunked, read_rows
+from screen import chunked
 
 ROUNDS = 3
 

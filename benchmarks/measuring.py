@@ -27,10 +27,11 @@ class Cost:
     gigabytes: float
 
 
-def read_rows(path: Path) -> list[Row]:
-    """The rows of a JSON Lines file, compressed or not."""
+def read_rows(path: Path, sources: list[str] | None = None) -> list[Row]:
+    """The rows of a JSON Lines file, compressed or not: all of them, or those of some sources."""
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-        return [json.loads(line) for line in file if line.strip()]
+        rows = [json.loads(line) for line in file if line.strip()]
+    return [row for row in rows if not sources or row["source"] in sources]
 
 
 def write_corpus(rows: Iterable[Row], path: Path) -> Path:

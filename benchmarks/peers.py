@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("--passages", type=int)
     parser.add_argument("--model", default=defaults()["model"])
     options = parser.parse_args()
-    rows = [row for row in read_rows(options.corpus) if not options.sources or row["source"] in options.sources]
+    rows = read_rows(options.corpus, options.sources)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         workspace = scratch / "workspace"

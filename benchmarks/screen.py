@@ -7,9 +7,7 @@ The truth needs every text embedded, so give --cache to pay for that only once.
 """
 
 import argparse
-import gzip
 import hashlib
-import json
 import os
 import time
 from collections import defaultdict
@@ -18,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from measuring import read_rows
 from neardup.project import defaults
 from neardup_udfs.embedding import Embedder, Model, load_model
 from neardup_udfs.search import Screen
@@ -26,14 +25,9 @@ from neardup_udfs.text.shingles import jaccard
 from neardup_udfs.text.tokens import token_starts
 
 BANDS = [(0.75, 0.80), (0.80, 0.85), (0.85, 0.90), (0.90, 0.94), (0.94, 1.00), (0.90, 1.00)]
-MIN_JACCARD = 0.8
-MIN_TOKENS = 25
+MIN_JACCARD = defaults()["min_jaccard"]
+MIN_TOKENS = defaults()["min_tokens"]
 SAMPLE_SIZE = 5000
-
-
-def read_rows(path: Path, sources: list[str] | None = None) -> list[dict]:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-        return [row for row in map(json.loads, lines) if not sources or row.get("source") in sources]
 
 
 def chunked(rows: list[dict], model: Model) -> list[tuple[object, str]]:

@@ -43,13 +43,8 @@ holders as (
 
 links as (
     select
-        a_hash as text_hash,
-        b_hash as other_hash
-    from text_pairs
-    union all
-    select
-        b_hash as text_hash,
-        a_hash as other_hash
+        unnest([a_hash, b_hash]) as text_hash,
+        unnest([b_hash, a_hash]) as other_hash
     from text_pairs
     union all
     select
