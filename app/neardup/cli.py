@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from types import FrameType
 
 from neardup import arguments
+from neardup_udfs import collect_garbage_rarely
 from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
 from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
 
@@ -66,6 +67,7 @@ def _interrupt(_signal: int, _frame: FrameType | None) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and give its exit status."""
     options = arguments.parser(DEFAULT_FOLDER).parse_args(argv)
+    collect_garbage_rarely()
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, _interrupt)
     try:

@@ -42,9 +42,9 @@ raised as (
     union all
     select
         'wordless' as topic,
-        format('Documents that are blank or hold no words: {}. Only identical ones merge.', count(*)) as message
+        format('Documents that hold signs but no words: {}. Only identical ones merge.', count(*)) as message
     from documents
-    where not regexp_matches(text, '[\p{L}\p{N}]')
+    where regexp_matches(text, '\S') and not regexp_matches(text, '[\p{L}\p{N}]')
     having count(*) > 0
     union all
     select

@@ -151,7 +151,8 @@ class TestWithAThreshold:
 
     def test_wordless_texts_merge_only_when_identical(self, built):
         assert built.kept("wordless/") == {f"wordless/{n}" for n in range(6)}
-        assert "blank or hold no words: 7" in built.out
+        assert "2 rows with no text" in built.out
+        assert "signs but no words: 5" in built.out
 
     def test_short_identical_documents_merge(self, built):
         assert built.kept("pets/") == {"pets/0", "pets/1"}

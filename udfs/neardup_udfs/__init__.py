@@ -1,5 +1,6 @@
 """What SQL cannot do for neardup: parse, tokenise, embed, search, diff and cluster."""
 
+import gc
 import os
 
 __version__ = "0.1.0"
@@ -13,3 +14,8 @@ os.environ.update(
     ORT_DISABLE_TELEMETRY="1",
     RAY_USAGE_STATS_ENABLED="0",
 )
+
+
+def collect_garbage_rarely() -> None:
+    """dbt and the UDFs make millions of small objects, which the default settings scan again and again."""
+    gc.set_threshold(100_000, 20, 20)

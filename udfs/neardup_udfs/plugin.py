@@ -1,6 +1,5 @@
 """The dbt-duckdb plugin. Name it in a profile as `module: neardup_udfs.plugin`."""
 
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs import functions, workspace
+from neardup_udfs import collect_garbage_rarely, functions, workspace
 from neardup_udfs.errors import InputError
 
 
@@ -16,8 +15,8 @@ class Plugin(BasePlugin):
     """Readies the workspace and registers the UDFs."""
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        """Collect garbage less often: dbt and the UDFs make millions of small objects."""
-        gc.set_threshold(100_000, 20, 20)
+        """dbt-duckdb calls this once, when it loads the plugin."""
+        collect_garbage_rarely()
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """dbt-duckdb calls this just before it connects."""

@@ -40,7 +40,7 @@ def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[Any]:
 @udf("varchar", "varchar", returns="integer")
 def count_tokens(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[int]:
     """Each text's length in tokens."""
-    return [len(starts) for starts in tokens.token_starts(texts.to_pylist(), runtime_of(config).tokenizer)]
+    return tokens.token_counts(texts.to_pylist(), runtime_of(config).tokenizer)
 
 
 @udf("varchar", "varchar", returns="varchar")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+import orjson
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
@@ -18,6 +19,8 @@ from neardup_udfs.inputs.pieces import BLOCK_BYTES
 from neardup_udfs.inputs.values import as_strings
 
 _FILE_LIST = ("doc_id", "path", "source", "title")
+# orjson is several times quicker than `dumps`, but has no NaN and no integers past 64 bits.
+_QUICK_TYPES = {pa.string(), pa.large_string(), pa.int32(), pa.int64(), pa.bool_()}
 
 
 def write_kept(batches: pa.RecordBatchReader, staged: Staged, folder: Path, stem: str) -> Path:
@@ -107,7 +110,7 @@ def _write_delimited(tables: Iterator[pa.Table], stream: IO[bytes], delimiter: s
 def _write_json(
     tables: Iterator[pa.Table], stream: IO[bytes], mixed: set[str], omit_nulls: bool, as_array: bool
 ) -> None:
-    opening, between, closing = ("[\n", ",\n", "\n]\n") if as_array else ("", "\n", "\n")
+    opening, between, closing = (b"[\n", b",\n", b"\n]\n") if as_array else (b"", b"\n", b"\n")
     started = False
     for table in filter(len, tables):
         columns = []
@@ -122,10 +125,13 @@ def _write_json(
         records = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
         if omit_nulls and any(column.null_count for column in table.columns):
             records = [{name: value for name, value in record.items() if value is not None} for record in records]
-        stream.write(((between if started else opening) + between.join(map(dumps, records))).encode())
+        is_plain = not mixed and _QUICK_TYPES.issuperset(table.schema.types)
+        lines = map(orjson.dumps, records) if is_plain else (dumps(record).encode() for record in records)
+        stream.write(between if started else opening)
+        stream.write(between.join(lines))
         started = True
     if started or as_array:
-        stream.write((closing if started else "[]\n").encode())
+        stream.write(closing if started else b"[]\n")
 
 
 def _without_nulls(value: Any) -> Any:

@@ -147,7 +147,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
                 columns = [column.take(staged_rows[low:high] - first) for column in columns]
             *columns, texts, vectors = columns
             part = keys.slice(low, high - low)
-            blank += part["row"].filter(pc.equal(texts, "")).to_pylist()
+            blank += part["row"].filter(pc.equal(pc.ascii_trim_whitespace(texts), "")).to_pylist()
             chunks.append(pa.table({"row": part["row"], "chunk_id": chunk_ids(part, vectors.is_valid())}))
             made = {
                 "row": np.arange(low, high),

@@ -85,6 +85,8 @@ def split(text: str, token_starts: np.ndarray, limit: int, overlap: int = 0) -> 
     if not text or text.isspace():
         return []
     count = len(token_starts)
+    if count <= limit - overlap:
+        return [Span(len(text) - len(text.lstrip()), len(text.rstrip()), count)]
     edges = [0, *_cuts(text, token_starts, 0, count, limit - overlap, 0), count]
     spans = []
     for first, last in pairwise(edges):

@@ -62,6 +62,13 @@ def _slices(text: str) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
+def token_counts(texts: Sequence[str], tokenizer: "Tokenizer | None") -> list[int]:
+    """Each text's length in tokens. A model's tokenizer is quicker when it need not say where they are."""
+    if tokenizer and max(map(len, texts), default=0) <= _SLICE_CHARACTERS:
+        return [len(encoding) for encoding in tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)]
+    return [len(starts) for starts in token_starts(texts, tokenizer)]
+
+
 def token_starts(texts: Sequence[str], tokenizer: "Tokenizer | None") -> list[np.ndarray]:
     """The character offset of each token, for each text. Without a tokenizer, tokens are words and signs."""
     found: list[list[np.ndarray]] = [[] for _ in texts]
