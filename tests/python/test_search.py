@@ -61,6 +61,19 @@ def test_a_fresh_object_finds_the_true_neighbours(tmp_path, exact):
     assert found[7] == index.search(VECTORS[7:8], 20, 0.75)[0]
 
 
+def test_a_query_that_goes_astray_in_the_graph_gets_a_wider_search(tmp_path, monkeypatch):
+    nominate = graph.Graph.nominate
+
+    def straying(self, queries, count, floor, threads):
+        labels = nominate(self, queries, count, floor, threads)
+        if count <= graph.EXPANSION:
+            labels[::3] = -1
+        return labels
+
+    monkeypatch.setattr(graph.Graph, "nominate", straying)
+    assert rows_of(fill(tmp_path).search(VECTORS, 20, 0.75)) == true_rows(ALL, 0.75, 20)
+
+
 def test_exact_search_is_right_across_blocks_and_under_a_low_floor(tmp_path, monkeypatch):
     monkeypatch.setattr(matches, "_SCORES_AT_ONCE", 20_000)
     assert rows_of(fill(tmp_path, exact=True).exact_search(VECTORS, -1, 3)) == true_rows(ALL, -1, 3)

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from neardup_udfs.errors import InputError
 from neardup_udfs.search import matches
+from neardup_udfs.search.graph import EXPANSION
 from neardup_udfs.search.shards import LocalShards, Shards
 from neardup_udfs.search.snapshot import LOCK, DamagedIndexError, Snapshot, read_manifest, remove_unused
 from neardup_udfs.search.update import update, usable
@@ -19,6 +20,7 @@ Neighbours = list[tuple[str, float]]
 # Nominated beyond k, since scoring in float32 reorders the last few.
 _SPARE = 8
 _GROWTH = 4
+_SAME_VECTOR = 0.9999
 _QUERIES_AT_ONCE = 4096
 
 
@@ -101,8 +103,17 @@ class VectorIndex:
         return result
 
     def _approximate(self, snapshot: Snapshot, queries: np.ndarray, floor: float, k: int) -> np.ndarray:
+        """Most queries are in the index. One that misses itself went astray in the graph, and gets a wider search."""
+        found = self._walk(snapshot, queries, floor, k, k + _SPARE)
+        astray = np.setdiff1d(np.arange(len(queries)), found["query"][found["score"] >= _SAME_VECTOR])
+        wider = self._walk(snapshot, queries[astray], floor, k, max(k + _SPARE, _GROWTH * EXPANSION))
+        wider["query"] = astray[wider["query"]]
+        return matches.best([found[~np.isin(found["query"], astray)], wider], k)
+
+    def _walk(self, snapshot: Snapshot, queries: np.ndarray, floor: float, k: int, count: int) -> np.ndarray:
+        """The best k of `count` nominees from each graph."""
         parts = []
-        pending, count = np.arange(len(queries)), k + _SPARE
+        pending = np.arange(len(queries))
         while len(pending):
             shards = self._shards.nominate(snapshot, queries[pending], count, floor)
             rows = [np.where(labels >= 0, snapshot.rows[labels], -1) for labels in shards]
