@@ -54,7 +54,7 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
     def command(name: str, summary: str, examples: str) -> argparse.ArgumentParser:
         epilog = examples if examples.startswith("examples") else f"example:\n  {examples}"
         added = commands.add_parser(name, help=summary, description=summary, epilog=epilog, formatter_class=raw)
-        if name != "init":
+        if name not in ("init", "distil"):
             added.add_argument(
                 "-w",
                 "--workspace",
@@ -90,6 +90,10 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
         "compare", "score the labels under other models", "neardup compare all-MiniLM-L6-v2 intfloat/e5-small-v2"
     )
     compare.add_argument("models", nargs="+", metavar="MODEL", help="sentence-transformers models, by name or folder")
+
+    distil = command("distil", "make a fast static model from a transformer", "neardup distil all-MiniLM-L6-v2 static/")
+    distil.add_argument("model", metavar="MODEL", help="a sentence-transformers model, by name or folder")
+    distil.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
 
     init = command("init", "write a dbt project that uses neardup as a package", "neardup init dedup")
     init.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")

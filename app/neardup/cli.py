@@ -1,7 +1,9 @@
 """The `neardup` command: runs one subcommand and turns what goes wrong into a line and an exit status."""
 
 import argparse
+import errno
 import getpass
+import logging
 import signal
 import sys
 import threading
@@ -22,6 +24,12 @@ def _dispatch(options: argparse.Namespace) -> int:
         from neardup import scaffold
 
         scaffold.write_project(options.folder)
+        return 0
+    if options.command == "distil":
+        from neardup_udfs.embedding import distil
+
+        distil(options.model, options.folder)
+        print(f"Wrote {options.folder}. Give it to `neardup run` as --model, and calibrate a threshold for it.")
         return 0
 
     workspace = Workspace(options.workspace.absolute())
@@ -68,6 +76,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and give its exit status."""
     options = arguments.parser(DEFAULT_FOLDER).parse_args(argv)
     collect_garbage_rarely()
+    # On a full disk, each line that dbt cannot log would print a traceback.
+    logging.raiseExceptions = False
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, _interrupt)
     try:
@@ -77,7 +87,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         status, message = _BAD_INPUT, str(error)
     except (OutOfTimeError, UnfinishedError, OSError) as error:
-        status, message = _STOPPED_EARLY, str(error)
+        is_full = getattr(error, "errno", None) == errno.ENOSPC
+        status, message = _STOPPED_EARLY, f"{error}. Free some space and run again." if is_full else str(error)
     except KeyboardInterrupt:
         status, message = _INTERRUPTED, "Stopped. Finished work is kept, and the next run goes on from there."
     print(f"neardup: {message}", file=sys.stderr)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
+from neardup.cli import main
 from neardup_udfs.embedding import Embedder, Model, distil, export, load_model, prepared, source
 from neardup_udfs.embedding.encoders import TorchEncoder
 from neardup_udfs.errors import InputError
@@ -163,7 +164,7 @@ def test_a_failed_export_falls_back_to_sentence_transformers(small, tmp_path, mo
 
 def test_a_distilled_model_loads_here_and_in_sentence_transformers(small, tmp_path, monkeypatch):
     monkeypatch.setenv("NEARDUP_CACHE", str(tmp_path / "cache"))
-    distil(str(small), tmp_path / "distilled")
+    assert main(["distil", str(small), str(tmp_path / "distilled")]) == 0
     model = load_model(str(tmp_path / "distilled"))
     assert (model.is_static, model.dimensions, model.token_limit) == (True, 256, 256)
     assert_faithful(model, tmp_path / "distilled")
