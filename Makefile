@@ -1,5 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
+# Some models compile to the columns of the last input, so they are linted on a workspace that has had none.
+SQLFLUFF := NEARDUP_WORKSPACE=target/lint $(BIN)/sqlfluff
 export DO_NOT_TRACK := 1
 
 .PHONY: demo test lint format setup lock
@@ -16,12 +18,12 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint models tests/data
+	$(SQLFLUFF) lint models tests/data
 
 format: setup
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
-	$(BIN)/sqlfluff fix models tests/data
+	$(SQLFLUFF) fix models tests/data
 
 setup: .venv/installed
 

@@ -62,7 +62,7 @@ def test_json_values_make_the_round_trip(records):
 
 
 def test_json_nulls_are_kept_where_the_input_spells_them(tmp_path):
-    content = b'{"text": "a", "note": null}\n{"text": "b", "note": "x"}\n'
+    content = b'{"text":"a","note":null}\n{"text":"b","note":"x"}\n'
     (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(content))
     assert gzip.decompress(export(tmp_path / "a.jsonl.gz").read_bytes()) == content
 
