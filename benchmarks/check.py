@@ -1,6 +1,6 @@
 """Times `check` on documents held out of a corpus, and compares its answers with the build that then takes them in.
 
-Usage: python benchmarks/check.py CORPUS.jsonl [--documents 300] [-- OPTIONS FOR neardup run]
+Usage: python benchmarks/check.py CORPUS.jsonl [--documents 300] [-w DIR] [-- OPTIONS FOR neardup run]
 """
 
 import argparse
@@ -73,7 +73,10 @@ def check_all(workspace: Path, documents: list[Row], warm_up: list[Row]) -> list
 def report_times(timed: list[Timed]) -> None:
     """Print the median and the ninth decile."""
     short = [each for each in timed if each.characters <= SHORT_CHARACTERS]
-    for label, group in ((f"Up to {SHORT_CHARACTERS:,} characters", short), ("All", timed)):
+    groups = {"All": timed, f"Up to {SHORT_CHARACTERS:,} characters": short}
+    for verdict in ("duplicate", "new", "review"):
+        groups[f"  of those, {verdict}"] = [each for each in short if each.answer.verdict == verdict]
+    for label, group in groups.items():
         if len(group) > 1:
             walls = [each.wall for each in group]
             print(
@@ -100,11 +103,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with doc_id and text")
     parser.add_argument("--documents", type=int, default=300)
+    parser.add_argument("-w", "--workspace", type=Path, help="keep the workspace, and reuse its vectors")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options, run_options = parser.parse_args(sys.argv[1:split]), [*UNLIMITED_REVIEW, *sys.argv[split + 1 :]]
     corpus, held = hold_out(read_rows(options.corpus), options.documents)
     with tempfile.TemporaryDirectory() as folder:
-        workspace, path = Path(folder) / "workspace", Path(folder) / "corpus.jsonl"
+        workspace, path = options.workspace or Path(folder) / "workspace", Path(folder) / "corpus.jsonl"
         run_neardup(write_corpus(corpus, path), workspace, *run_options)
         timed = check_all(workspace, held, corpus[:5])
         report_times(timed)

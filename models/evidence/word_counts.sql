@@ -1,5 +1,3 @@
-{{ config(materialized='view') }}
-
 with document_texts as (
     select * from {{ ref('neardup', 'document_texts') }}
 ),

@@ -1,4 +1,4 @@
-"""How many documents have a word, which tells a typo from a change. Counted on first need, so no build pays for it."""
+"""How many documents have a word, which tells a typo from a change. Counted on first need."""
 
 from collections import Counter
 from collections.abc import Mapping
