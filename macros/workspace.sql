@@ -21,8 +21,9 @@
             ~ "to your DuckDB profile."
         ) }}
     {% endif %}
-    {% set found = run_query('select unnest(neardup_locate(' ~ neardup.literal(neardup.workspace()) ~ '))')[0] %}
-    {{ return(neardup.literal(found['absolute' if for_writing else 'pattern'] ~ '/' ~ name)) }}
+    {% set located = 'neardup_locate(' ~ neardup.literal(neardup.workspace()) ~ ')' %}
+    {% set folder = run_query('select ' ~ located ~ ('.absolute' if for_writing else '.pattern'))[0][0] %}
+    {{ return(neardup.literal(folder ~ '/' ~ name)) }}
 {% endmacro %}
 
 

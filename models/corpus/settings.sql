@@ -4,4 +4,9 @@
     post_hook="{{ neardup.limit_resources() }}"
 ) }}
 
-select unnest(neardup_prepare('0.1.0', {{ neardup.literal(neardup.settings_json()) }}))
+-- Called inside unnest, the function would run once for each field of its result.
+with prepared as (
+    select neardup_prepare('0.1.0', {{ neardup.literal(neardup.settings_json()) }}) as fields
+)
+
+select unnest(fields) from prepared

@@ -75,6 +75,7 @@ class TestRounds:
         built = line.run(CORPUS, *options, "--labels", write(line.folder / "first.csv", answered(first)))
         assert "About 19 more labels could settle it" in built.out
         assert "one labeller" in built.out
+        assert f"Stored {len(first)} new labels" in built.out
         assert built.rows("from merge_log where rung = 'semantic'") == []
 
         second = self.sample(line, "second.csv")
