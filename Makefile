@@ -4,14 +4,16 @@ BIN := .venv/bin
 SQLFLUFF := NEARDUP_WORKSPACE=target/lint $(BIN)/sqlfluff
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test lint format setup lock
+.PHONY: demo test pytest lint format setup lock
 
 demo: setup
 	@echo "Building the demo. The first time, this also downloads and prepares the model."
 	$(BIN)/dbt build --quiet
 	$(BIN)/neardup report
 
-test: lint
+test: lint pytest
+
+pytest: setup
 	$(BIN)/pytest --numprocesses 2 --dist loadscope --durations 5
 
 lint: setup

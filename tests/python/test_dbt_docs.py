@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from pipeline import CHECKOUT, dbt
+from pipeline import CHECKOUT
 
 CONTRACTED = {
     "chunks",
@@ -36,11 +36,8 @@ RULES = yaml.safe_load((CHECKOUT / "dbt_project.yml").read_text(encoding="utf-8"
 
 
 @pytest.fixture(scope="module")
-def manifest(tmp_path_factory):
-    workspace = tmp_path_factory.mktemp("parsed")
-    outcome = dbt(CHECKOUT, workspace, "parse", "--warn-error")
-    assert outcome.returncode == 0, outcome.stdout[-4000:]
-    return json.loads((workspace / "cache" / "target" / "manifest.json").read_text(encoding="utf-8"))
+def manifest(demo):
+    return json.loads((demo.root / "cache" / "target" / "manifest.json").read_text(encoding="utf-8"))
 
 
 def nodes(manifest, *kinds):

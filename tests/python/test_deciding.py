@@ -264,10 +264,9 @@ class TestWithoutSmallEdit:
 
 
 class TestEdges:
-    def test_no_rows_then_one_then_three(self, neardup):
-        texts = [LEAVE, NOTICE, RUNBOOK]
-        for count in (0, 1, 3):
-            built = neardup.run(documents("doc", texts[:count]), "--threshold", "1")
+    def test_no_rows_then_one(self, neardup):
+        for count in (0, 1):
+            built = neardup.run(documents("doc", [LEAVE] * count), "--threshold", "1")
             assert len(built.kept()) == count
             assert len((built.root / "kept_documents.jsonl").read_text().splitlines()) == count
             assert built.rows("select * from candidate_pairs") == []

@@ -1,6 +1,7 @@
 """Failed gates, damage, kills and busy workspaces: nothing that was published or paid for is lost."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from neardup import project
+from neardup.dbt_session import DbtSession
+from neardup.running import errors_of
 from neardup_udfs import publishing
 from neardup_udfs.workspace import Workspace
 from pipeline import CHECKOUT, dbt
@@ -54,9 +58,9 @@ def test_a_failed_gate_publishes_nothing_until_the_change_is_accepted(neardup):
     assert "dropped documents has doubled" in failed.err
     assert published(failed) == good
 
-    variables = json.dumps({"neardup_input": str(neardup.folder / "corpus.jsonl"), "neardup_quick": True})
-    untested = dbt(CHECKOUT, neardup.root, "run", "--full-refresh", "--vars", variables)
-    assert "these data tests fail: expectations_hold" in untested.stdout
+    settings = {"input": str(neardup.folder / "corpus.jsonl"), "quick": True}
+    untested = DbtSession(Workspace(neardup.root), project.home(), settings).invoke("run", "--full-refresh")
+    assert "these data tests fail: expectations_hold" in errors_of(untested)["gate"]
     assert published(failed) == good
 
     suite = neardup.folder / "suite.json"
@@ -76,10 +80,11 @@ def test_damaged_caches_and_database_are_made_again(neardup):
     built = neardup.run(CORPUS, "--threshold", "0.85")
     assert (built.rows("from pair_decisions order by all"), built.rows("from merge_log")) == expected
     assert built.column("select texts_embedded from runs order by run_id") == [4, 0]
+    assert (built.root / "changes.jsonl").read_text() == ""
 
 
 def test_interrupted_runs_keep_their_vectors(neardup):
-    corpus = documents("doc", [prose(n, 200) for n in range(400)])
+    corpus = documents("doc", [prose(n) for n in range(400)])
     for stop in (signal.SIGKILL, signal.SIGINT):
         process = start(neardup, corpus)
         wait_for_vectors(process, neardup.root)
@@ -101,9 +106,13 @@ def test_interrupted_runs_keep_their_vectors(neardup):
 
 
 def test_an_open_client_is_named_in_a_line_by_plain_dbt(neardup):
-    neardup.root.mkdir()
+    for folder in (neardup.root, neardup.folder / "models"):
+        folder.mkdir()
+    shutil.copy(CHECKOUT / "profiles.yml", neardup.folder)
+    (neardup.folder / "dbt_project.yml").write_text("{name: tiny, profile: neardup}")
+    (neardup.folder / "models/one.sql").write_text("select 1")
     with duckdb.connect(neardup.root / "neardup.duckdb"):
-        outcome = dbt(CHECKOUT, neardup.root, "build")
+        outcome = dbt(neardup.folder, neardup.root, "build")
     assert "is in use by another run or an open database client" in outcome.stdout
     assert "Traceback" not in outcome.stdout + outcome.stderr
 

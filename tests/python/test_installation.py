@@ -1,5 +1,6 @@
 """neardup as a wheel and as a dbt package."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import zipfile
 
 import duckdb
+import networkx
 import pytest
 import yaml
 
@@ -65,8 +67,10 @@ def test_the_consumer_project(tmp_path, neardup):
         assert connection.sql("select count(*) from main_neardup.band_stats").fetchall() == [(3,)]
     assert "lamp-reset" in neardup("explain", "lamp-reset-old-site", "-w", project / "neardup-out").out
 
-    upstream = in_project(project, "list", "--select", "+help_centre.chunks", "--output", "name").stdout.split()
-    assert {"articles", "published_articles", "other_product", "coarse_bands", "gate"} <= set(upstream)
+    parents = json.loads((project / "neardup-out/cache/target/manifest.json").read_text())["parent_map"]
+    upstream = networkx.descendants(networkx.DiGraph(parents), "model.help_centre.chunks")
+    names = {node.split(".")[-1] for node in upstream}
+    assert {"articles", "published_articles", "other_product", "coarse_bands", "gate"} <= names
 
     profile = project / "profiles.yml"
     profile.write_text(profile.read_text().split("      plugins")[0])

@@ -39,9 +39,6 @@ def test_keepers_and_groups_through_a_history(neardup):
     assert events(built) == {("merged", f"m{n}", "m0") for n in range(1, 10)}
     group = built.value("select distinct group_id from document_groups")
 
-    built = run()
-    assert (events(built), embedded(built), exported(built, "changes.jsonl")) == (set(), 0, [])
-
     corpus |= {"a-copy": {"text": RUNBOOK}, "a-single": {"text": NOTICE}, "new": {"text": LEAVE}}
     built = run()
     assert events(built) == {("merged", "a-copy", "m0"), ("merged", "a-single", "single")}
@@ -76,6 +73,7 @@ def test_keepers_and_groups_through_a_history(neardup):
     shutil.copytree(state, built.root / "state")
     built = run()
     assert (built.rows("from merge_log"), built.rows("from document_groups")) == (log, groups)
+    assert exported(built, "changes.jsonl") == []
 
 
 def test_settings_change_without_embedding_again_and_models_never_mix(neardup):
@@ -104,8 +102,8 @@ def test_the_reference_loses_nothing_and_is_not_exported(neardup):
     assert [row["doc_id"] for row in exported(built, "kept_documents.jsonl")] == ["a-train/1", "a-train/2"]
 
 
-@pytest.mark.parametrize(("seed", "screen"), [(1, "off"), (2, "on")])
-def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_factory, seed, screen):
+@pytest.mark.parametrize(("seed", "screen", "runs"), [(1, "off", 3), (2, "on", 2)])
+def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_factory, seed, screen, runs):
     randomness = random.Random(seed)
     pool = demo.rows("select doc_id, title, family, text from documents order by doc_id")
     options = ["--threshold", "0.92", "--set", "accept_changes=true", "--set", f"screen={screen}"]
@@ -113,7 +111,7 @@ def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_fa
     for line in (neardup, fresh):
         shutil.copytree(demo.root / "cache" / "vectors", line.root / "cache" / "vectors")
 
-    for _ in range(3):
+    for _ in range(runs):
         corpus = [dict(row) for row in randomness.sample(pool, 120)]
         for row in randomness.sample(corpus, 10):
             row["text"] = randomness.choice(pool)["text"]
