@@ -32,6 +32,7 @@ def published(built):
 
 def start(neardup, corpus):
     command = [sys.executable, "-m", "neardup", "run", neardup.write(corpus), "-w", neardup.root]
+    command += ["--set", "threads=1"]  # Leaves more to embed when the signal arrives.
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
@@ -84,11 +85,12 @@ def test_damaged_caches_and_database_are_made_again(neardup):
 
 
 def test_interrupted_runs_keep_their_vectors(neardup):
-    corpus = documents("doc", [prose(n) for n in range(400)])
+    corpus = documents("doc", [prose(n, 60) for n in range(400)])
     for stop in (signal.SIGKILL, signal.SIGINT):
         process = start(neardup, corpus)
         wait_for_vectors(process, neardup.root)
         if stop == signal.SIGKILL:
+            process.send_signal(signal.SIGSTOP)
             second = neardup.run(corpus, status=2)
             assert second.err.count("\n") == 1
             assert "in use by another run" in second.err

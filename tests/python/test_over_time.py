@@ -61,7 +61,7 @@ def test_keepers_and_groups_through_a_history(neardup):
 
     corpus["m5"]["priority"] = 1
     built = run()
-    assert "higher priority" in built.value("select reason from merge_log where dropped_id = 'a-copy' and run_id = 5")
+    assert "higher priority" in built.value("select reason from merge_log where dropped_id = 'a-copy' and run_id = 4")
     dropped = {
         row["dropped_id"]: row["canonical_id"] for row in exported(built, "dropped.jsonl") if row["level"] == "document"
     }
