@@ -172,6 +172,14 @@ def test_short_steps_are_silent(monkeypatch, capsys):
     assert capsys.readouterr() == ("", "")
 
 
+def test_cache_hits_are_not_reported_as_work(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    with progress.Progress("Embedding") as step:
+        step.advance(5000, free=True)
+        step.advance(3)
+    assert capsys.readouterr().err.startswith("Embedding: 3 texts")
+
+
 @pytest.mark.parametrize("terminal", [False, True])
 def test_long_steps_report_their_start_and_end(monkeypatch, terminal):
     stream = io.StringIO()

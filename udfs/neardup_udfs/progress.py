@@ -28,7 +28,7 @@ class Progress:
             self._restart(count)
 
     def advance(self, count: int = 1, *, free: bool = False) -> None:
-        """Record finished items. Free ones, such as cache hits, stay out of the rate."""
+        """Record finished items. Free ones, such as cache hits, count only towards an announced total."""
         with self._lock:
             now = time.monotonic()
             # Work that nobody announced is one step only for as long as it keeps coming.
@@ -36,7 +36,7 @@ class Progress:
                 self._finish()
                 self._restart(0)
             self._last_advance = now
-            self._done += count
+            self._done += 0 if free and not self._total else count
             self._worked += 0 if free else count
             if not free and now >= self._next_report:
                 self._next_report = now + (TERMINAL_INTERVAL if sys.stderr.isatty() else LOG_INTERVAL)
