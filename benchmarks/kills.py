@@ -10,7 +10,6 @@ import random
 import shutil
 import subprocess
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from incremental import stored_vectors
@@ -45,16 +44,16 @@ def main() -> None:
         while kills < options.kills:
             vectors = stored_vectors(killed)
             command = [*NEARDUP, "run", str(corpus), "-w", str(killed), *run_options]
-            with suppress(subprocess.TimeoutExpired):
+            try:
                 subprocess.run(command, timeout=randomness.uniform(0, longest), check=True, capture_output=True)
-                # It finished first. Later kills should still land in a run that has something to publish.
                 longest *= 0.9
-                for name, content in before.items():
-                    (killed / name).write_bytes(content)
-                continue
-            kills += 1
+            except subprocess.TimeoutExpired:
+                kills += 1
             assert published(killed) in allowed, f"kill {kills} left a half-published run"
             assert stored_vectors(killed) >= vectors, f"kill {kills} lost vectors"
+            # If this run got as far as publishing, the next must still have something to publish.
+            for name, content in before.items():
+                (killed / name).write_bytes(content)
         run_neardup(corpus, killed, *run_options)
         for table in RESULTS:
             assert query(killed, f"from {table} order by all") == query(calm, f"from {table} order by all"), table
