@@ -2,70 +2,45 @@
 
 import difflib
 import json
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from neardup_udfs.errors import InputError
 
 
-@dataclass(frozen=True)
-class Kind:
-    """What a setting holds. `read` takes a value as YAML or a command line gives it, or raises ValueError."""
+class Kind(NamedTuple):
+    """What a setting holds: its column's type, the words for an error message, and the type that pydantic checks."""
 
     sql_type: str
     expected: str
-    read: Callable[[Any], Any]
-    is_optional: bool = False
+    annotation: Any
 
     def optional(self) -> "Kind":
         """The same kind, which may also be left empty."""
-        return Kind(self.sql_type, self.expected, self.read, is_optional=True)
-
-
-def _require(condition: bool, value: Any) -> Any:
-    if not condition:
-        raise ValueError
-    return value
-
-
-def _flag(value: Any) -> bool:
-    word = str(value).lower()
-    return bool(
-        _require(word in {"true", "yes", "on", "1", "false", "no", "off", "0"}, word in {"true", "yes", "on", "1"})
-    )
-
-
-def _text(value: Any) -> str:
-    return str(_require(isinstance(value, str | int | float), value))
-
-
-def _texts(value: Any) -> list[str]:
-    return [_text(item) for item in (value if isinstance(value, list) else [] if value is None else [value])]
-
-
-def _screen(value: Any) -> str:
-    return "auto" if value == "auto" else "on" if _flag(value) else "off"
+        return self._replace(annotation=self.annotation | None)
 
 
 def _whole(least: int) -> Kind:
-    return Kind(
-        "integer", f"a whole number, {least} or more", lambda v: _require(least <= int(str(v)) < 2**31, int(str(v)))
-    )
+    return Kind("integer", f"a whole number, {least} or more", Annotated[int, Field(ge=least, lt=2**31)])
 
 
 def _one_of(*choices: str) -> Kind:
-    return Kind("varchar", "one of " + ", ".join(choices), lambda value: _require(value in choices, value))
+    return Kind("varchar", "one of " + ", ".join(choices), Literal[choices])
 
 
-_FLAG = Kind("boolean", "true or false", _flag)
-_TEXT = Kind("varchar", "text", _text)
-_TEXTS = Kind("varchar[]", "a name or a list of names", _texts)
-_SHARE = Kind("double", "a number from 0 to 1", lambda v: _require(0 <= float(str(v)) <= 1, float(str(v))))
-_SCORE = Kind("double", "a number above 0 and at most 1", lambda v: _require(0 < float(str(v)) <= 1, float(str(v))))
-_SECONDS = Kind("double", "a number of seconds above 0", lambda v: _require(float(str(v)) > 0, float(str(v))))
-_SIZE = Kind("varchar", "a size such as 4GB", lambda v: _require(bool(re.fullmatch(r"\d+(\.\d+)? ?[MGT]i?B", v)), v))
+_Name = Annotated[str, Field(coerce_numbers_to_str=True)]
+_AS_LIST = BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
+_Switch = Annotated[bool, AfterValidator(lambda is_on: "on" if is_on else "off")]
+
+_FLAG = Kind("boolean", "true or false", bool)
+_TEXT = Kind("varchar", "text", str)
+_TEXTS = Kind("varchar[]", "a name or a list of names", Annotated[list[_Name], _AS_LIST])
+_SHARE = Kind("double", "a number from 0 to 1", Annotated[float, Field(ge=0, le=1)])
+_SCORE = Kind("double", "a number above 0 and at most 1", Annotated[float, Field(gt=0, le=1)])
+_SECONDS = Kind("double", "a number of seconds above 0", Annotated[float, Field(gt=0)])
+_SIZE = Kind("varchar", "a size such as 4GB", Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")])
 
 KINDS: dict[str, Kind] = {
     "input": _TEXTS,
@@ -87,7 +62,7 @@ KINDS: dict[str, Kind] = {
     "neighbours": _whole(1),
     "max_neighbours": _whole(1),
     "close_score": _SCORE,
-    "screen": Kind("varchar", "auto, on or off", _screen),
+    "screen": Kind("varchar", "auto, on or off", Literal["auto"] | _Switch),
     "screen_from_texts": _whole(0),
     "screen_cutoff": _SCORE,
     "rules": _TEXTS,
@@ -131,22 +106,18 @@ KINDS: dict[str, Kind] = {
 }
 
 
-def _suggestion(name: str, names: list[str]) -> str:
-    close = difflib.get_close_matches(name, names, n=1)
-    return f" Did you mean {close[0]}?" if close else ""
-
-
 def read(name: str, value: Any) -> Any:
     """One setting's value in its proper type."""
     if name not in KINDS:
-        raise InputError(f"There is no setting {name!r}.{_suggestion(name, list(KINDS))} See docs/settings.md.")
-    kind = KINDS[name]
-    if value is None and kind.is_optional:
-        return None
+        hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, KINDS, n=1))
+        raise InputError(f"There is no setting {name!r}.{hint} See docs/settings.md.")
+    # A number or a flag is checked as it would be typed, so that `true` does not pass for 1.
+    typed = str(value) if isinstance(value, int | float) else value
     try:
-        return kind.read(value)
-    except (ValueError, TypeError):
-        raise InputError(f"The setting {name} is {json.dumps(value)}, but must be {kind.expected}.") from None
+        return TypeAdapter(KINDS[name].annotation).validate_python(typed)
+    except ValidationError:
+        shown = json.dumps(value, default=str)
+        raise InputError(f"The setting {name} is {shown}, but must be {KINDS[name].expected}.") from None
 
 
 def validate(values: Mapping[str, Any]) -> dict[str, Any]:
