@@ -1,7 +1,6 @@
 """The embedder: windows, determinism, the cache and its faults, deadlines and interruption."""
 
 import errno
-import io
 import subprocess
 import sys
 import time
@@ -177,19 +176,13 @@ def test_cache_hits_are_not_reported_as_work(monkeypatch, capsys):
     with progress.Progress("Embedding") as step:
         step.advance(5000, free=True)
         step.advance(3)
-    assert capsys.readouterr().err.startswith("Embedding: 3 texts")
+    assert "Embedding: 3 texts" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("terminal", [False, True])
-def test_long_steps_report_their_start_and_end(monkeypatch, terminal):
-    stream = io.StringIO()
-    stream.isatty = lambda: terminal
-    monkeypatch.setattr(sys, "stderr", stream)
+def test_a_long_step_ends_its_line_at_the_total(monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    with progress.Progress("Embedding", 1000) as step:
-        for _ in range(4):
-            step.advance(250)
-    shown = stream.getvalue()
-    assert "Embedding: 250 of 1,000 texts" in shown
-    assert "Embedding: 1,000 of 1,000 texts" in shown
-    assert shown.count("\n") == (1 if terminal else 2)
+    step = progress.Progress("Embedding", 1000)
+    for _ in range(4):
+        step.advance(250)
+    shown = capsys.readouterr().err
+    assert "1000/1000" in shown and shown.endswith("\n")

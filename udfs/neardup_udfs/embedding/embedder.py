@@ -89,7 +89,7 @@ class Embedder:
     def close(self) -> None:
         self._closed = True
         self._pool.shutdown()
-        self._progress.close()
+        self._progress.expect(0)
 
     def __enter__(self) -> Self:
         return self

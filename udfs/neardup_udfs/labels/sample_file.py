@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from boltons.fileutils import atomic_save
+
 from neardup_udfs.errors import InputError
 from neardup_udfs.labels.answer_files import read_answers
-from neardup_udfs.labels.durable import replace_bytes
 from neardup_udfs.labels.formula_guard import guard
 from neardup_udfs.labels.reconcile import reconcile
 from neardup_udfs.labels.store import LABELS, open_store
@@ -34,7 +35,8 @@ def write_sample(rows: Iterable[Mapping[str, Any]], path: Path, state: Path) -> 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         # Without a byte order mark, Excel reads UTF-8 as the local code page.
-        replace_bytes(path, table.getvalue().encode("utf-8-sig"))
+        with atomic_save(str(path), overwrite_part=True) as file:
+            file.write(table.getvalue().encode("utf-8-sig"))
     except OSError as error:
         raise InputError(
             f"{path}: cannot be written ({error.strerror}). Close it if it is open, or choose another file."

@@ -6,6 +6,7 @@ a labeller's current answer for a pair.
 """
 
 import json
+import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,9 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from boltons.fileutils import atomic_save
 from filelock import FileLock
-
-from neardup_udfs.labels.durable import append_bytes, replace_bytes
 
 Record = dict[str, Any]
 
@@ -71,22 +71,23 @@ class Store:
         ]
         if added:
             lines = (json.dumps(record, ensure_ascii=False, allow_nan=False) + "\n" for record in added)
-            append_bytes(self._paths[kind], "".join(lines).encode())
+            _append(self._paths[kind], "".join(lines).encode())
             records.extend(added)
 
     def _load(self, path: Path) -> list[Record]:
         """Reads a file, and leaves it as SQL needs it: present, and with a whole record on every line."""
         if not path.exists():
-            append_bytes(path, b"")
+            _append(path, b"")
         content = path.read_bytes()
         lines = [(line + b"\n", _parse(line)) for line in content.split(b"\n") if line.strip()]
         if damaged := [line for line, record in lines if record is None]:
             aside = path.with_suffix(".damaged")
-            append_bytes(aside, b"".join(damaged))
+            _append(aside, b"".join(damaged))
             self.notices.append(f"{path}: moved {len(damaged)} incomplete or unreadable line(s) to {aside.name}.")
         whole = b"".join(line for line, record in lines if record is not None)
         if whole != content:
-            replace_bytes(path, whole)
+            with atomic_save(str(path), overwrite_part=True) as file:
+                file.write(whole)
         return sorted((record for _, record in lines if record is not None), key=lambda record: record["sequence"])
 
 
@@ -102,6 +103,13 @@ def answered_pairs(state: Path) -> set[str]:
     """The keys of the pairs that anyone has labelled."""
     with open_store(state) as store:
         return {pair for pair, _ in store.current(LABELS)}
+
+
+def _append(path: Path, data: bytes) -> None:
+    with path.open("ab") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _folded(name: str) -> str:
