@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -44,6 +45,9 @@ def test_a_bare_label_gets_every_field(file, state):
             "stratum": None,
             "population": None,
             "origin": "labels.csv",
+            "answered_at": ANY,
+            "round": 1,
+            "is_adjudication": None,
         }
     ]
     assert any("passed over 1 of 2" in notice for notice in notices)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from neardup_udfs.labels.answer_files import read_answers
 from neardup_udfs.labels.reconcile import Change, reconcile
-from neardup_udfs.labels.store import LABELS, OVERRIDES, SAMPLING_FIELDS, Kind, Record, open_store
+from neardup_udfs.labels.store import LABELS, OVERRIDES, SAMPLING_FIELDS, Kind, Record, open_store, round_of
 
 
 def import_labels(paths: Sequence[Path], state: Path) -> list[str]:
-    """Returns notices for the user. Afterwards both of the store's files exist and are whole, even with no paths."""
+    """Returns notices for the user. Afterwards all of the store's files exist and are whole, even with no paths."""
     return _import(paths, state, LABELS)
 
 
@@ -43,9 +43,12 @@ def _import(paths: Sequence[Path], state: Path, kind: Kind) -> list[str]:
 
 
 def _record(change: Change) -> Record:
-    """A correction that gives no weight keeps the one with which the pair was drawn."""
+    """A correction stays in its round, and if it gives no weight keeps the one with which the pair was drawn."""
     record, previous = change.answer.record, change.replaces
-    if previous is None or record.get("weight") is not None:
+    if previous is None:
+        return record
+    record = record | {"round": round_of(previous)}
+    if record.get("weight") is not None:
         return record
     return record | {field: previous[field] for field in SAMPLING_FIELDS if previous.get(field) is not None}
 

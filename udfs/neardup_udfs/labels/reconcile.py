@@ -25,13 +25,27 @@ def reconcile(answers: Iterable[Answer], store: Store, kind: Kind) -> list[Chang
         repeats[answer.record["pair_key"], labeller].append(named)
 
     stored = store.current(kind)
+    overtaken = _overtaken(store, kind)
     changes = []
     for key, same_pair in repeats.items():
         answer, previous = _agreed(same_pair), stored.get(key)
+        if (*key, answer.record["verdict"], answer.record["origin"]) in overtaken:
+            continue
         origins = {each.record["origin"] for each in same_pair}
         if previous is None or _replaces(answer, previous, same_origin=previous.get("origin") in origins):
             changes.append(Change(answer, previous))
     return changes
+
+
+def _overtaken(store: Store, kind: Kind) -> set[tuple[str, ...]]:
+    """Stored answers that were then changed on the page. Passing their file again does not bring them back."""
+    history = [record for record in store.history(kind) if not record.get("is_adjudication")]
+    latest = {(record["pair_key"], record["labeller"]): record for record in history}
+    return {
+        (record["pair_key"], record["labeller"], record["verdict"], record.get("origin", ""))
+        for record in history
+        if latest[record["pair_key"], record["labeller"]].get("origin") == PAGE_ORIGIN
+    }
 
 
 def _agreed(answers: list[Answer]) -> Answer:

@@ -1,8 +1,8 @@
-"""The label store: two append-only JSON Lines files in the state folder, which the SQL models read.
+"""People's answers: append-only JSON Lines files in the state folder, which the SQL models read.
 
-`labels.jsonl` holds the answers that error rates are measured on. `overrides.jsonl` holds decisions about pairs that
-were not drawn at random, apart, so that they cannot bias those rates. In both, the line with the highest `sequence` is
-a labeller's current answer for a pair.
+`labels.jsonl` holds the answers that error rates are measured on. `overrides.jsonl` and `causes.jsonl` hold decisions
+about what was not drawn at random, apart, so that they cannot bias those rates. `clarifications.jsonl` holds additions
+to the labelling rule, each of which starts a round of labelling. A later line replaces an earlier one of its `slot`.
 """
 
 import json
@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -24,49 +25,86 @@ UNSURE = "unsure"
 WITHDRAWN = "withdrawn"
 PAGE_ORIGIN = "page"
 SAMPLING_FIELDS = ("weight", "stratum", "population")
-_ANSWER_FIELDS = ("pair_key", "a_doc_id", "b_doc_id", "a_text", "b_text", "labeller", "verdict")
+_PAIR_FIELDS = ("pair_key", "a_doc_id", "b_doc_id", "a_text", "b_text")
+# An answer about two documents knows their texts by hash, and its a_text and b_text are only their openings.
+_DOCUMENT_FIELDS = ("level", "a_title", "b_title", "a_hash", "b_hash", "keeper_id")
+_ANSWER_FIELDS = ("labeller", "verdict", "origin", "answered_at")
 
 
 @dataclass(frozen=True)
 class Kind:
-    """One of the store's two files, and the words in which it says yes and no."""
+    """One of the store's files, and the words in which it says yes and no. Its first field is what is answered."""
 
     name: str
     yes: str
     no: str
     fields: tuple[str, ...]
 
+    @property
+    def key(self) -> str:
+        return self.fields[0]
 
-LABELS = Kind("labels", "duplicate", "distinct", (*_ANSWER_FIELDS, *SAMPLING_FIELDS, "origin"))
-OVERRIDES = Kind("overrides", "always", "never", (*_ANSWER_FIELDS, "origin"))
+
+LABELS = Kind(
+    "labels", "duplicate", "distinct", (*_PAIR_FIELDS, *_ANSWER_FIELDS, *SAMPLING_FIELDS, "round", "is_adjudication")
+)
+OVERRIDES = Kind("overrides", "always", "never", (*_PAIR_FIELDS, *_ANSWER_FIELDS, *_DOCUMENT_FIELDS))
+CAUSES = Kind("causes", "harmless", "matters", ("cause", *_ANSWER_FIELDS))
+CLARIFICATIONS = Kind("clarifications", "added", WITHDRAWN, ("text", *_ANSWER_FIELDS))
+_KINDS = (LABELS, OVERRIDES, CAUSES, CLARIFICATIONS)
+
+
+def round_of(record: Mapping[str, Any]) -> int:
+    return int(record.get("round") or 1)
+
+
+def slot(kind: Kind, record: Mapping[str, Any]) -> tuple[str, str, int, bool]:
+    """A labeller's adjudication, or their label of a later round, leaves their earlier label for agreement to count."""
+    return record[kind.key], record["labeller"], round_of(record), bool(record.get("is_adjudication"))
 
 
 class Store:
-    """Both files, whole and locked against other processes. Get one from `open_store`."""
+    """All the files, whole and locked against other processes. Get one from `open_store`."""
 
     def __init__(self, state: Path) -> None:
         self.notices: list[str] = []
-        self._paths = {kind: state / f"{kind.name}.jsonl" for kind in (LABELS, OVERRIDES)}
-        self._records = {kind: self._load(path) for kind, path in self._paths.items()}
+        self._paths = {kind: state / f"{kind.name}.jsonl" for kind in _KINDS}
+        self._records = {kind: self._load(kind, path) for kind, path in self._paths.items()}
         names = dict.fromkeys(record["labeller"] for records in self._records.values() for record in records)
         self._spellings = {_folded(name): name for name in names}
+
+    @property
+    def round(self) -> int:
+        """The round of labelling, from 1."""
+        return 1 + len(self._records[CLARIFICATIONS])
 
     def labeller(self, typed: str) -> str:
         """The name as it was first spelt, so that a spreadsheet's capital letter does not make a second person."""
         name = " ".join(typed.split()) or UNNAMED
         return self._spellings.setdefault(_folded(name), name)
 
+    def history(self, kind: Kind) -> list[Record]:
+        """Every line, oldest first."""
+        return self._records[kind]
+
+    def in_force(self, kind: Kind) -> list[Record]:
+        """The latest line of each slot, oldest first. A withdrawn answer is no answer."""
+        latest = {slot(kind, record): record for record in self._records[kind]}
+        standing = (record for record in latest.values() if record["verdict"] != WITHDRAWN)
+        return sorted(standing, key=lambda record: record["sequence"])
+
     def current(self, kind: Kind) -> dict[tuple[str, str], Record]:
-        """The answer in force for each (pair_key, labeller), oldest first. A withdrawn answer is no answer."""
-        latest = {(record["pair_key"], record["labeller"]): record for record in self._records[kind]}
-        return {key: record for key, record in latest.items() if record["verdict"] != WITHDRAWN}
+        """Each labeller's own latest answer, by key and labeller. Adjudications are not among them."""
+        own = (record for record in self.in_force(kind) if not record.get("is_adjudication"))
+        return {(record[kind.key], record["labeller"]): record for record in own}
 
     def append(self, kind: Kind, answers: Iterable[Mapping[str, Any]]) -> None:
-        """Numbers the answers, and returns once they are on disk."""
+        """Numbers and dates the answers, and returns once they are on disk. One with no round is of this round."""
         records = self._records[kind]
         first = records[-1]["sequence"] + 1 if records else 1
+        stamps = {"round": self.round, "answered_at": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"}
         added = [
-            {"sequence": sequence} | {field: answer.get(field) for field in kind.fields}
+            {"sequence": sequence} | {field: answer.get(field, stamps.get(field)) for field in kind.fields}
             for sequence, answer in enumerate(answers, first)
         ]
         if added:
@@ -74,12 +112,12 @@ class Store:
             _append(self._paths[kind], "".join(lines).encode())
             records.extend(added)
 
-    def _load(self, path: Path) -> list[Record]:
+    def _load(self, kind: Kind, path: Path) -> list[Record]:
         """Reads a file, and leaves it as SQL needs it: present, and with a whole record on every line."""
         if not path.exists():
             _append(path, b"")
         content = path.read_bytes()
-        lines = [(line + b"\n", _parse(line)) for line in content.split(b"\n") if line.strip()]
+        lines = [(line + b"\n", _parse(kind, line)) for line in content.split(b"\n") if line.strip()]
         if damaged := [line for line, record in lines if record is None]:
             aside = path.with_suffix(".damaged")
             _append(aside, b"".join(damaged))
@@ -116,14 +154,15 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
-def _parse(line: bytes) -> Record | None:
+def _parse(kind: Kind, line: bytes) -> Record | None:
     try:
         record = json.loads(line.decode())
     except ValueError:
         return None
+    required = {kind.key, "a_text", "b_text", "labeller", "verdict"}.intersection(kind.fields)
     is_whole = (
         isinstance(record, dict)
         and isinstance(record.get("sequence"), int)
-        and all(isinstance(record.get(field), str) for field in ("pair_key", "a_text", "b_text", "labeller", "verdict"))
+        and all(isinstance(record.get(field), str) for field in required)
     )
     return record if is_whole else None
