@@ -135,7 +135,7 @@ def check_sharded_search(address: str, folder: Path) -> None:
     local, remote = VectorIndex(folder, threads=2), VectorIndex(folder, threads=2, ray_address=address)
     with (
         mock.patch("neardup_udfs.search.update.SHARD_SIZE", 400),
-        mock.patch("neardup_udfs.cluster.shards.ROWS_A_SHARD", 400),
+        mock.patch("neardup_udfs.search.remote.ROWS_A_SHARD", 400),
     ):
         for first in (0, 50):
             remote.update([(keys[first:], vectors[first:])])

@@ -60,7 +60,7 @@ class Embedder:
         self._remote: Encoder | None = None
         # A static model is faster than the trip to a worker.
         if ray_address and not model.is_static:
-            from neardup_udfs.cluster.encoder import RemoteEncoder
+            from neardup_udfs.embedding.remote import RemoteEncoder
 
             self._remote = remote = RemoteEncoder(model, ray_address, self._stop_if_asked)
             threads = remote.concurrency

@@ -37,7 +37,7 @@ class VectorIndex:
         self._opening = threading.Lock()
         self._shards: Shards = LocalShards(threads)
         if ray_address:
-            from neardup_udfs.cluster.shards import RemoteShards
+            from neardup_udfs.search.remote import RemoteShards
 
             self._shards = RemoteShards(ray_address)
 
