@@ -17,16 +17,15 @@ models:
   neardup:
     +materialized: neardup_table
     +schema: "{{ (none if target.profile_name == 'neardup' else 'neardup') | as_native }}"
+    staging: {+docs: {node_color: "#3F51B5"}}
     corpus: {+docs: {node_color: "#8A8F98"}}
     candidates: {+docs: {node_color: "#3D8BF2"}}
     evidence: {+docs: {node_color: "#16A085"}}
     rules: {+docs: {node_color: "#D9502E"}}
     calibration: {+docs: {node_color: "#9B63D6"}}
     grouping: {+docs: {node_color: "#C28500"}}
-    diagnostics: {+docs: {node_color: "#A1785C"}}
-    ledger: {+docs: {node_color: "#D6458F"}}
-    outputs: {+docs: {node_color: "#4C9F28"}}
-    explanations: {+docs: {node_color: "#3F51B5"}}
+    audit: {+docs: {node_color: "#D6458F"}}
+    publish: {+docs: {node_color: "#4C9F28"}}
 
 seeds:
   neardup:

@@ -1,6 +1,6 @@
 {#
-    Each way round of each accepted pair of a level, in which the first item could keep the second.
-    `items` has item_id, doc_id, text_hash, keeper_rank, is_reference and can_keep.
+    Each way round of each accepted pair of a level, in which the first item comes before the second as a keeper, and
+    its `refusal` if it can never be taken. `items` has item_id, doc_id, text_hash, keeper_rank, is_reference and can_keep.
 #}
 {% macro possible_offers(level, items) %}
     with oversized as (
@@ -21,23 +21,27 @@
         keeper.text_hash as keeper_hash,
         member.text_hash as member_hash,
         member.doc_id as member_doc_id,
-        directed.score
+        directed.score,
+        case
+            when not keeper.can_keep then 'keeper dropped'
+            when member.is_reference then 'reference'
+            when
+                keeper.text_hash != member.text_hash
+                and not directed.is_approved
+                and (keeper.text_hash in (from oversized) or member.text_hash in (from oversized))
+                then 'group size'
+        end as refusal
     from directed
     inner join {{ items }} as keeper on directed.keeper_id = keeper.item_id
     inner join {{ items }} as member on directed.member_id = member.item_id
-    where
-        keeper.can_keep
-        and not member.is_reference
-        and (keeper.keeper_rank < member.keeper_rank or not member.can_keep)
-        and (
-            keeper.text_hash = member.text_hash
-            or directed.is_approved
-            or (keeper.text_hash not in (from oversized) and member.text_hash not in (from oversized))
-        )
+    where (not keeper.can_keep, keeper.keeper_rank) < (not member.can_keep, member.keeper_rank)
 {% endmacro %}
 
 
-{# Each dropped item and its keeper. `apart` has the pairs a_id, b_id, a_hash, b_hash, is_by_text that never share a group. #}
+{#
+    Each of `offers` with its refusal, which is null where the member joins the keeper's group.
+    `apart` has the pairs a_id, b_id, a_hash, b_hash, is_by_text that never share a group.
+#}
 {% macro assign_keepers(level, items, offers, apart, is_complete) %}
     with involved as (
         select * from {{ items }} where item_id in (select unnest([keeper_id, member_id]) from {{ offers }})
@@ -46,7 +50,7 @@
     assigned as (
         select unnest(neardup_assign_keepers(
             (select list((keeper_rank, item_id, text_hash, doc_id)) from involved),
-            (select list((keeper_rank, member_rank, score)) from {{ offers }}),
+            (select list((keeper_rank, member_rank, score)) from {{ offers }} where refusal is null),
             (
                 select list((a_side.keeper_rank, b_side.keeper_rank))
                 from {{ apart }} as apart
@@ -60,10 +64,17 @@
         from {{ ref('neardup', 'settings') }} as settings
     )
 
-    select member_item.item_id as member_id, keeper_item.item_id as keeper_id
-    from assigned
-    inner join involved as member_item on assigned.member = member_item.keeper_rank
-    inner join involved as keeper_item on assigned.keeper = keeper_item.keeper_rank
+    select
+        offers.keeper_id,
+        offers.member_id,
+        offers.keeper_rank,
+        offers.member_rank,
+        offers.score,
+        coalesce(offers.refusal, assigned.refusal) as refusal,
+        obstacle.item_id as obstacle_id
+    from {{ offers }} as offers
+    left join assigned on offers.keeper_rank = assigned.keeper and offers.member_rank = assigned.member
+    left join involved as obstacle on assigned.obstacle = obstacle.keeper_rank
 {% endmacro %}
 
 

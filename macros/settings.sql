@@ -22,19 +22,6 @@
 {% endmacro %}
 
 
-{# The rules in force, in the order in which their objections are reported. #}
-{% macro active_rules() %}
-    {% set named = neardup.setting_list('rules') + neardup.setting_list('extra_rules') %}
-    {{ return(named | unique | reject('in', neardup.setting_list('skip_rules')) | list) }}
-{% endmacro %}
-
-
-{# A rule's model: neardup's own, or else one of the project that is running. #}
-{% macro rule_model(name) %}
-    {{ return(ref('neardup', name) if name in var('neardup_defaults')['rules'] else ref(project_name, name)) }}
-{% endmacro %}
-
-
 {# The seed or model that a setting names. #}
 {% macro named_node(name) %}
     {% set own = ['neardup_labels', 'neardup_overrides', 'neardup_bands', 'neardup_labelling_rule'] %}

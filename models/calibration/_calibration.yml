@@ -1,223 +1,9 @@
 models:
-  - name: band_edges
-    description: >
-      One row for each band that the setting `bands` gives, typed and checked so that a bad table stops the run early.
-    columns:
-      - &band_lower
-        name: band_lower
-        description: '{{ doc("neardup_band_lower") }}'
-      - &sample_size
-        name: sample_size
-        description: How many of the band's pairs the first round of labelling draws.
-
-  - name: bands
-    description: >
-      One row for each score band, with both edges. Rates are estimated band by band, and a calibrated threshold is
-      always a lower edge. A threshold pinned under every band adds one.
-    columns:
-      - *band_lower
-      - &band_upper
-        name: band_upper
-        description: '{{ doc("neardup_band_upper") }}'
-      - *sample_size
-
-  - name: stored_labels
-    description: >
-      One row for each labeller's latest answer about a pair, read from the workspace's state. An answer holds both
-      texts, so it outlives a change of model or chunker.
-    columns:
-      - name: sequence
-        description: The answer's place in the order of storing.
-      - &pair_key
-        name: pair_key
-        description: '{{ doc("neardup_pair_key") }}'
-      - &a_doc_id
-        name: a_doc_id
-        description: '{{ doc("neardup_a_doc_id") }}'
-      - &b_doc_id
-        name: b_doc_id
-        description: '{{ doc("neardup_b_doc_id") }}'
-      - &a_text
-        name: a_text
-        description: The first text, as the labeller saw it.
-      - &b_text
-        name: b_text
-        description: The second text, as the labeller saw it.
-      - name: labeller
-        description: Who or what answered.
-      - name: verdict
-        description: "`duplicate`, `distinct` or `unsure`."
-      - name: weight
-        description: How many pairs this one stood for when it was drawn.
-      - &stratum
-        name: stratum
-        description: The opaque name of the stratum that it was drawn from.
-      - name: population
-        description: How many pairs that stratum held at the draw.
-
-  - name: labelled_pairs
-    description: >
-      One row for each labelled pair, with its labellers' votes reduced to one answer and its weight brought up to date
-      for all rounds.
-    columns:
-      - *pair_key
-      - *a_doc_id
-      - *b_doc_id
-      - *a_text
-      - *b_text
-      - *stratum
-      - name: duplicate_votes
-        description: How many labellers said duplicate.
-      - name: distinct_votes
-        description: How many said distinct.
-      - &consensus
-        name: consensus
-        description: The majority's `duplicate` or `distinct`, `disputed` for a tie, or `unsure` if nobody decided.
-      - &has_weight
-        name: has_weight
-        description: Whether the pair came with a sampling weight.
-      - &weight
-        name: weight
-        description: How many pairs this one stands for. It is 1 if nothing says.
-      - &design
-        name: design
-        description: The sample that it belongs to. Weights are compared only within one.
-
-  - name: overrides
-    description: >
-      One row for each pair of texts that someone has approved, marked never, or labelled with a yes or a no. Where
-      decisions conflict, the pair stays apart. Overrides change merges and never the measured rates.
-    columns:
-      - *pair_key
-      - name: verdict
-        description: >
-          `always` approves the merge and `never` forbids it. `confirmed` is a duplicate label, which only answers a
-          `review` of a lexical pair.
-      - name: reason
-        description: Who decided, or which labels did.
-
-  - name: label_passages
-    description: >
-      One row for each side of a labelled pair whose texts are both still in the corpus. Only these pairs count, so
-      labels from another corpus cannot set this one's threshold.
-    columns:
-      - name: passage_id
-        description: The text's id in `passages`.
-      - *pair_key
-      - name: side
-        description: "`a` or `b`."
-      - name: doc_id
-        description: '{{ doc("neardup_doc_id") }}'
-      - name: family
-        description: '{{ doc("neardup_family") }}'
-      - name: text
-        description: The labelled text, as the corpus has it.
-      - &text_hash
-        name: text_hash
-        description: '{{ doc("neardup_text_hash") }}'
-      - name: token_count
-        description: '{{ doc("neardup_token_count") }}'
-
-  - name: label_candidates
-    description: >
-      One row for each labelled pair in the corpus, scored under this run's model. It has the shape of
-      `candidate_pairs`, so that labels meet the same rules as candidates.
-    columns:
-      - &a_passage
-        name: a_chunk
-        description: '{{ doc("neardup_a_passage") }}'
-      - &b_passage
-        name: b_chunk
-        description: '{{ doc("neardup_b_passage") }}'
-      - &rung
-        name: rung
-        description: '{{ doc("neardup_rung") }}'
-      - &score
-        name: score
-        description: '{{ doc("neardup_score") }}'
-      - name: jaccard
-        description: '{{ doc("neardup_jaccard") }}'
-      - name: cosine
-        description: '{{ doc("neardup_cosine") }}'
-
-  - name: pair_strata
-    description: >
-      One row for each distinct pair of texts, candidate or labelled, with the stratum that it is sampled and counted
-      in. Keeping settled copies and excluded pairs out of the bands makes each band's rate speak of the pairs that a
-      threshold decides.
-    columns:
-      - *pair_key
-      - *a_passage
-      - *b_passage
-      - &is_candidate
-        name: is_candidate
-        description: Whether this run's search proposed the pair. If not, only a label brought it here.
-      - &a_family
-        name: a_family
-        description: The first document's family.
-      - &b_family
-        name: b_family
-        description: The second document's family.
-      - *rung
-      - *score
-      - *band_lower
-      - &objection_count
-        name: objection_count
-        description: How many rules object.
-      - &pair_strata_rule
-        name: rule
-        description: The objecting rule that the pair is counted under. It is `small_edit` only if no other objects.
-      - &edit_kind
-        name: edit_kind
-        description: '{{ doc("neardup_edit_kind") }}'
-      - &changed_words
-        name: changed_words
-        description: How many words those edits hold.
-      - &stratum_kind
-        name: stratum_kind
-        description: >
-          `band` (a threshold decides), `edit` (held by `small_edit` alone), `rule` (held by another rule) or `lexical`
-          (merges unaided). Pairs that are `distant` (held, and not close), `settled` (their documents have the same
-          words) or `below floor` are not sampled.
-      - &pair_strata_stratum
-        name: stratum
-        description: The stratum's kind, and its band, kind of edit or rule.
-
-  - name: label_scores
-    description: >
-      One row for each labelled pair, with its answer and where it falls under this run's model. Every rate is estimated
-      from the rows that count.
-    columns:
-      - *pair_key
-      - *a_doc_id
-      - *b_doc_id
-      - *consensus
-      - name: is_duplicate
-        description: Whether the consensus is `duplicate`. A dispute counts as distinct until it is settled.
-      - *weight
-      - *has_weight
-      - *design
-      - name: is_from_corpus
-        description: Whether both texts are in this corpus.
-      - name: is_counted
-        description: "Whether the label enters the rates: it is from this corpus, is not unsure and has a stratum."
-      - *score
-      - *is_candidate
-      - *a_family
-      - *b_family
-      - *rung
-      - *band_lower
-      - *objection_count
-      - *pair_strata_rule
-      - *edit_kind
-      - *changed_words
-      - *stratum_kind
-      - *pair_strata_stratum
-
   - name: labeller_agreement
     description: >
       One row for each two labellers who answered some of the same pairs. Low agreement means that the labelling rule is
       unclear, and that rates from these labels cannot be trusted.
+    config: {meta: {grain: [a_labeller, b_labeller]}}
     columns:
       - name: a_labeller
         description: The labeller whose name sorts first.
@@ -238,13 +24,110 @@ models:
       - name: note
         description: Why the kappa is untested or undefined, if it is.
 
+  - name: pair_strata
+    description: >
+      One row for each distinct pair of texts, candidate or labelled, with the stratum that it is sampled and counted
+      in. Keeping settled copies and excluded pairs out of the bands makes each band's rate speak of the pairs that a
+      threshold decides.
+    config: {meta: {grain: [pair_key]}}
+    columns:
+      - &pair_key
+        name: pair_key
+        description: '{{ doc("neardup_pair_key") }}'
+      - name: a_chunk
+        description: '{{ doc("neardup_a_passage") }}'
+      - name: b_chunk
+        description: '{{ doc("neardup_b_passage") }}'
+      - &is_candidate
+        name: is_candidate
+        description: Whether this run's search proposed the pair. If not, only a label brought it here.
+      - &a_family
+        name: a_family
+        description: The first document's family.
+      - &b_family
+        name: b_family
+        description: The second document's family.
+      - &rung
+        name: rung
+        description: '{{ doc("neardup_rung") }}'
+      - &score
+        name: score
+        description: '{{ doc("neardup_score") }}'
+      - &band_lower
+        name: band_lower
+        description: '{{ doc("neardup_band_lower") }}'
+      - &objection_count
+        name: objection_count
+        description: How many rules object.
+      - &rule
+        name: rule
+        description: The objecting rule that the pair is counted under. It is `small_edit` only if no other objects.
+      - &edit_kind
+        name: edit_kind
+        description: '{{ doc("neardup_edit_kind") }}'
+      - &changed_words
+        name: changed_words
+        description: How many words those edits hold.
+      - &stratum_kind
+        name: stratum_kind
+        description: >
+          `band` (a threshold decides), `edit` (held by `small_edit` alone), `rule` (held by another rule) or `lexical`
+          (merges unaided). Pairs that are `distant` (held, and not close), `settled` (their documents have the same
+          words) or `below floor` are not sampled.
+      - &stratum
+        name: stratum
+        description: The stratum's kind, and its band, kind of edit or rule.
+
+  - name: label_scores
+    description: >
+      One row for each labelled pair, with its answer and where it falls under this run's model. Every rate is estimated
+      from the rows that count.
+    config: {meta: {grain: [pair_key]}}
+    columns:
+      - *pair_key
+      - &a_doc_id
+        name: a_doc_id
+        description: '{{ doc("neardup_a_doc_id") }}'
+      - &b_doc_id
+        name: b_doc_id
+        description: '{{ doc("neardup_b_doc_id") }}'
+      - name: consensus
+        description: The majority's `duplicate` or `distinct`, `disputed` for a tie, or `unsure` if nobody decided.
+      - name: is_duplicate
+        description: Whether the consensus is `duplicate`. A dispute counts as distinct until it is settled.
+      - name: weight
+        description: How many pairs this one stands for. It is 1 if nothing says.
+      - name: has_weight
+        description: Whether the pair came with a sampling weight.
+      - name: design
+        description: The sample that it belongs to. Weights are compared only within one.
+      - name: is_from_corpus
+        description: Whether both texts are in this corpus.
+      - name: is_counted
+        description: 'Whether the label enters the rates: it is from this corpus, is not unsure and has a stratum.'
+      - *score
+      - *is_candidate
+      - *a_family
+      - *b_family
+      - *rung
+      - *band_lower
+      - *objection_count
+      - *rule
+      - *edit_kind
+      - *changed_words
+      - *stratum_kind
+      - *stratum
+
   - name: band_disagreements
     description: >
       One row for each band with a pair that several labellers answered, to show at which scores they part. Pairs under
       every band share a row with null edges.
+    config: {meta: {grain: [band_lower]}}
     columns:
       - *band_lower
-      - *band_upper
+      - &band_upper
+        name: band_upper
+        description: '{{ doc("neardup_band_upper") }}'
       - name: labelled_twice
         description: How many pairs have two answers or more.
       - name: disagreements
@@ -252,45 +135,15 @@ models:
       - name: unsettled
         description: How many are still tied.
 
-  - name: recall_sample
+  - name: stratum_stats
     description: >
-      One row for each sampled text and each true neighbour that an exact search gives it. It is the yardstick for the
-      approximate search and the screen, so the sample includes texts that the screen skipped.
+      One row for each sampled stratum, with its duplicate rate. Beyond the bands, it shows how often each rule holds a
+      real duplicate and how sound the lexical merges are.
+    config: {meta: {grain: [stratum]}}
     columns:
-      - *text_hash
-      - name: other_hash
-        description: The neighbour's hash.
-      - name: score
-        description: Their cosine.
-      - name: weight
-        description: How many texts the sampled one stands for.
-
-  - name: search_recall
-    description: >
-      One row for each band, with the share of its pairs that the search finds. Labels cannot see a pair that was never
-      proposed, so this measures that loss separately.
-    columns:
-      - *band_lower
-      - *band_upper
-      - name: sampled_pairs
-        description: >
-          How many pairs of `recall_sample` are in the band, less those that are lexical or within one document.
-      - name: missed_pairs
-        description: How many of them the search did not propose.
-      - name: estimated_pairs
-        description: How many true pairs the band has, estimated from their weights.
-      - name: recall
-        description: The weighted share that was found. Null if the sample has none.
-
-  - name: family_band_stats
-    description: >
-      One row for each band in the whole corpus, and for each band in each family that has labels. Thresholds are chosen
-      from it.
-    columns:
-      - name: family
-        description: The family, or null for the whole corpus. A pair across two families counts in both.
-      - *band_lower
-      - *band_upper
+      - name: stratum_kind
+        description: '`band`, `edit`, `rule` or `lexical`.'
+      - *stratum
       - &population
         name: population
         description: How many distinct candidate pairs the row covers.
@@ -312,6 +165,43 @@ models:
       - &duplicate_rate_high
         name: duplicate_rate_high
         description: The upper end of that rate's 95% interval.
+
+  - name: edit_kinds
+    description: >
+      One row for each kind of edit that `small_edit` alone holds. Once a kind's labels meet the tolerance, its pairs
+      merge without review.
+    config: {meta: {grain: [edit_kind]}}
+    columns:
+      - name: edit_kind
+        description: '`moved`, `swapped`, `added inside` or `added at an end`.'
+      - *population
+      - *labelled
+      - name: false_merge_rate
+        description: The estimated share of these pairs that are not duplicates.
+      - name: false_merge_bound
+        description: Its one-sided 95% upper bound.
+      - name: max_changed_words
+        description: Twice the largest edit that was labelled a duplicate. Larger edits stay in review.
+      - name: is_released
+        description: Whether this kind merges.
+
+  - name: family_band_stats
+    description: >
+      One row for each band in the whole corpus, and for each band in each family that has labels. Thresholds are chosen
+      from it.
+    config: {meta: {grain: [family, band_lower]}}
+    columns:
+      - name: family
+        description: The family, or null for the whole corpus. A pair across two families counts in both.
+      - *band_lower
+      - *band_upper
+      - *population
+      - *labelled
+      - *duplicates
+      - *effective_labels
+      - *duplicate_rate
+      - *duplicate_rate_low
+      - *duplicate_rate_high
       - name: implied_true_pairs
         description: The population times the duplicate rate.
       - name: search_recall
@@ -321,9 +211,7 @@ models:
     description: >
       One row for each score band, over the pairs that a threshold decides: semantic ones to which no rule objects. It
       shows what a score means in this corpus.
-    config:
-      materialized: table
-      contract: {enforced: true}
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [band_lower]}}
     columns:
       - name: band_lower
         data_type: double
@@ -359,29 +247,11 @@ models:
         data_type: double
         description: The share of the band's pairs that the search finds, where that could be measured.
 
-  - name: stratum_stats
-    description: >
-      One row for each sampled stratum, with its duplicate rate. Beyond the bands, it shows how often each rule holds a
-      real duplicate and how sound the lexical merges are.
-    columns:
-      - name: stratum_kind
-        description: "`band`, `edit`, `rule` or `lexical`."
-      - *pair_strata_stratum
-      - *population
-      - *labelled
-      - *duplicates
-      - *effective_labels
-      - *duplicate_rate
-      - *duplicate_rate_low
-      - *duplicate_rate_high
-
   - name: cutoff_tradeoffs
     description: >
       One row for each band edge, with what would go wrong if it were the threshold. A higher cutoff merges fewer
       distinct pairs and misses more duplicates. A rate is null if a band that it needs has pairs and no labels.
-    config:
-      materialized: table
-      contract: {enforced: true}
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [cutoff]}}
     columns:
       - name: cutoff
         data_type: double
@@ -429,6 +299,7 @@ models:
       threshold is the lowest band edge whose false-merge rate is within `merge_tolerance`, whose bound is under
       `merge_ceiling`, and above which every band with pairs is labelled and reaches `min_band_rate`. There is no
       default: without a threshold, no rewrite merges.
+    config: {meta: {grain: [family]}}
     columns:
       - name: family
         description: The family, or null for the row that serves all others.
@@ -440,7 +311,7 @@ models:
         description: The score under which pairs are distinct without review. Null if the labels give none.
       - &origin
         name: origin
-        description: "Where the merge threshold comes from: `pinned`, `labels` or `none`."
+        description: 'Where the merge threshold comes from: `pinned`, `labels` or `none`.'
       - &thresholds_labelled
         name: labelled
         description: How many labels the bands have.
@@ -464,107 +335,11 @@ models:
         name: explanation
         description: Where the threshold comes from or why there is none, in a sentence or two.
 
-  - name: edit_kinds
-    description: >
-      One row for each kind of edit that `small_edit` alone holds. Once a kind's labels meet the tolerance, its pairs
-      merge without review.
-    columns:
-      - name: edit_kind
-        description: "`moved`, `swapped`, `added inside` or `added at an end`."
-      - *population
-      - *labelled
-      - name: false_merge_rate
-        description: The estimated share of these pairs that are not duplicates.
-      - name: false_merge_bound
-        description: Its one-sided 95% upper bound.
-      - name: max_changed_words
-        description: Twice the largest edit that was labelled a duplicate. Larger edits stay in review.
-      - name: is_released
-        description: Whether this kind merges.
-
-  - name: threshold_audit
-    description: >
-      One row with the false-merge rate of the thresholds in force, pinned ones included. It goes by score alone, so
-      keeping a wrongly scored pair apart by its label does not improve the rate.
-    columns:
-      - name: pairs
-        description: How many distinct candidate pairs reach their threshold.
-      - name: labelled
-        description: How many labels are at or above it.
-      - name: false_merge_rate
-        description: The estimated share that are not duplicates, in the bands that have labels.
-
-  - name: rule_effects
-    description: >
-      One row for each rule in force, with what it buys and costs: both error rates with it and without it. Each pair
-      takes its stratum's duplicate rate, and strata without labels are left out.
-    columns:
-      - name: rule
-        description: '{{ doc("neardup_rule") }}'
-      - name: close_pairs_held
-        description: How many close pairs are counted under the rule and do not merge.
-      - name: duplicate_rate
-        description: The estimated share of them that are duplicates.
-      - name: duplicates_held
-        description: The estimated number that are.
-      - name: pairs_merged_without
-        description: How many more pairs would merge with the rule off.
-      - name: false_merge_rate_with
-        description: The false-merge rate as things are.
-      - name: false_merge_rate_without
-        description: The false-merge rate with the rule off.
-      - name: false_miss_rate_with
-        description: The false-miss rate as things are.
-      - name: false_miss_rate_without
-        description: The false-miss rate with the rule off.
-
-  - name: label_sample
-    description: >
-      One row for each pair to label next, which `neardup sample` and `neardup label` offer. A first round fills each
-      stratum's quota in hash order, and later rounds go on where a label narrows the intervals most.
-    columns:
-      - *pair_key
-      - *a_doc_id
-      - *b_doc_id
-      - name: a_text
-        description: The first chunk's text.
-      - name: b_text
-        description: The second chunk's text.
-      - name: weight
-        description: How many pairs this one will stand for once the round is answered.
-      - name: stratum
-        description: An opaque name for the stratum, which hides the score from the labeller.
-      - name: population
-        description: How many pairs the stratum holds.
-      - name: stratum_name
-        description: The stratum's readable name. Do not show it to labellers.
-
-  - name: model_comparison
-    description: >
-      One row for each model in `compare_models`, with the same labels scored under it. It shows what a change of model
-      would give without embedding the corpus again.
-    columns:
-      - name: model
-        description: The model's name.
-      - name: random_pair_mean
-        description: The mean cosine of sampled pairs of the corpus's texts.
-      - &duplicate_median
-        name: duplicate_median
-        description: The median score of the pairs labelled duplicate.
-      - name: labels
-        description: How many labelled pairs were scored.
-      - name: texts_per_second
-        description: How fast the model embeds this corpus on this machine.
-      - name: merge_threshold
-        description: The threshold that the labels give under this model, if any.
-      - *false_merge_rate
-      - *false_merge_bound
-      - *false_miss_rate
-
   - name: calibration_card
     description: >
       One row with all that is needed to defend the corpus's threshold: what it was measured on, by whom, and how often
       it errs.
+    config: {meta: {grain: []}}
     columns:
       - name: model
         description: The model that the scores come from.
@@ -598,6 +373,51 @@ models:
           pinned threshold is lower.
       - name: random_pair_mean
         description: The mean cosine of unrelated pairs.
-      - *duplicate_median
+      - &duplicate_median
+        name: duplicate_median
+        description: The median score of the pairs labelled duplicate.
       - name: band_table
         description: Each band's counts and rates, with both error rates at its edge.
+
+  - name: label_sample
+    description: >
+      One row for each pair to label next, which `neardup sample` and `neardup label` offer. A first round fills each
+      stratum's quota in hash order, and later rounds go on where a label narrows the intervals most.
+    config: {meta: {grain: [pair_key]}}
+    columns:
+      - *pair_key
+      - *a_doc_id
+      - *b_doc_id
+      - name: a_text
+        description: The first chunk's text.
+      - name: b_text
+        description: The second chunk's text.
+      - name: weight
+        description: How many pairs this one will stand for once the round is answered.
+      - name: stratum
+        description: An opaque name for the stratum, which hides the score from the labeller.
+      - name: population
+        description: How many pairs the stratum holds.
+      - name: stratum_name
+        description: The stratum's readable name. Do not show it to labellers.
+
+  - name: model_comparison
+    description: >
+      One row for each model in `compare_models`, with the same labels scored under it. It shows what a change of model
+      would give without embedding the corpus again.
+    config: {meta: {grain: [model]}}
+    columns:
+      - name: model
+        description: The model's name.
+      - name: random_pair_mean
+        description: The mean cosine of sampled pairs of the corpus's texts.
+      - *duplicate_median
+      - name: labels
+        description: How many labelled pairs were scored.
+      - name: texts_per_second
+        description: How fast the model embeds this corpus on this machine.
+      - name: merge_threshold
+        description: The threshold that the labels give under this model, if any.
+      - *false_merge_rate
+      - *false_merge_bound
+      - *false_miss_rate

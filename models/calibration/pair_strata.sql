@@ -27,8 +27,9 @@ objected as (
         a_chunk,
         b_chunk,
         count(*) as objection_count,
-        -- A pair is small_edit's only when no other rule objects, since only then can its labels release it.
-        arg_min(rule, (rule = 'small_edit', action, rule_number)) as rule
+        -- A pair is sampled by its kind of edit only when no other rule objects, since only then can labels release it.
+        bool_and(is_sampled_by_kind) as is_sampled_by_kind,
+        arg_min(rule, (objections.is_sampled_by_kind, action, rule_number)) as rule
     from objections
     group by a_chunk, b_chunk
 ),
@@ -38,6 +39,7 @@ distinct_pairs as (
     select
         pair_evidence.*,
         coalesce(objected.objection_count, 0) as objection_count,
+        objected.is_sampled_by_kind,
         objected.rule
     from pair_evidence
     left join objected on pair_evidence.a_chunk = objected.a_chunk and pair_evidence.b_chunk = objected.b_chunk
@@ -90,7 +92,7 @@ select
         when banded.rung = 'semantic' and (settings.quick or not coalesce(banded.score >= search_floor.floor, false))
             then 'below floor'
         when banded.is_settled then 'settled'
-        when banded.rule = 'small_edit' then 'edit'
+        when banded.is_sampled_by_kind then 'edit'
         when banded.rule is not null and banded.rung = 'semantic' and banded.score < search_floor.close_score
             then 'distant'
         when banded.rule is not null then 'rule'

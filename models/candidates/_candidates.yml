@@ -2,6 +2,7 @@ models:
   - name: text_signatures
     description: >
       One row for each distinct chunk text, with the MinHash signature that the lexical rung searches by.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - &text_hash
         name: text_hash
@@ -16,6 +17,7 @@ models:
     description: >
       One row for each two distinct chunk texts that share an LSH bucket. A shared bucket is only a hint, so each pair
       gets its true Jaccard here.
+    config: {meta: {grain: [a_hash, b_hash]}}
     columns:
       - &a_hash
         name: a_hash
@@ -32,6 +34,7 @@ models:
     description: >
       One row for each distinct chunk text that the model can say something about: it has words, in a script that the
       model reads. Empty on a quick run.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
       - name: text
@@ -45,6 +48,7 @@ models:
     description: >
       One row that says whether the screen is on, and fits it to a sample if so. The screen is a cheap stand-in for the
       model, made from its token vectors, that spares a large corpus from embedding texts which resemble no other.
+    config: {meta: {grain: []}}
     columns:
       - name: is_on
         description: Whether this run uses the screen.
@@ -54,6 +58,7 @@ models:
   - name: screen_vectors
     description: >
       One row for each embeddable text, with the cheap vector that the screen searches by. Empty when the screen is off.
+    config: {meta: {grain: [vector_key]}}
     columns:
       - &vector_key
         name: vector_key
@@ -66,6 +71,7 @@ models:
     description: >
       One row about the index of the screen's vectors. Building this model brings that index, in the workspace's cache,
       up to date.
+    config: {meta: {grain: []}}
     columns:
       - &index_name
         name: index_name
@@ -78,6 +84,7 @@ models:
     description: >
       One row for each screened text, with its neighbours at `screen_cutoff` or more. They decide which texts are
       embedded.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
       - *vector_key
@@ -90,6 +97,7 @@ models:
     description: >
       One row for each text that gets a vector. With the screen off, that is every embeddable text. With it on, it is
       those with a neighbour that only a cosine can settle.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
 
@@ -97,6 +105,7 @@ models:
     description: >
       One row for each text that has a usable vector, from the model or from the input. The model's vectors are cached
       by text and model, so a later run embeds only what is new.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
       - &text_vectors_vector_key
@@ -109,6 +118,7 @@ models:
     description: >
       One row about the usearch index of `text_vectors`. Building this model brings that index, in the workspace's
       cache, up to date.
+    config: {meta: {grain: []}}
     columns:
       - *index_name
       - *vector_count
@@ -117,6 +127,7 @@ models:
     description: >
       One row with the lowest cosine that the search reports. Some models give unrelated texts a high score, so the
       floor is raised above what random pairs of this corpus reach.
+    config: {meta: {grain: []}}
     columns:
       - name: random_mean
         description: The mean cosine of sampled pairs that share next to no wording.
@@ -131,10 +142,26 @@ models:
       - name: close_score
         description: The setting `close_score`, or the pinned threshold if that is lower.
 
+  - name: bands
+    description: >
+      One row for each score band, with both edges. Rates are estimated band by band, and a calibrated threshold is
+      always a lower edge. A threshold pinned under every band adds one.
+    config: {meta: {grain: [band_lower]}}
+    columns:
+      - &band_lower
+        name: band_lower
+        description: '{{ doc("neardup_band_lower") }}'
+      - &band_upper
+        name: band_upper
+        description: '{{ doc("neardup_band_upper") }}'
+      - name: sample_size
+        description: How many of the band's pairs the first round of labelling draws.
+
   - name: neighbour_lists
     description: >
       One row for each embedded text, with its nearest texts above the floor. This is the semantic search. Lists are
       cached, and are longer than `neighbours` so that later runs can add texts without searching for all again.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
       - *text_vectors_vector_key
@@ -145,6 +172,7 @@ models:
     description: >
       One row for each two distinct texts of which one is among the other's nearest. The cut to `neighbours` is made
       here, over old and new lists alike.
+    config: {meta: {grain: [a_hash, b_hash]}}
     columns:
       - *a_hash
       - *b_hash
@@ -156,6 +184,7 @@ models:
     description: >
       One row for each two distinct texts that the lexical or the semantic search proposes. It fills in whichever score
       is missing, and compares a text that is over the model's limit window by window.
+    config: {meta: {grain: [a_hash, b_hash]}}
     columns:
       - *a_hash
       - *b_hash
@@ -167,6 +196,7 @@ models:
     description: >
       One row for each two distinct texts that are alike enough to judge, with the rung that they are on. Here the two
       searches become one list.
+    config: {meta: {grain: [a_hash, b_hash]}}
     columns:
       - *a_hash
       - *b_hash
@@ -175,13 +205,15 @@ models:
         description: '{{ doc("neardup_rung") }}'
       - *jaccard
       - *cosine
-      - name: score
+      - &score
+        name: score
         description: '{{ doc("neardup_score") }}'
 
   - name: covered_documents
     description: >
       One row for each two documents in which every chunk, pure boilerplate aside, has a candidate in the other. Only
       these can become duplicates chunk by chunk.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - &a_doc_id
         name: a_doc_id
@@ -195,9 +227,7 @@ models:
       One row for each two chunks that may be duplicates, from all three rungs. Two chunks that are not here never
       merge. Identical copies are paired with the keepers that they could get, and not each with each, so the table
       grows in step with the copies.
-    config:
-      materialized: table
-      contract: {enforced: true}
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk]}}
     columns:
       - name: a_chunk
         data_type: varchar
@@ -222,6 +252,7 @@ models:
     description: >
       One row for each two documents that may be duplicates, because their full texts are alike or because they cover
       each other's chunks. The first way finds copies whose chunks do not line up.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - *a_doc_id
       - *b_doc_id
@@ -232,3 +263,50 @@ models:
         description: Whether matching by chunks would overlook some text as boilerplate.
       - name: is_compared_whole
         description: Whether the full texts also go through the diff and the rules.
+
+  - name: label_candidates
+    description: >
+      One row for each labelled pair in the corpus, scored under this run's model. It has the shape of
+      `candidate_pairs`, so that labels meet the same rules as candidates.
+    config: {meta: {grain: [a_chunk, b_chunk]}}
+    columns:
+      - name: a_chunk
+        description: '{{ doc("neardup_a_passage") }}'
+      - name: b_chunk
+        description: '{{ doc("neardup_b_passage") }}'
+      - *rung
+      - *score
+      - *jaccard
+      - *cosine
+
+  - name: recall_sample
+    description: >
+      One row for each sampled text and each true neighbour that an exact search gives it. It is the yardstick for the
+      approximate search and the screen, so the sample includes texts that the screen skipped.
+    config: {meta: {grain: [text_hash, other_hash]}}
+    columns:
+      - *text_hash
+      - name: other_hash
+        description: The neighbour's hash.
+      - name: score
+        description: Their cosine.
+      - name: weight
+        description: How many texts the sampled one stands for.
+
+  - name: search_recall
+    description: >
+      One row for each band, with the share of its pairs that the search finds. Labels cannot see a pair that was never
+      proposed, so this measures that loss separately.
+    config: {meta: {grain: [band_lower]}}
+    columns:
+      - *band_lower
+      - *band_upper
+      - name: sampled_pairs
+        description: >
+          How many pairs of `recall_sample` are in the band, less those that are lexical or within one document.
+      - name: missed_pairs
+        description: How many of them the search did not propose.
+      - name: estimated_pairs
+        description: How many true pairs the band has, estimated from their weights.
+      - name: recall
+        description: The weighted share that was found. Null if the sample has none.

@@ -1,16 +1,69 @@
 models:
+  - name: standing_objections
+    description: >
+      One row for each objection that still holds. Labels can release a kind of small edit, and a duplicate label
+      answers a `review` of a lexical pair. An approval answers any `review` and the built-in rules about wording, but
+      not those about where a passage stands, nor an `exclude` from a rule of your own.
+    config: {meta: {grain: [a_chunk, b_chunk, rule]}}
+    columns:
+      - &a_chunk
+        name: a_chunk
+        description: '{{ doc("neardup_a_passage") }}'
+      - &b_chunk
+        name: b_chunk
+        description: '{{ doc("neardup_b_passage") }}'
+      - name: rule
+        description: '{{ doc("neardup_rule") }}'
+      - name: rule_number
+        description: The rule's place among those in force.
+      - name: action
+        description: '{{ doc("neardup_action") }}'
+      - name: reason
+        description: Why the rule objects, in words for the user.
+      - &level
+        name: level
+        description: '{{ doc("neardup_pair_level") }}'
+      - name: is_about_place
+        description: '{{ doc("neardup_is_about_place") }}'
+      - name: holds_for_copies
+        description: '{{ doc("neardup_holds_for_copies") }}'
+      - name: is_sampled_by_kind
+        description: '{{ doc("neardup_is_sampled_by_kind") }}'
+
+  - name: excluded_pairs
+    description: >
+      One row for each candidate pair and each rule whose objection to it stands, so a pair may be here several times.
+      Look here to learn why two chunks did not merge.
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk, rule]}}
+    columns:
+      - &excluded_pairs_a_chunk
+        name: a_chunk
+        data_type: varchar
+        description: '{{ doc("neardup_a_chunk") }}'
+      - &excluded_pairs_b_chunk
+        name: b_chunk
+        data_type: varchar
+        description: '{{ doc("neardup_b_chunk") }}'
+      - name: rule
+        data_type: varchar
+        description: '{{ doc("neardup_rule") }}'
+      - name: action
+        data_type: varchar
+        description: '{{ doc("neardup_action") }}'
+      - name: reason
+        data_type: varchar
+        description: Why the rule objects, in words for the user.
+
   - name: verdicts
     description: >
       One row for each compared pair, with its decision. The first of these that applies decides: a `never`, a standing
       objection, an approval or a label that confirms an edit, identical text, a released kind of edit, the lexical
       rung, and last the thresholds. A pair that nothing settles goes to review.
+    config: {meta: {grain: [a_chunk, b_chunk]}}
     columns:
-      - name: a_chunk
-        description: '{{ doc("neardup_a_passage") }}'
-      - name: b_chunk
-        description: '{{ doc("neardup_b_passage") }}'
-      - name: level
-        description: '{{ doc("neardup_pair_level") }}'
+      - *a_chunk
+      - *b_chunk
+      - *level
       - &a_doc_id
         name: a_doc_id
         description: '{{ doc("neardup_a_doc_id") }}'
@@ -43,7 +96,7 @@ models:
           `merge` (accepted), `review` (waits for an answer), `exclude` (a rule forbids it) or `distinct` (it scores too
           low, or someone said so).
       - name: decided_by
-        description: "What settled it: `override`, `rule`, `exact`, `edit kind`, `lexical` or `threshold`."
+        description: 'What settled it: `override`, `rule`, `exact`, `edit kind`, `lexical` or `threshold`.'
       - name: rule
         description: The first rule whose objection stands, with `exclude` ahead of `review`.
       - &reason
@@ -54,18 +107,10 @@ models:
     description: >
       One row for each candidate pair, with its decision and the reason. `merge` means that the pair is accepted, and
       `groups` says whether a chunk was then dropped. The logic is in `verdicts`.
-    config:
-      materialized: table
-      contract: {enforced: true}
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk]}}
     columns:
-      - &typed_a_chunk
-        name: a_chunk
-        data_type: varchar
-        description: '{{ doc("neardup_a_chunk") }}'
-      - &typed_b_chunk
-        name: b_chunk
-        data_type: varchar
-        description: '{{ doc("neardup_b_chunk") }}'
+      - *excluded_pairs_a_chunk
+      - *excluded_pairs_b_chunk
       - name: decision
         data_type: varchar
         description: >
@@ -76,12 +121,12 @@ models:
         description: The grounds for the decision, in words for the user.
       - name: decided_by
         data_type: varchar
-        description: "What settled it: `override`, `rule`, `exact`, `edit kind`, `lexical` or `threshold`."
-      - &typed_rung
+        description: 'What settled it: `override`, `rule`, `exact`, `edit kind`, `lexical` or `threshold`.'
+      - &pair_decisions_rung
         name: rung
         data_type: varchar
         description: '{{ doc("neardup_rung") }}'
-      - &typed_score
+      - &pair_decisions_score
         name: score
         data_type: double
         description: '{{ doc("neardup_score") }}'
@@ -95,11 +140,12 @@ models:
       One row for each candidate pair of documents, with its decision. They merge if they are accepted whole, or if
       every chunk of each, pure boilerplate aside, has an accepted match in the other, in the same order. Anything less
       could lose the one passage that differs.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - *a_doc_id
       - *b_doc_id
       - name: decision
-        description: "`merge`, `review`, `exclude` or `distinct`."
+        description: '`merge`, `review`, `exclude` or `distinct`.'
       - name: basis
         description: Whether the `whole` texts or the `chunks` settled it.
       - name: rung
@@ -117,8 +163,9 @@ models:
     description: >
       One row for each pair of chunks or of documents whose decision is `merge`. Groups are made from these pairs and no
       others.
+    config: {meta: {grain: [level, a_id, b_id]}}
     columns:
-      - &item_level
+      - &accepted_pairs_level
         name: level
         description: '{{ doc("neardup_item_level") }}'
       - name: a_id
@@ -129,7 +176,7 @@ models:
       - *b_hash
       - *rung
       - *score
-      - &accepted_pairs_jaccard
+      - &jaccard
         name: jaccard
         description: The two chunks' Jaccard. Null for documents.
       - &threshold
@@ -142,8 +189,9 @@ models:
     description: >
       One row for each two distinct texts with an accepted pair, at each level. Linkage, the size cap and components
       work on this graph, where identical copies count once.
+    config: {meta: {grain: [level, a_hash, b_hash]}}
     columns:
-      - *item_level
+      - *accepted_pairs_level
       - *a_hash
       - *b_hash
       - name: score
@@ -153,18 +201,38 @@ models:
     description: >
       One row for each text in a crowd: a text and all that it matches, when they are more than `max_group_size`. So
       many near copies suggest a template, so they go to review and only their identical copies merge.
+    config: {meta: {grain: [level, text_hash]}}
     columns:
-      - *item_level
+      - *accepted_pairs_level
       - &text_hash
         name: text_hash
         description: '{{ doc("neardup_text_hash") }}'
       - name: group_size
         description: How many distinct texts its largest crowd has.
 
+  - name: document_groups
+    description: >
+      One row for each document in a group of duplicates. Each group has one keeper, and every other member was accepted
+      against it. A document with no duplicate is not here.
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [doc_id]}}
+    columns:
+      - &group_id
+        name: group_id
+        data_type: varchar
+        description: '{{ doc("neardup_group_id") }}'
+      - name: doc_id
+        data_type: varchar
+        description: '{{ doc("neardup_doc_id") }}'
+      - &is_canonical
+        name: is_canonical
+        data_type: boolean
+        description: True for the group's keeper. The other members are dropped.
+
   - name: component_members
     description: >
       One row for each distinct chunk text that has an accepted link, with the component that those links connect it to.
       A component is what would merge if likeness were transitive, so it serves alarms and is not a group.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - &component_id
         name: component_id
@@ -177,45 +245,11 @@ models:
     description: >
       One row for each two texts of a component, linked or not, to show how far apart its ends are. It covers 40 texts
       of each component, or up to `max_component` under the `split` linkage.
+    config: {meta: {grain: [a_hash, b_hash]}}
     columns:
       - *component_id
       - *a_hash
       - *b_hash
-      - *score
-
-  - name: document_groups
-    description: >
-      One row for each document in a group of duplicates. Each group has one keeper, and every other member was accepted
-      against it. A document with no duplicate is not here.
-    config:
-      materialized: table
-      contract: {enforced: true}
-    columns:
-      - &typed_group_id
-        name: group_id
-        data_type: varchar
-        description: '{{ doc("neardup_group_id") }}'
-      - name: doc_id
-        data_type: varchar
-        description: '{{ doc("neardup_doc_id") }}'
-      - &typed_is_canonical
-        name: is_canonical
-        data_type: boolean
-        description: True for the group's keeper. The other members are dropped.
-
-  - name: chunk_offers
-    description: >
-      One row for each chunk and each chunk that may be kept in its place. It makes the two levels agree: a chunk of a
-      dropped document keeps nothing, and a chunk that stands in for one gives way only to a keeper that matches both.
-    columns:
-      - name: keeper_id
-        description: The chunk that would be kept.
-      - name: member_id
-        description: The chunk that would be dropped.
-      - name: keeper_rank
-        description: The keeper's rank in `ranked_chunks`.
-      - name: member_rank
-        description: The member's rank there.
       - *score
 
   - name: groups
@@ -223,29 +257,28 @@ models:
       One row for each chunk in a group of duplicates, under the setting `linkage`. Every dropped chunk was accepted
       against its own keeper, so a chain of small changes never becomes one group. No group holds an excluded pair or
       two chunks of one document.
-    config:
-      materialized: table
-      contract: {enforced: true}
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [chunk_id]}}
     columns:
-      - *typed_group_id
+      - *group_id
       - name: chunk_id
         data_type: varchar
         description: '{{ doc("neardup_chunk_id") }}'
-      - *typed_is_canonical
+      - *is_canonical
 
   - name: item_fates
     description: >
       One row for each document and each chunk, with what this run proposes for it and on what evidence. Once the gate
       opens, the ledger and every output are read from here.
+    config: {meta: {grain: [level, item_id]}}
     columns:
-      - *item_level
+      - *accepted_pairs_level
       - name: item_id
         description: '{{ doc("neardup_item_id") }}'
       - name: doc_id
         description: '{{ doc("neardup_doc_id") }}'
       - *text_hash
       - name: fate
-        description: "`kept`, `dropped`, or for a chunk of a dropped document, `dropped with document`."
+        description: '`kept`, `dropped`, or for a chunk of a dropped document, `dropped with document`.'
       - name: group_id
         description: '{{ doc("neardup_group_id") }}'
       - name: canonical_id
@@ -256,7 +289,7 @@ models:
         description: '{{ doc("neardup_kept_since") }}'
       - *rung
       - *score
-      - *accepted_pairs_jaccard
+      - *jaccard
       - *threshold
       - name: reason
         description: Why the item was accepted against its keeper.
@@ -265,6 +298,7 @@ models:
     description: >
       One row for each two kept documents with an accepted pair of chunks. Excerpts and partial copies are reported
       here, and both documents stay.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - *a_doc_id
       - *b_doc_id
@@ -275,19 +309,17 @@ models:
       - name: b_share
         description: The same for the second document.
       - name: relation
-        description: "`partial overlap`, or which of the two contains the other."
+        description: '`partial overlap`, or which of the two contains the other.'
 
   - name: review_queue
     description: >
       One row for each pair of kept chunks that waits for an answer, up to `review_limit`. Copies of two texts are asked
       about once. The likeliest pairs come first, and those of two documents stay together. Answer them with `neardup
       label --mode review`.
-    config:
-      materialized: table
-      contract: {enforced: true}
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk]}}
     columns:
-      - *typed_a_chunk
-      - *typed_b_chunk
+      - *excluded_pairs_a_chunk
+      - *excluded_pairs_b_chunk
       - name: reason
         data_type: varchar
         description: Why the pair needs an answer.
@@ -300,8 +332,55 @@ models:
       - name: b_doc_id
         data_type: varchar
         description: '{{ doc("neardup_b_doc_id") }}'
-      - *typed_rung
-      - *typed_score
+      - *pair_decisions_rung
+      - *pair_decisions_score
       - name: pairs_left_out
         data_type: bigint
         description: How many waiting pairs did not fit in the queue. Every row has the same number.
+
+  - name: document_offers
+    description: One row for each accepted pair of documents, with the better keeper first, and what grouping made of it.
+    config: {meta: {grain: [keeper_id, member_id]}}
+    columns: &offer_columns
+      - &keeper_id
+        name: keeper_id
+        description: The item that would be kept.
+      - &member_id
+        name: member_id
+        description: The item that would be dropped.
+      - name: keeper_rank
+        description: The keeper's place in the keeper order.
+      - name: member_rank
+        description: The member's place there.
+      - *score
+      - &refusal
+        name: refusal
+        description: >
+          What kept the member out of the keeper's group: `reference`, `group size`, `keeper dropped`, `other group`,
+          `same document`, `conflict`, `linkage`, `stand-in` or `split`. Null if it joined.
+      - &obstacle_id
+        name: obstacle_id
+        description: The third item that caused the refusal, if one did.
+
+  - name: chunk_offers
+    description: >
+      One row for each accepted pair of chunks, with the better keeper first, and what grouping made of it. It makes the
+      two levels agree: a chunk of a dropped document keeps nothing, and a chunk that stands in for one gives way only
+      to a keeper that matches both.
+    config: {meta: {grain: [keeper_id, member_id]}}
+    columns: *offer_columns
+
+  - name: refusals
+    description: >
+      One row for each accepted pair in which the better keeper did not take the other, and why. `neardup explain A B`
+      reads it. Both items may still be members of a third item's group.
+    config: {meta: {grain: [level, keeper_id, member_id]}}
+    columns:
+      - name: level
+        description: "`document` or `chunk`."
+      - *keeper_id
+      - *member_id
+      - *refusal
+      - *obstacle_id
+      - name: reason
+        description: The refusal in words.

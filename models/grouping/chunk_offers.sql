@@ -26,6 +26,14 @@ component_pairs as (
     select * from {{ ref('neardup', 'component_pairs') }}
 ),
 
+verdicts as (
+    select * from {{ ref('neardup', 'verdicts') }}
+),
+
+standing_objections as (
+    select * from {{ ref('neardup', 'standing_objections') }}
+),
+
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
@@ -83,7 +91,7 @@ standing_in_whole as (
 
 -- Dropping a stand-in for a keeper that does not match what it stands in for would make a chain.
 chaining as (
-    select
+    select distinct
         possible.keeper_id,
         possible.member_id
     from possible
@@ -106,22 +114,44 @@ split_parts as (
         ), recursive := true)
     from settings
     where settings.linkage = 'split'
+),
+
+offers as materialized (
+    select
+        possible.* replace (case
+            when possible.refusal is not null or possible.keeper_hash = possible.member_hash then possible.refusal
+            when
+                chaining.member_id is not null
+                or possible.member_doc_id in (select standing_in_whole.doc_id from standing_in_whole)
+                then 'stand-in'
+            when settings.linkage = 'split' and not coalesce(keeper_part.first_hash = member_part.first_hash, false)
+                then 'split'
+        end as refusal)
+    from possible
+    left join chaining on possible.keeper_id = chaining.keeper_id and possible.member_id = chaining.member_id
+    left join split_parts as keeper_part on possible.keeper_hash = keeper_part.text_hash
+    left join split_parts as member_part on possible.member_hash = member_part.text_hash
+    cross join settings
+),
+
+-- An objection to the words of two chunks holds for every copy of them.
+apart as (
+    select
+        verdicts.a_chunk as a_id,
+        verdicts.b_chunk as b_id,
+        verdicts.a_hash,
+        verdicts.b_hash,
+        verdicts.a_hash != verdicts.b_hash
+        and (verdicts.decided_by = 'override' or standing_objections.holds_for_copies) as is_by_text
+    from verdicts
+    left join standing_objections
+        on
+            verdicts.a_chunk = standing_objections.a_chunk
+            and verdicts.b_chunk = standing_objections.b_chunk
+            and verdicts.rule = standing_objections.rule
+    where verdicts.level = 'chunk' and verdicts.decision != 'merge' and verdicts.decided_by in ('rule', 'override')
 )
 
-select
-    possible.keeper_id,
-    possible.member_id,
-    possible.keeper_rank,
-    possible.member_rank,
-    possible.score
-from possible
-anti join chaining on possible.keeper_id = chaining.keeper_id and possible.member_id = chaining.member_id
-left join split_parts as keeper_part on possible.keeper_hash = keeper_part.text_hash
-left join split_parts as member_part on possible.member_hash = member_part.text_hash
-cross join settings
-where
-    possible.keeper_hash = possible.member_hash
-    or (
-        possible.member_doc_id not in (select standing_in_whole.doc_id from standing_in_whole)
-        and (settings.linkage != 'split' or keeper_part.first_hash = member_part.first_hash)
-    )
+select * from (
+    {{ neardup.assign_keepers('chunk', 'items', 'offers', 'apart', "settings.linkage = 'complete'") }}
+)

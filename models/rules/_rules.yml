@@ -1,4 +1,191 @@
 models:
+  - name: word_differences
+    description: >
+      One row for each edit between the two passages of a pair. Rules read it to ask what exactly changed.
+    config: {meta: {grain: [a_chunk, b_chunk, edit_number]}}
+    columns:
+      - &a_chunk
+        name: a_chunk
+        description: '{{ doc("neardup_a_passage") }}'
+      - &b_chunk
+        name: b_chunk
+        description: '{{ doc("neardup_b_passage") }}'
+      - name: edit_number
+        description: The edit's place in the diff, from 1.
+      - name: kind
+        description: '`moved`, `swapped`, `added inside` or `added at an end`.'
+      - name: a_words
+        description: The words on the first side. Empty if only the second has any.
+      - name: b_words
+        description: The words on the second side. Empty if only the first has any.
+      - name: word_count
+        description: The edit's size in words.
+      - name: a_figures
+        description: The numbers, dates, versions and identifiers that the edit has on the first side.
+      - name: b_figures
+        description: Those that it has on the second side.
+      - name: a_negations
+        description: How many negations the first side's words hold.
+      - name: b_negations
+        description: How many the second side's hold.
+      - name: is_typo
+        description: Whether the edit is one keystroke between a word and a spelling that is rare and in no dictionary.
+
+  - name: pair_evidence
+    description: >
+      One row for each compared pair, with all that is known about it before any rule speaks. Most rules are a filter on
+      this table, so start here to write one.
+    config: {meta: {grain: [a_chunk, b_chunk]}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - name: level
+        description: '{{ doc("neardup_pair_level") }}'
+      - name: rung
+        description: '{{ doc("neardup_rung") }}'
+      - name: score
+        description: '{{ doc("neardup_score") }}'
+      - name: jaccard
+        description: '{{ doc("neardup_jaccard") }}'
+      - name: cosine
+        description: '{{ doc("neardup_cosine") }}'
+      - name: a_doc_id
+        description: '{{ doc("neardup_a_doc_id") }}'
+      - name: b_doc_id
+        description: '{{ doc("neardup_b_doc_id") }}'
+      - name: a_hash
+        description: '{{ doc("neardup_a_hash") }}'
+      - name: b_hash
+        description: '{{ doc("neardup_b_hash") }}'
+      - name: a_tokens
+        description: The first passage's length in tokens.
+      - name: b_tokens
+        description: The second passage's length in tokens.
+      - name: pair_key
+        description: '{{ doc("neardup_pair_key") }}'
+      - name: a_title
+        description: The first document's title.
+      - name: b_title
+        description: The second document's title.
+      - name: a_family
+        description: The first document's family.
+      - name: b_family
+        description: The second document's family.
+      - name: a_scope
+        description: The first document's scope.
+      - name: b_scope
+        description: The second document's scope.
+      - name: a_batch_id
+        description: The first document's stream.
+      - name: b_batch_id
+        description: The second document's stream.
+      - name: a_ordinal
+        description: The first document's place in its stream.
+      - name: b_ordinal
+        description: The second document's place in its stream.
+      - name: has_boilerplate
+        description: Whether either passage has a boilerplate line.
+      - name: residual_tokens
+        description: >
+          The tokens that remain without boilerplate, on the side with fewer. Null if there is no boilerplate, or plenty
+          remains.
+      - name: has_one_sided_boilerplate
+        description: Whether the diff passed over boilerplate that only one side has.
+      - name: words_differ
+        description: Whether the texts differ in any way that is not known to be harmless.
+      - name: aligned_share
+        description: The share of words that the diff could align.
+      - name: is_same_wording
+        description: >
+          Whether one text is an edit of the other and not a rewrite, so that their edits can be read one by one.
+      - name: edit_count
+        description: How many edits there are, typos aside.
+      - name: changed_words
+        description: How many words those edits hold.
+      - name: edit_kind
+        description: '{{ doc("neardup_edit_kind") }}'
+      - name: a_words
+        description: The gravest edit's words on the first side.
+      - name: b_words
+        description: The gravest edit's words on the second side.
+      - name: a_only_figures
+        description: The figures that the first text has and the second has nowhere.
+      - name: b_only_figures
+        description: The figures that the second text has and the first has nowhere.
+      - name: a_negations
+        description: The negations in the first text.
+      - name: b_negations
+        description: The negations in the second text.
+
+  - name: residual_tests
+    description: >
+      One row for each pair of different texts with boilerplate, scored with and without it for `templated_sibling`.
+      Whole documents and quick runs are scored by Jaccard, and the rest by the local model. With the screen on, pairs
+      that the test could not change are left out.
+    config: {meta: {grain: [a_chunk, b_chunk]}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - name: cache_key
+        description: '{{ doc("neardup_cache_key") }}'
+      - name: scores
+        description: The `raw_score` of the full texts and the `residual_score` without boilerplate.
+
+  - name: residual_scores
+    description: >
+      One row for each candidate pair, with how much of its likeness is boilerplate. Real copies stay alike without it,
+      and two fillings of one template do not.
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk]}}
+    columns:
+      - name: a_chunk
+        data_type: varchar
+        description: '{{ doc("neardup_a_chunk") }}'
+      - name: b_chunk
+        data_type: varchar
+        description: '{{ doc("neardup_b_chunk") }}'
+      - name: raw_score
+        data_type: double
+        description: The score of the full texts.
+      - name: residual_score
+        data_type: double
+        description: >
+          The score without boilerplate. It equals the raw score if the texts are identical or have none, and is null if
+          the test was skipped.
+      - name: score_drop
+        data_type: double
+        description: The raw score less the residual score.
+      - name: shared_line_fraction
+        data_type: double
+        description: The distinct lines that both chunks have, as a share of those in the chunk with more.
+
+  - name: objections
+    description: |
+      One row for each pair and each rule in force that objects to it, before any label or approval answers the
+      objection. Every rule feeds this model.
+
+      To add a rule, write a model that returns `a_chunk`, `b_chunk`, `action` and `reason`, usually from
+      `pair_evidence`. Name it in the setting `extra_rules`, or pass its folder to `--rules`.
+    config: {meta: {grain: [a_chunk, b_chunk, rule]}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - name: rule
+        description: '{{ doc("neardup_rule") }}'
+      - name: rule_number
+        description: The rule's place among those in force.
+      - &action
+        name: action
+        description: '{{ doc("neardup_action") }}'
+      - &reason
+        name: reason
+        description: Why the rule objects, in words for the user.
+      - name: is_about_place
+        description: '{{ doc("neardup_is_about_place") }}'
+      - name: holds_for_copies
+        description: '{{ doc("neardup_holds_for_copies") }}'
+      - name: is_sampled_by_kind
+        description: '{{ doc("neardup_is_sampled_by_kind") }}'
+
   - name: same_document
     description: |
       One row for each pair whose two passages are in one document. Action: `exclude`.
@@ -10,19 +197,12 @@ models:
 
       **To change it.** If it objects too often, check that `doc_id` names one document and not a whole source.
       `--skip-rule same_document` switches it off, though a group still holds only one chunk of any document.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: true}}
     columns:
-      - &a_passage
-        name: a_chunk
-        description: '{{ doc("neardup_a_passage") }}'
-      - &b_passage
-        name: b_chunk
-        description: '{{ doc("neardup_b_passage") }}'
-      - &action
-        name: action
-        description: '{{ doc("neardup_action") }}'
-      - &reason
-        name: reason
-        description: Why the rule objects, in words for the user.
+      - *a_chunk
+      - *b_chunk
+      - *action
+      - *reason
 
   - name: other_scope
     description: |
@@ -35,9 +215,10 @@ models:
 
       **To change it.** Fill the input's `scope` column with whatever merges must not cross: a tenant, a language, a
       permission group. Without that column the rule never objects. `--skip-rule other_scope` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: true}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -52,9 +233,10 @@ models:
 
       **To change it.** `--set stream_distance=N` sets the reach. Without `batch_id` and `ordinal` in the input the rule
       never objects. `--skip-rule stream_neighbours` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: true}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -70,9 +252,10 @@ models:
 
       **To change it.** For a corpus of short texts, lower the limit with `--set min_tokens=N`, which `thin_residual`
       shares. `--skip-rule too_short` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -88,9 +271,10 @@ models:
 
       **To change it.** `--skip-rule figures_differ` switches it off, and `small_edit` then holds such near copies for
       review. To pass over only some figures, filter them in the step `replaced`.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -106,9 +290,10 @@ models:
 
       **To change it.** `--skip-rule negation_differs` switches it off. To spare rewrites, which may turn "not allowed"
       into "forbidden", make the second branch of its last filter false.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -124,9 +309,10 @@ models:
 
       **To change it.** The rule needs titles, and never objects without them. The macro `subject_words` lists the words
       that it ignores. `--skip-rule subject_differs` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -143,9 +329,10 @@ models:
 
       **To change it.** `--set max_score_drop=X` sets the allowed fall. Look at `residual_scores` to choose it, and at
       `boilerplate_lines` for what counts as the template. `--skip-rule templated_sibling` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -161,9 +348,10 @@ models:
 
       **To change it.** Answer the pairs with `neardup label --mode review`, or lower `min_tokens`, which `too_short`
       shares. `--skip-rule thin_residual` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
 
@@ -180,66 +368,9 @@ models:
       **To change it.** Label a sample: each kind of edit merges once its labels meet `merge_tolerance`, as `edit_kinds`
       shows. Where near copies are unwanted whatever they say, as in training data, `--skip-rule small_edit` switches it
       off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true, is_sampled_by_kind: true}}
     columns:
-      - *a_passage
-      - *b_passage
+      - *a_chunk
+      - *b_chunk
       - *action
       - *reason
-
-  - name: objections
-    description: |
-      One row for each pair and each rule in force that objects to it, before any label or approval answers the
-      objection. Every rule feeds this model.
-
-      To add a rule, write a model that returns `a_chunk`, `b_chunk`, `action` and `reason`, usually from
-      `pair_evidence`. Name it in the setting `extra_rules`, or pass its folder to `--rules`.
-    columns:
-      - *a_passage
-      - *b_passage
-      - &rule
-        name: rule
-        description: '{{ doc("neardup_rule") }}'
-      - &rule_number
-        name: rule_number
-        description: The rule's place among those in force.
-      - *action
-      - *reason
-
-  - name: standing_objections
-    description: >
-      One row for each objection that still holds. Labels can release a kind of small edit, and a duplicate label
-      answers a `review` of a lexical pair. An approval answers any `review` and the built-in rules about wording, but
-      not those about where a passage stands, nor an `exclude` from a rule of your own.
-    columns:
-      - *a_passage
-      - *b_passage
-      - *rule
-      - *rule_number
-      - *action
-      - *reason
-      - name: level
-        description: '{{ doc("neardup_pair_level") }}'
-
-  - name: excluded_pairs
-    description: >
-      One row for each candidate pair and each rule whose objection to it stands, so a pair may be here several times.
-      Look here to learn why two chunks did not merge.
-    config:
-      materialized: table
-      contract: {enforced: true}
-    columns:
-      - name: a_chunk
-        data_type: varchar
-        description: '{{ doc("neardup_a_chunk") }}'
-      - name: b_chunk
-        data_type: varchar
-        description: '{{ doc("neardup_b_chunk") }}'
-      - name: rule
-        data_type: varchar
-        description: '{{ doc("neardup_rule") }}'
-      - name: action
-        data_type: varchar
-        description: '{{ doc("neardup_action") }}'
-      - name: reason
-        data_type: varchar
-        description: Why the rule objects, in words for the user.

@@ -4,6 +4,9 @@ with raised as (
         cast(null as varchar) as b_chunk,
         cast(null as varchar) as rule,
         cast(null as integer) as rule_number,
+        cast(null as boolean) as is_about_place,
+        cast(null as boolean) as holds_for_copies,
+        cast(null as boolean) as is_sampled_by_kind,
         cast(null as varchar) as action,
         cast(null as varchar) as reason
     where false
@@ -14,6 +17,7 @@ with raised as (
             greatest(a_chunk, b_chunk) as b_chunk,
             {{ neardup.literal(rule) }} as rule,
             {{ loop.index }} as rule_number,
+            {{ neardup.rule_traits(rule) }}
             action,
             reason
         from {{ neardup.rule_model(rule) }}
@@ -35,7 +39,10 @@ select
     b_chunk,
     rule,
     rule_number,
+    is_about_place,
+    holds_for_copies,
+    is_sampled_by_kind,
     min(action) as action,
     coalesce(min(reason), 'no reason given') as reason
 from checked
-group by a_chunk, b_chunk, rule, rule_number
+group by all

@@ -16,9 +16,11 @@ pairs = st.sets(st.sampled_from(list(combinations(range(9), 2))))
 def test_groups_keep_every_promise(accepted, conflicts, is_complete, cap):
     items = {number: graphs.Item(str(number), f"text {number}", f"document {number % 6}") for number in range(9)}
     links = [(items[a].text, items[b].text) for a, b in accepted]
-    keepers = graphs.assign_keepers(
+    outcomes = graphs.assign_keepers(
         items, [(a, b, 0.9) for a, b in accepted], conflicts, [], links if is_complete else None, cap
     )
+    assert sorted(outcome[:2] for outcome in outcomes) == sorted(accepted)
+    keepers = {outcome.member: outcome.keeper for outcome in outcomes if not outcome.refusal}
     assert {(keeper, member) for member, keeper in keepers.items()} <= accepted
     assert keepers.keys().isdisjoint(keepers.values())
     for keeper in set(keepers.values()):
@@ -30,7 +32,25 @@ def test_groups_keep_every_promise(accepted, conflicts, is_complete, cap):
 
 def test_a_chain_is_cut_into_pairs():
     items = {number: graphs.Item(*[str(number)] * 3) for number in range(6)}
-    assert graphs.assign_keepers(items, [(n, n + 1, 0.9) for n in range(5)], [], [], None, 50) == {1: 0, 3: 2, 5: 4}
+    assert graphs.assign_keepers(items, [(n, n + 1, 0.9) for n in range(3)], [], [], None, 50) == [
+        (0, 1, None, None),
+        (1, 2, "keeper dropped", 0),
+        (2, 3, None, None),
+    ]
+
+
+def test_a_refusal_names_what_was_in_the_way():
+    items = {number: graphs.Item(str(number), str(number), document) for number, document in enumerate("abbcde")}
+    offers = [(0, member, 0.9) for member in range(1, 6)]
+    links = [("0", text) for text in "12345"] + [("1", "5")]
+    outcomes = graphs.assign_keepers(items, offers, [(1, 3)], [], links, 2)
+    assert [outcome[2:] for outcome in outcomes] == [
+        (None, None),
+        ("same document", 1),
+        ("conflict", 1),
+        ("linkage", 1),
+        ("group size", None),
+    ]
 
 
 @seeded

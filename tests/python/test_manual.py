@@ -16,7 +16,7 @@ PAGES = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("ex
 
 
 def settings_table():
-    models = yaml.safe_load((CHECKOUT / "models/corpus/_corpus.yml").read_text())["models"]
+    models = yaml.safe_load((CHECKOUT / "models/staging/_staging.yml").read_text())["models"]
     [columns] = [model["columns"] for model in models if model["name"] == "settings"]
     described = {column["name"]: " ".join(column["description"].split()) for column in columns}
 

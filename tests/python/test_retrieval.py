@@ -42,7 +42,7 @@ def test_a_best_hit_is_lost_when_nothing_in_the_top_10_stands_in_for_it():
         create table retrieval_queries as select distinct query, 'given' as origin from retrieval_hits;
         """
     )
-    impact = connection.sql(rendered("models/explanations/retrieval_impact.sql"))
+    impact = connection.sql(rendered("models/publish/retrieval_impact.sql"))
     assert impact.select("query, distinct_before, stand_in, stand_in_place, loses_best_hit").fetchall() == [
         ("by a document", 1, "keeper", 1, False),
         ("by its keeper", 2, "keeper", 2, False),

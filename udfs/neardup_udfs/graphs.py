@@ -78,16 +78,27 @@ class Item(NamedTuple):
     document: str
 
 
+class Outcome(NamedTuple):
+    """What became of an offer. Without a refusal, the member joined. `obstacle` is the item that was in the way."""
+
+    keeper: int
+    member: int
+    refusal: str | None = None
+    obstacle: int | None = None
+
+
 @dataclass
 class _Group:
+    """Its items, and the first of them with each text and from each document."""
+
     items: set[int] = field(default_factory=set)
-    texts: set[str] = field(default_factory=set)
-    documents: set[str] = field(default_factory=set)
+    texts: dict[str, int] = field(default_factory=dict)
+    documents: dict[str, int] = field(default_factory=dict)
 
     def add(self, number: int, item: Item) -> None:
         self.items.add(number)
-        self.texts.add(item.text)
-        self.documents.add(item.document)
+        self.texts.setdefault(item.text, number)
+        self.documents.setdefault(item.document, number)
 
 
 def _neighbours(pairs: Iterable[tuple[Node, Node]]) -> dict[Node, set[Node]]:
@@ -105,8 +116,8 @@ def assign_keepers(
     text_conflicts: Iterable[tuple[str, str]],
     text_links: Iterable[tuple[str, str]] | None,
     max_texts: int,
-) -> dict[int, int]:
-    """Each dropped item's keeper. In keeper order, each free item takes what it is offered, closest first.
+) -> list[Outcome]:
+    """The outcome of each offer. In keeper order, each free item takes what it is offered, closest first.
 
     An offer (keeper, member, score) is refused when the group has an item of the member's document, an item or text in
     conflict with it, or `max_texts` texts. With `text_links`, its text must be linked to every text in the group.
@@ -118,20 +129,35 @@ def assign_keepers(
     linked = None if text_links is None else _neighbours(text_links)
 
     keepers: dict[int, int] = {}
+
+    def refusal(group: _Group, keeper: int, member: int) -> tuple[str, int | None] | None:
+        item = items[member]
+        if keepers.get(keeper, keeper) != keeper:
+            return "keeper dropped", keepers[keeper]
+        if member in keepers:
+            return "other group", keepers[member]
+        if item.document in group.documents:
+            return "same document", group.documents[item.document]
+        if opponents := group.items & opposed.get(member, set()):
+            return "conflict", min(opponents)
+        if item.text in group.texts:
+            return None
+        for text, number in group.texts.items():
+            if text in opposed_texts.get(item.text, ()):
+                return "conflict", number
+            if linked is not None and text not in linked[item.text]:
+                return "linkage", number
+        return None if len(group.texts) < max_texts else ("group size", None)
+
+    outcomes = []
     for keeper in sorted(offered):
-        if keeper in keepers:
-            continue
         group = _Group()
         group.add(keeper, items[keeper])
         for *_, member in sorted(offered[keeper]):
-            item = items[member]
-            fits = item.text in group.texts or (
-                len(group.texts) < max_texts
-                and group.texts.isdisjoint(opposed_texts.get(item.text, ()))
-                and (linked is None or group.texts <= linked[item.text])
-            )
-            is_free = member not in keepers and item.document not in group.documents
-            if fits and is_free and group.items.isdisjoint(opposed.get(member, ())):
-                group.add(member, item)
+            if refused := refusal(group, keeper, member):
+                outcomes.append(Outcome(keeper, member, *refused))
+            else:
+                outcomes.append(Outcome(keeper, member))
+                group.add(member, items[member])
                 keepers[member] = keepers[keeper] = keeper
-    return {member: keeper for member, keeper in keepers.items() if member != keeper}
+    return outcomes

@@ -48,7 +48,7 @@ def split_components(links: pa.ChunkedArray, alike: pa.ChunkedArray) -> list[Any
     _TEXT_PAIRS,
     _TEXT_PAIRS,
     "struct(is_complete boolean, max_texts integer)",
-    returns="struct(member bigint, keeper bigint)[]",
+    returns="struct(keeper bigint, member bigint, refusal varchar, obstacle bigint)[]",
 )
 def assign_keepers(
     items: pa.ChunkedArray,
@@ -58,9 +58,9 @@ def assign_keepers(
     text_links: pa.ChunkedArray,
     limits: pa.ChunkedArray,
 ) -> list[Any]:
-    """Each dropped item with its keeper: see `graphs.assign_keepers`."""
+    """The outcome of each offer: see `graphs.assign_keepers`."""
     options = limits[0].as_py()
-    keepers = graphs.assign_keepers(
+    outcomes = graphs.assign_keepers(
         {number: graphs.Item(*item) for number, *item in _rows(items)},
         _rows(offers),
         _rows(conflicts),
@@ -68,4 +68,4 @@ def assign_keepers(
         _rows(text_links) if options["is_complete"] else None,
         options["max_texts"],
     )
-    return [list(keepers.items())]
+    return [outcomes]

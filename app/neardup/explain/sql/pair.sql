@@ -141,6 +141,7 @@ stand_in as (
     inner join item_fates as dropped_document
         on dropped_document.level = 'document' and items.doc_id = dropped_document.canonical_id
     anti join chunk_offers on other.keeper_id = chunk_offers.keeper_id and items.item_id = chunk_offers.member_id
+        and chunk_offers.refusal is distinct from 'stand-in'
     where $1 = 'chunk' and items.fate = 'kept'
     order by all
     limit 1

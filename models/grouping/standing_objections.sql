@@ -21,7 +21,7 @@ from objections
 inner join pair_evidence on objections.a_chunk = pair_evidence.a_chunk and objections.b_chunk = pair_evidence.b_chunk
 left join edit_kinds
     on
-        objections.rule = 'small_edit'
+        objections.is_sampled_by_kind
         and pair_evidence.edit_kind = edit_kinds.edit_kind
         and edit_kinds.is_released
         -- Labels say nothing of an edit far larger than any that they saw.
@@ -32,11 +32,6 @@ left join overrides
         and case overrides.verdict
             when 'confirmed' then objections.action = 'review' and pair_evidence.rung = 'lexical'
             -- An approval is of two texts. It answers doubts about them, not about where they stand.
-            when 'always'
-                then
-                    objections.action = 'review'
-                    or objections.rule in (
-                        'too_short', 'templated_sibling', 'figures_differ', 'negation_differs', 'subject_differs'
-                    )
+            when 'always' then objections.action = 'review' or not objections.is_about_place
         end
 where edit_kinds.edit_kind is null and overrides.pair_key is null

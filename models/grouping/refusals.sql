@@ -1,0 +1,69 @@
+{{ config(materialized='view') }}
+
+with document_offers as (
+    select * from {{ ref('neardup', 'document_offers') }}
+),
+
+chunk_offers as (
+    select * from {{ ref('neardup', 'chunk_offers') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+offers as (
+    select
+        'document' as level,
+        *
+    from document_offers
+    union all
+    select
+        'chunk' as level,
+        *
+    from chunk_offers
+)
+
+select
+    offers.level,
+    offers.keeper_id,
+    offers.member_id,
+    offers.refusal,
+    offers.obstacle_id,
+    case offers.refusal
+        when 'reference' then format('{} is in the reference, which loses nothing', offers.member_id)
+        when 'group size'
+            then format('their group would have more distinct texts than max_group_size, {}', settings.max_group_size)
+        when 'keeper dropped'
+            then format(
+                '{} is dropped {}, and only what is kept can be a keeper',
+                offers.keeper_id, coalesce('for ' || offers.obstacle_id, 'with its document')
+            )
+        when 'other group' then format('{} is in the group kept by {}', offers.member_id, offers.obstacle_id)
+        when 'same document'
+            then format(
+                '{} is grouped with {}, from the document of {}, and a group holds one chunk of any document',
+                offers.keeper_id, offers.obstacle_id, offers.member_id
+            )
+        when 'conflict'
+            then format(
+                '{} is grouped with {}, which a rule or an answer keeps apart from {}',
+                offers.keeper_id, offers.obstacle_id, offers.member_id
+            )
+        when 'linkage'
+            then format(
+                '{} is grouped with {}, which is no accepted match for {}, and {} linkage needs one',
+                offers.keeper_id, offers.obstacle_id, offers.member_id, settings.linkage
+            )
+        when 'stand-in'
+            then format(
+                '{} stands in for part of a dropped document, and dropping it too would make a chain', offers.member_id
+            )
+        when 'split'
+            then format(
+                'split linkage cut their component between them, to bring every pair over {}', settings.split_floor
+            )
+    end as reason
+from offers
+cross join settings
+where offers.refusal is not null

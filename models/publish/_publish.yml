@@ -1,0 +1,382 @@
+models:
+  - name: runs
+    description: >
+      One row for each good run, this one included, to follow the corpus and its duplicates over time. A run that fails
+      a test is not recorded.
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [run_id]}}
+    columns:
+      - name: run_id
+        data_type: integer
+        description: The run's number, counting good runs from 1.
+      - name: started_at
+        data_type: timestamp
+        description: When it began, in UTC.
+      - name: version
+        data_type: varchar
+        description: The version of neardup.
+      - &model
+        name: model
+        data_type: varchar
+        description: The model that the scores come from.
+      - name: chunker
+        data_type: varchar
+        description: The chunker's version and options.
+      - name: threshold
+        data_type: double
+        description: The corpus's merge threshold, if there was one.
+      - name: documents
+        data_type: bigint
+        description: How many documents there were, the reference included.
+      - name: documents_dropped
+        data_type: bigint
+        description: How many of them were dropped.
+      - name: chunks
+        data_type: bigint
+        description: How many chunks there were.
+      - name: chunks_dropped
+        data_type: bigint
+        description: How many of them were dropped, alone or with their document.
+      - name: candidate_pairs
+        data_type: bigint
+        description: How many pairs of chunks were judged.
+      - name: review_pairs
+        data_type: bigint
+        description: How many pairs waited for review, in the queue or beyond it.
+      - name: texts_embedded
+        data_type: bigint
+        description: How many texts the model embedded. Those found in the cache do not count.
+      - name: largest_component
+        data_type: bigint
+        description: The most distinct texts that accepted pairs connected.
+      - name: search_recall
+        data_type: double
+        description: The share of pairs that the search finds, at and above the threshold or else `close_score`.
+      - name: median_tokens
+        data_type: double
+        description: The median length of a document.
+      - name: component_sizes
+        data_type: struct(size bigint, component_count bigint)[]
+        description: How many components there were of each size.
+      - name: sources
+        data_type: struct(source varchar, documents bigint)[]
+        description: The document counts of the hundred largest sources.
+      - name: policy_key
+        data_type: varchar
+        description: >
+          A hash of the main choices that decide what merges. The dropped share is compared only between runs that share
+          it.
+      - name: settings
+        data_type: json
+        description: The run's settings, as JSON.
+
+  - name: merge_log
+    description: >
+      One row for each time that an item was merged, changed its keeper or was restored, over all good runs. Entries are
+      only added, and a run that changes nothing adds none. A dropped document's entry covers its chunks.
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [run_id, level, dropped_id]}}
+    columns:
+      - name: run_id
+        data_type: integer
+        description: The run that made the entry.
+      - name: event
+        data_type: varchar
+        description: '`merged` (the item was dropped), `keeper_changed`, or `restored` (it is kept again).'
+      - name: level
+        data_type: varchar
+        description: '{{ doc("neardup_item_level") }}'
+      - name: dropped_id
+        data_type: varchar
+        description: The document or chunk that the entry is about.
+      - name: canonical_id
+        data_type: varchar
+        description: Its keeper, or for `restored`, the keeper that it had.
+      - name: previous_canonical_id
+        data_type: varchar
+        description: Its keeper before this entry, if it had one.
+      - name: rung
+        data_type: varchar
+        description: '{{ doc("neardup_rung") }}'
+      - name: score
+        data_type: double
+        description: '{{ doc("neardup_score") }}'
+      - name: jaccard
+        data_type: double
+        description: The two chunks' Jaccard. Null for documents.
+      - name: threshold
+        data_type: double
+        description: The merge threshold in force, for a semantic pair.
+      - *model
+      - name: reason
+        data_type: varchar
+        description: Why the item merged or what changed, in words for the user.
+
+  - name: keepers
+    description: >
+      One row for each document and chunk of this run. It is saved to the workspace's state, and the next run reads it
+      as `stored_keepers`.
+    config: {meta: {grain: [level, item_id]}}
+    columns:
+      - &level
+        name: level
+        description: '{{ doc("neardup_item_level") }}'
+      - &item_id
+        name: item_id
+        description: '{{ doc("neardup_item_id") }}'
+      - name: text_hash
+        description: The first 12 characters of the text's hash, enough to notice an edit.
+      - name: kept_since
+        description: '{{ doc("neardup_kept_since") }}'
+      - &group_id
+        name: group_id
+        description: '{{ doc("neardup_group_id") }}'
+      - &canonical_id
+        name: canonical_id
+        description: '{{ doc("neardup_canonical_id") }}'
+
+  - name: kept_documents
+    description: >
+      One row for each input row of a kept document, the reference included: the corpus without its duplicate documents.
+      A document that came in parts keeps its parts. The other columns are the input's own, so this table has no
+      enforced contract.
+    config: {meta: {grain: null}}
+    columns:
+      - &doc_id
+        name: doc_id
+        description: '{{ doc("neardup_doc_id") }}'
+
+  - name: kept_chunks
+    description: >
+      One row for each kept chunk, the reference included: what to put in a search index. It also leaves out passages
+      that repeat between kept documents. The other columns are the input's own, so this table has no enforced contract.
+    config: {meta: {grain: [chunk_id]}}
+    columns:
+      - &chunk_id
+        name: chunk_id
+        description: '{{ doc("neardup_chunk_id") }}'
+      - *doc_id
+      - &ordinal
+        name: ordinal
+        description: The chunk's place in its document, from 0 unless the input numbers it.
+      - &token_count
+        name: token_count
+        description: '{{ doc("neardup_token_count") }}'
+      - &text
+        name: text
+        description: The chunk's text.
+
+  - name: dropped
+    description: >
+      One row for each dropped document and chunk, with what is kept in its place. Use it to redirect links and
+      citations.
+    config: {meta: {grain: [level, dropped_id]}}
+    columns:
+      - *level
+      - name: dropped_id
+        description: The dropped document's or chunk's id.
+      - *doc_id
+      - *canonical_id
+      - name: canonical_doc_id
+        description: The document that holds the keeper, or that is kept in place of this item's document.
+      - *group_id
+
+  - name: changes
+    description: >
+      One row for each document and chunk to add, update or remove since the last good run. Applying it brings an index
+      up to date without loading it again.
+    config: {meta: {grain: [level, item_id]}}
+    columns:
+      - *level
+      - *item_id
+      - name: change
+        description: '`add`, `update` (the text changed) or `remove` (it was dropped, or left the input).'
+      - name: doc_id
+        description: The item's document. Null if the item left the input.
+      - *canonical_id
+
+  - name: exported_documents
+    description: >
+      One row for each input row that goes into the file `kept_documents`. It has the input's own columns in the input's
+      order, and leaves out the reference.
+    config: {meta: {grain: null}}
+    columns:
+      - name: doc_id
+        description: The input's own `doc_id`, or the document's id if the input has no such column.
+
+  - name: exported_chunks
+    description: >
+      One row for each chunk that goes into the file `kept_chunks`: the table of that name, in order and without the
+      reference.
+    config: {meta: {grain: [chunk_id]}}
+    columns:
+      - *chunk_id
+      - *doc_id
+      - *ordinal
+      - *token_count
+      - *text
+
+  - name: exports
+    description: >
+      One row for each file that this run published. Building this model writes the exports and the new state together,
+      or neither of them.
+    config: {meta: {grain: [file]}}
+    columns:
+      - name: file
+        description: The file's path within the workspace.
+
+  - name: keeper_reasons
+    description: >
+      Why the keeper was kept and not the other. One row for each item that has a keeper. It puts the order of
+      `ranked_documents` and `ranked_chunks` into words, so a change to that order belongs here too.
+    config: {meta: {grain: [level, dropped_id]}}
+    columns:
+      - &keeper_reasons_level
+        name: level
+        description: '`document` or `chunk`.'
+      - &dropped_id
+        name: dropped_id
+        description: The id of the dropped document or chunk.
+      - &keeper_reason
+        name: keeper_reason
+        description: The first respect in which the keeper outranks the dropped item, worded to follow "because".
+
+  - name: merge_evidence
+    description: >
+      The scores, threshold and rules behind each merge that this build proposes. One row for each item that has a
+      keeper.
+    config: {meta: {grain: [level, dropped_id]}}
+    columns:
+      - *keeper_reasons_level
+      - *dropped_id
+      - &reason
+        name: reason
+        description: Why the item and its keeper were accepted as a pair.
+      - &decided_in
+        name: decided_in
+        description: The model that made the decision.
+      - &rung
+        name: rung
+        description: '`exact`, `lexical` or `semantic`. For documents matched by chunks, that of the weakest match.'
+      - &score
+        name: score
+        description: The pair's score. For documents matched chunk by chunk, that of the weakest match.
+      - &jaccard
+        name: jaccard
+        description: The Jaccard similarity of the two texts' shingles, where it was measured.
+      - &cosine
+        name: cosine
+        description: The cosine of two chunks' vectors. Null for documents, and for texts that were not embedded.
+      - &residual_score
+        name: residual_score
+        description: Two chunks' score without their boilerplate. Null for documents.
+      - &threshold
+        name: threshold
+        description: The threshold that the score reached. Null where none was needed.
+      - &threshold_source
+        name: threshold_source
+        description: 'Where that threshold came from, as a sentence: a pin, or labels of the corpus or of a family.'
+      - &rules_waived
+        name: rules_waived
+        description: Rules that objected, and were answered by an approval or by labels for that kind of edit.
+      - &rules_passed
+        name: rules_passed
+        description: The rules in force that did not object.
+
+  - name: merge_explanations
+    description: >
+      Why each item was dropped. One row for each document or chunk that is not kept, chunks that went with their
+      document included. It is built after the exports and holds its own texts, so it still describes the last good run
+      when a later build fails. `neardup explain ID` and the report read it.
+    config: {meta: {grain: [level, dropped_id]}}
+    columns:
+      - *keeper_reasons_level
+      - *dropped_id
+      - name: doc_id
+        description: The dropped document, or the one that holds the dropped chunk.
+      - name: title
+        description: That document's title.
+      - name: fate
+        description: '`dropped`, or for a chunk of a dropped document, `dropped with document`.'
+      - name: group_id
+        description: The item's group. Null for a chunk that went with its document and is in no group of its own.
+      - name: canonical_id
+        description: >
+          The keeper. Null for a chunk that went with its document and has no keeper of its own; its evidence is then
+          its document's.
+      - name: canonical_doc_id
+        description: The kept document that stands in for the item, or that holds its keeper.
+      - name: canonical_title
+        description: That document's title.
+      - name: explanation
+        description: The decision as a plain sentence.
+      - *keeper_reason
+      - *reason
+      - *decided_in
+      - *rung
+      - *score
+      - *jaccard
+      - *cosine
+      - *residual_score
+      - *threshold
+      - *threshold_source
+      - *rules_waived
+      - *rules_passed
+      - name: model
+        description: The embedding model of the run, or `jaccard` for a quick run.
+      - name: first_run_id
+        description: The run since which the item has been dropped, from `merge_log`.
+      - name: first_run_at
+        description: When that run started, in UTC.
+      - name: excerpt
+        description: The first 200 characters of the dropped text.
+      - name: dropped_text
+        description: The dropped text, for a word diff. Null where it equals the keeper's, or there is no keeper.
+      - name: canonical_text
+        description: The keeper's text, wherever `dropped_text` is given.
+
+  - name: retrieval_hits
+    description: >
+      Each query's ten best chunks before deduplication and after it. One row for each query, corpus and place. It
+      embeds the queries and no corpus text. Empty in a quick run, and with the user's own vectors.
+    config: {meta: {grain: [query, corpus, place]}}
+    columns:
+      - &query
+        name: query
+        description: The query's text.
+      - name: corpus
+        description: '`before` for all chunks, `after` for the kept ones.'
+      - name: place
+        description: The hit's rank, from 1. Equal scores go by chunk id.
+      - name: chunk_id
+        description: The chunk that was found.
+      - name: score
+        description: Its cosine with the query.
+      - &searched_with
+        name: searched_with
+        description: >
+          `model`, or `screen` when the screen is on. Only the screen's index then holds every text, and its vectors
+          rank more by shared words than the model's do.
+
+  - name: retrieval_impact
+    description: >
+      What deduplication does to a top 10, which ordinary recall cannot see. One row for each query that finds anything.
+      Empty in a quick run, and with the user's own vectors.
+    config: {meta: {grain: [query]}}
+    columns:
+      - *query
+      - name: origin
+        description: '`given` for the user''s query, `title` for a sampled title.'
+      - *searched_with
+      - name: distinct_before
+        description: Distinct passages in the top 10 of all chunks. Those that share a keeper or a text count once.
+      - name: distinct_after
+        description: Distinct passages in the top 10 of the kept chunks.
+      - name: best_hit
+        description: The first chunk before deduplication.
+      - name: stand_in
+        description: >
+          The chunk of the top 10 afterwards that stands in for the best hit: itself, its keeper or a copy, or for a
+          chunk with no keeper of its own, any chunk of the document that was kept in place of its own.
+      - name: stand_in_place
+        description: The stand-in's rank afterwards.
+      - name: loses_best_hit
+        description: Whether the top 10 afterwards has no stand-in for the best hit.

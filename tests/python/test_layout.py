@@ -1,0 +1,60 @@
+"""Everything depends in one direction, and each model has the grain that it declares."""
+
+import ast
+import json
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+from pipeline import CHECKOUT
+
+STAGES = ["staging", "corpus", "candidates", "evidence", "rules", "calibration", "grouping", "audit", "publish"]
+UDFS = CHECKOUT / "udfs" / "neardup_udfs"
+# A null in these keys stands for the whole corpus, or for a score under every band.
+MAY_BE_NULL = {
+    ("thresholds", "family"),
+    ("family_band_stats", "family"),
+    ("band_disagreements", "band_lower"),
+    ("rule_impact", "band_lower"),
+}
+
+
+@pytest.fixture(scope="module")
+def models(demo):
+    manifest = json.loads((demo.root / "cache/target/manifest.json").read_text(encoding="utf-8"))
+    return {key: node for key, node in manifest["nodes"].items() if node["resource_type"] == "model"}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module = getattr(node, "module", None)
+            yield from (f"{module}.{alias.name}" if module else alias.name for alias in node.names)
+
+
+def test_everything_depends_in_one_direction(models):
+    stages = {key: STAGES.index(Path(node["path"]).parts[0]) for key, node in models.items()}
+    edges = [(key, parent) for key, node in models.items() for parent in node["depends_on"]["nodes"]]
+    assert [(key, parent) for key, parent in edges if stages.get(parent, 0) > stages[key]] == []
+
+    parts = {}
+    for path in UDFS.rglob("*.py"):
+        part = path.relative_to(UDFS).parts[0].removesuffix(".py")
+        names = [name.split(".") for name in imports(path)]
+        assert [name for name in names if name[0] == "neardup"] == [], path
+        parts.setdefault(part, set()).update(name[1] for name in names if name[0] == "neardup_udfs" and name[1:])
+    TopologicalSorter({part: used - {part} for part, used in parts.items()}).prepare()
+
+
+def test_every_model_has_the_grain_that_it_declares(models, demo):
+    broken = []
+    for node in models.values():
+        name, grain = node["name"], node["config"]["meta"]["grain"]
+        if grain is None:  # It has a row for each row of the input, whose own key it cannot know.
+            continue
+        key = ", ".join(["true", *(f'"{column}"' for column in grain)])
+        nulls = " or ".join(["false", *(f'"{each}" is null' for each in grain if (name, each) not in MAY_BE_NULL)])
+        if demo.value(f'select count(*) - count(distinct row({key})) + count(*) filter ({nulls}) from "{name}"'):
+            broken.append(name)
+    assert broken == []
