@@ -18,7 +18,7 @@ from dbt.cli.main import dbtRunner, dbtRunnerResult
 from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
 
-from neardup import project
+from neardup import dbt_shortcuts, project
 from neardup_udfs import runtime
 from neardup_udfs.errors import InputError
 from neardup_udfs.user_cache import user_cache
@@ -40,6 +40,10 @@ def _as_text(value: Any) -> Any:
 
 def _as_variables(settings: dict[str, Any]) -> str:
     return json.dumps({f"neardup_{name}": _as_text(value) for name, value in settings.items()}, ensure_ascii=False)
+
+
+def _digest(key: Any) -> str:
+    return hashlib.sha256(json.dumps(key).encode()).hexdigest()[:20]
 
 
 def _adds_dependencies(name: str, value: Any) -> bool:
@@ -70,7 +74,7 @@ class DbtSession:
         has_rules = folder != project.home()
         self.shape = {name: value for name, value in settings.items() if has_rules or _adds_dependencies(name, value)}
         key = [str(folder), project.fingerprint(folder), self.shape, version("dbt-core"), version("dbt-duckdb")]
-        self.parsed = user_cache() / "parsed" / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:20]
+        self.parsed = user_cache() / "parsed" / _digest(str(project.home())) / _digest(key)
 
     @contextmanager
     def _environment(self) -> Iterator[None]:
@@ -94,7 +98,7 @@ class DbtSession:
         options = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder), "--vars", variables]
         options += ["--target-path", str(self.target), "--log-path", str(self.workspace.cache / "logs")]
         options += ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-version-check"]
-        with self._environment():
+        with self._environment(), dbt_shortcuts.taken():
             return dbtRunner(manifest=manifest, callbacks=[_StepProgress()]).invoke([*arguments, *options])
 
     def _remember(self, name: str, content: bytes) -> None:
@@ -115,7 +119,11 @@ class DbtSession:
             )
             manifest.build_flat_graph()
             return manifest
-        outcome = self._invoke(["parse", "--no-partial-parse", "--no-write-json"], None)
+        start = ["--no-partial-parse"]
+        with suppress(OSError, ValueError):  # Only what differs from the latest parse is parsed again.
+            latest = max(self.parsed.parent.glob("*/manifest"), key=lambda path: path.stat().st_mtime)
+            start = ["--partial-parse", "--partial-parse-file-path", str(latest)]
+        outcome = self._invoke(["parse", *start, "--no-write-json"], None)
         if not isinstance(outcome.result, Manifest):
             raise InputError(f"dbt cannot read the project: {' '.join(str(outcome.exception).split())}")
         self._remember("manifest", outcome.result.to_msgpack(extended_mashumaro_encoder))

@@ -1,7 +1,9 @@
 """Runs Great Expectations on the corpus's profile."""
 
+import importlib.util
 import json
 import logging
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -43,13 +45,25 @@ def read_suite(path: str | None) -> list[dict[str, Any]]:
         ) from None
 
 
+def _import_when_used(name: str) -> None:
+    if name not in sys.modules and (spec := importlib.util.find_spec(name)) and spec.loader:
+        spec.loader = importlib.util.LazyLoader(spec.loader)
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+        if "." in name:
+            package, _, child = name.rpartition(".")
+            setattr(sys.modules[package], child, sys.modules[name])
+
+
 def validate(profile: pa.Table, built_in: pa.Table, user_suite: str | None) -> pa.Table:
     """One result for each built-in expectation and each of the user's."""
     stated = built_in.to_pylist() + read_suite(user_suite)
     if not stated:
         return _RESULTS.empty_table()
 
-    # The import takes seconds.
+    # The import takes seconds, nearly half of them for libraries that few expectations use.
+    _import_when_used("scipy.stats")
+    _import_when_used("altair")
     import great_expectations as gx
     from great_expectations.data_context.types.base import DataContextConfig, InMemoryStoreBackendDefaults
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
