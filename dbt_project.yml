@@ -42,6 +42,7 @@ vars:
     relation:
     id_column:
     text_column:
+    encoding:
     workspace:
     # Model and chunks
     quick: false

@@ -23,6 +23,8 @@ models:
         description: The input column that identifies a whole document. If empty, it is found by its name.
       - name: text_column
         description: The input column that holds the text. If empty, it is found by its name.
+      - name: encoding
+        description: The encoding of input files that are not Unicode, such as `windows-1250`. If empty, it is detected.
       - name: workspace
         description: >
           The folder for state, caches and exports. If empty, it is the one that holds `neardup.duckdb`, or else

@@ -210,3 +210,34 @@ def test_without_a_network_the_error_says_how_to_give_a_folder(tmp_path, monkeyp
         with pytest.raises(InputError, match="--model FOLDER") as caught:
             load_model("acme/absent")
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("file", ["config.json", "modules.json"])
+def test_a_model_with_code_of_its_own_is_refused(small, tmp_path, file):
+    folder = shutil.copytree(small, tmp_path / "model")
+    if file == "config.json":
+        edit(folder / file, auto_map={"AutoModel": "modeling.OwnModel"})
+    else:
+        (folder / file).write_text(json.dumps([{"idx": 0, "name": "0", "path": "", "type": "own.Transformer"}]))
+    with pytest.raises(InputError, match="needs code of its own"):
+        load_model(str(folder))
+
+
+def test_a_model_that_lacks_weights_is_refused(small, tmp_path):
+    folder = shutil.copytree(small, tmp_path / "model")
+    edit(folder / "config.json", num_hidden_layers=2)
+    with pytest.raises(ValueError, match="lack some of its weights"):
+        exported(folder, tmp_path / "prepared")
+
+
+def test_a_model_is_found_in_sentence_transformers_home(small, tmp_path, monkeypatch):
+    revision, repository = "0" * 40, tmp_path / "home/models--acme--small"
+    snapshot = shutil.copytree(small, repository / "snapshots" / revision)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text(revision)
+    assert source.find("acme/small") is None
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path / "home"))
+    assert source.find("acme/small") == snapshot
+    (tmp_path / "prepared").mkdir()
+    export.export("acme/small", tmp_path / "prepared")
+    assert prepared.verified_facts(tmp_path / "prepared").runtime == "onnx"

@@ -4,6 +4,8 @@ import csv
 import gzip
 import json
 import tempfile
+import uuid
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
@@ -27,8 +29,8 @@ VALUES = st.recursive(
 DATABASE = duckdb.connect(config={"threads": 1})
 
 
-def export(path, stem="kept_documents"):
-    staged = stage([str(path)], [], path.parent / "staged")
+def export(path, stem="kept_documents", **options):
+    staged = stage([str(path)], [], path.parent / "staged", **options)
     rows = DATABASE.read_parquet(str(path.parent / "staged/rows.parquet"))
     table = rows.to_arrow_reader().read_all().select(staged.columns)
     return write_kept(table.to_reader(2), staged, path.parent / "out", stem)
@@ -74,9 +76,37 @@ def test_csv_keeps_its_delimiter_and_headers_and_becomes_utf8(tmp_path):
 
 
 def test_parquet_keeps_its_types(tmp_path):
-    table = pa.table({"id": [1], "text": ["a"], "meta": [{"n": 1.5}], "embedding": [[0.1, 0.2]]})
+    columns = {
+        "text": pa.array(["a"], pa.large_string()),
+        "kind": pa.array(["x"]).dictionary_encode(),
+        "meta": pa.array([{"at": 1}], pa.struct([("at", pa.timestamp("ms", "Asia/Tokyo"))])),
+        "at": pa.array([1_706_745_600_000_000_001], pa.timestamp("ns", "Europe/Paris")),
+        "took": pa.array([5], pa.duration("ms")),
+        "embedding": pa.array([[0.5, 0.25]], pa.list_(pa.float32(), 2)),
+    }
+    table = pa.table(columns, metadata={"huggingface": "{}"})
     pq.write_table(table, tmp_path / "a.parquet")
-    assert pq.read_table(export(tmp_path / "a.parquet")).to_pylist() == table.to_pylist()
+    kept = pq.read_table(export(tmp_path / "a.parquet"))
+    assert kept.equals(table) and kept.schema.metadata == table.schema.metadata
+
+
+def test_parquet_types_that_duckdb_lacks_come_back_as_text(tmp_path):
+    wide, key = Decimal("1" * 45 + ".25"), uuid.UUID(int=7)
+    columns = {"text": ["a"], "wide": pa.array([wide], pa.decimal256(50, 2)), "key": pa.array([key.bytes], pa.uuid())}
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    assert pq.read_table(export(tmp_path / "a.parquet")).to_pylist() == [
+        {"text": "a", "wide": str(wide), "key": str(key)}
+    ]
+
+
+def test_a_nested_field_is_not_exported_twice(tmp_path):
+    record = {"data": {"key": 1, "words": "a"}, "metadata": {"scope": "x"}}
+    (tmp_path / "a.jsonl").write_text(json.dumps(record))
+    options = {"id_column": "data.key", "text_column": "data.words"}
+    assert json.loads(export(tmp_path / "a.jsonl", **options).read_text()) == record
+    assert json.loads(export(tmp_path / "a.jsonl", "kept_chunks", **options).read_text()) == record | {
+        "data.words": "a"
+    }
 
 
 def test_excel_cells_are_never_formulas(tmp_path):

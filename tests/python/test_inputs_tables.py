@@ -14,8 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from neardup_udfs import settings
 from neardup_udfs.errors import InputError
-from neardup_udfs.inputs import json_rows, limits, read_header, read_table, stage
+from neardup_udfs.inputs import limits, pieces, read_header, read_table, stage
+from neardup_udfs.inputs.encoding import decode
 
 ROWS = [("007", "Un café, s’il vous plaît"), ("1e5", 'Say "when".\nThen stop; wait.'), ("NA", "NA")]
 CSV = 'doc_id,text\n007,"Un café, s’il vous plaît"\n1e5,"Say ""when"".\nThen stop; wait."\nNA,NA\n'
@@ -138,6 +140,7 @@ REFUSED = {
     ),
     "ambiguous.csv": ("text,created_at\na,01/02/2024\nb,03/04/2024\n", "row 2.*day or the month.*2024-01-31"),
     "both_orders.csv": ("text,created_at\na,13/02/2024\nb,02/13/2024\n", "row 3.*another order"),
+    "weekday.csv": ("text,created_at\na,Thu 1/2/2024\n", "row 2.*not a date"),
     "no_year.csv": ("text,created_at\na,5 March\n", "row 2.*not a date"),
     "deep.jsonl": ('{"text": "a"}\n' * 300 + '{"x": ' + "[" * 100_000 + "]" * 100_000 + "}\n", "row 301 is nested"),
     "deep.json": ('[{"text": "a", "x": ' + "[" * 300 + "]" * 300 + "}]", "row 1 is nested"),
@@ -174,6 +177,19 @@ def test_quotes_are_text_in_plain_tsv(read):
     assert read("a.tsv", 'id\ttext\n1\t"Go," she said\n2\t"open\n')[1]["text"] == ['"Go," she said', '"open']
 
 
+@pytest.mark.parametrize("between", ["2\tplain\tb\n", "2\tshort\n", ""])
+@pytest.mark.parametrize("last", ['3\ta pipe of 12"\tc\n', '3\tpipe\t12"', "3\tnever closed\tc"])
+def test_a_literal_quote_in_tsv_swallows_no_row(read, between, last):
+    rows = read("a.tsv", f'id\ttext\tnote\n1\t"Opened\ta\n{between}{last}')[1]
+    assert rows["id"] == (["1", "2", "3"] if between else ["1", "3"])
+    assert rows["text"][0] == '"Opened'
+
+
+def test_quoted_tsv_keeps_its_line_breaks_and_tabs(read):
+    assert read("a.tsv", 'id\ttext\n1\t"def f():\n\treturn 1"\n')[1]["text"] == ["def f():\n\treturn 1"]
+    assert "quotes join several lines: 2" in read("b.tsv", 'text\n"one\ntwo"\n')[0].notices[0]
+
+
 def test_a_lone_column_needs_no_quotes(read):
     assert read("a.csv", "text\none, two; three\n")[1]["text"] == ["one, two; three"]
 
@@ -185,14 +201,37 @@ def test_short_and_textless_rows_are_reported(read):
     assert staged.notices[2].endswith("a.csv, row 4.")
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("Сервер перезапускается каждую ночь после обновления", "cp1251"), ("サーバーは毎晩再起動します。", "cp932")],
-)
-def test_other_legacy_encodings_are_detected_and_named(read, text, encoding):
-    staged, rows = read("a.csv", f"doc_id,text\n1,{text}\n".encode(encoding))
-    assert rows["text"] == [text]
+LEGACY = {
+    "cp1250": ["Hasło należy zmieniać co trzy miesiące.", "Przesyłka została wysłana w środę."],
+    "cp1251": ["Сервер перезапускается каждую ночь после обновления"],
+    "cp1252": ["Write to José Muñoz about it.", "A naïve résumé, 3½ pages"],
+    "shift_jis": ["サーバーは毎晩再起動します。"],
+    "gb2312": ["密码必须每三个月更改一次。"],
+    "cp949": ["서버는 매일 밤 다시 시작됩니다.", "똠방각하 주문 감사합니다"],
+}
+
+
+@pytest.mark.parametrize("plain_rows", [0, 10_000])
+@pytest.mark.parametrize("encoding", LEGACY)
+def test_other_legacy_encodings_are_detected_and_named(read, encoding, plain_rows):
+    texts = ["The parcel left the depot on time."] * plain_rows + LEGACY[encoding]
+    content = "doc_id,text\n" + "".join(f'{row},"{text}"\n' for row, text in enumerate(texts))
+    staged, rows = read("a.csv", content.encode(encoding))
+    assert rows["text"] == texts
     assert "not UTF-8" in staged.notices[0]
+    assert decode(content.encode(encoding)) == content
+
+
+def test_the_setting_settles_the_encoding_of_what_is_not_unicode(read):
+    assert read("a.csv", "text\nmałe\n".encode("cp1250"), encoding="cp1250")[1]["text"] == ["małe"]
+    assert read("a.csv", "text\nmałe\n".encode("cp1250"), encoding="cp1252")[1]["text"] == ["ma³e"]
+    assert read("a.txt", "małe".encode("iso8859-13"), encoding="iso8859-13")[1]["text"] == ["małe"]
+    for unicode in ("utf-8", "utf-16"):
+        assert read("b.csv", "text\nmałe\n".encode(unicode), encoding="cp1250")[1]["text"] == ["małe"]
+    with pytest.raises(InputError, match=r"c\.csv is not whole ascii"):
+        read("c.csv", b"text\ncaf\xe9\n", encoding="ascii")
+    with pytest.raises(InputError, match="must be an encoding"):
+        settings.read("encoding", "klingon")
 
 
 def test_a_stray_byte_does_not_spoil_utf8(read):
@@ -235,6 +274,14 @@ def test_excel_cells_are_read_as_shown(read):
     assert [rows[name][0] for name in staged.columns] == ["007", "=1+1", "2024-02-01", "TRUE"]
 
 
+def test_a_workbooks_styles_may_have_any_name(read):
+    with zipfile.ZipFile(io.BytesIO(workbook([("id", "text", "day"), (7, "a", datetime(2024, 2, 1))]))) as archive:
+        parts = {name: archive.read(name).replace(b"styles.xml", b"looks.xml") for name in archive.namelist()}
+    parts["xl/looks.xml"] = parts.pop("xl/styles.xml")
+    rows = read("a.xlsx", zipped(parts))[1]
+    assert (rows["id"], rows["day"]) == (["7"], ["2024-02-01"])
+
+
 def test_parquet_keeps_its_types(read):
     table = pa.table(
         {
@@ -253,7 +300,7 @@ def test_parquet_keeps_its_types(read):
 
 @pytest.mark.parametrize("block", [400, 12_000, 1 << 20])
 def test_json_values_survive_wherever_blocks_fall(read, monkeypatch, block):
-    monkeypatch.setattr(json_rows, "BLOCK_BYTES", block)
+    monkeypatch.setattr(pieces, "BLOCK_BYTES", block)
     records = [{"id": row, "text": "a", "n": 1} for row in range(600)]
     records[299] |= {"meta": {"day": "2024-01-31"}, "n": 2.5}
     records[598] |= {"id": "x", "text": "half \ud83d", "meta": {"page": 3}, "long": 2**70}
@@ -274,7 +321,7 @@ def test_a_large_regular_file_keeps_its_dates_and_long_integers(read):
 
 
 def test_a_json_array_is_read_across_blocks(read, monkeypatch):
-    monkeypatch.setattr(json_rows, "BLOCK_BYTES", 7)
+    monkeypatch.setattr(pieces, "BLOCK_BYTES", 7)
     assert read("a.json", json.dumps(RECORDS, indent=1))[1]["text"] == [text for _, text in ROWS]
 
 

@@ -67,6 +67,7 @@ def stage_input(values: dict[str, Any]) -> inputs.Staged:
         workspace.staged_input,
         id_column=values["id_column"],
         text_column=values["text_column"],
+        encoding=values["encoding"],
         ignore=[workspace.root],
     )
     if staged.has_vectors and not values["vector_model"] and not values["quick"]:

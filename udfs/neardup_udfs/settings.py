@@ -1,5 +1,6 @@
 """The type and valid range of each setting. Defaults live in dbt_project.yml."""
 
+import codecs
 import difflib
 import json
 from collections.abc import Mapping
@@ -30,6 +31,11 @@ def _one_of(*choices: str) -> Kind:
     return Kind("varchar", "one of " + ", ".join(choices), Literal[choices])
 
 
+def _codec(name: str) -> str:
+    "".encode(name)  # Refuses what is not a text encoding, such as base64.
+    return codecs.lookup(name).name
+
+
 _Name = Annotated[str, Field(coerce_numbers_to_str=True)]
 _AS_LIST = BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
 _Switch = Annotated[bool, AfterValidator(lambda is_on: "on" if is_on else "off")]
@@ -41,6 +47,7 @@ _SHARE = Kind("double", "a number from 0 to 1", Annotated[float, Field(ge=0, le=
 _SCORE = Kind("double", "a number above 0 and at most 1", Annotated[float, Field(gt=0, le=1)])
 _SECONDS = Kind("double", "a number of seconds above 0", Annotated[float, Field(gt=0)])
 _SIZE = Kind("varchar", "a size such as 4GB", Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")])
+_ENCODING = Kind("varchar", "an encoding such as windows-1250 or shift_jis", Annotated[str, AfterValidator(_codec)])
 
 KINDS: dict[str, Kind] = {
     "input": _TEXTS,
@@ -48,6 +55,7 @@ KINDS: dict[str, Kind] = {
     "relation": _TEXT.optional(),
     "id_column": _TEXT.optional(),
     "text_column": _TEXT.optional(),
+    "encoding": _ENCODING.optional(),
     "workspace": _TEXT,
     "quick": _FLAG,
     "model": _TEXT,
@@ -115,7 +123,7 @@ def read(name: str, value: Any) -> Any:
     typed = str(value) if isinstance(value, int | float) else value
     try:
         return TypeAdapter(KINDS[name].annotation).validate_python(typed)
-    except ValidationError:
+    except (ValidationError, LookupError):
         shown = json.dumps(value, default=str)
         raise InputError(f"The setting {name} is {shown}, but must be {KINDS[name].expected}.") from None
 

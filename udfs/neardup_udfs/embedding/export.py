@@ -65,6 +65,9 @@ def _export_transformer(name: str, target: Path) -> Facts:
     np.save(target / TOKEN_VECTORS, token_vectors.detach().numpy().astype(np.float16))
 
     expected = unit(np.stack([model.encode(probe, prompt="") for probe in PROBES]))
+    # Weights that the files lack are drawn at random, and so differ at each load.
+    if float(unit(_load(name).encode([_SENTENCE], prompt=""))[0] @ expected[2]) < MIN_COSINE:
+        raise ValueError("its files lack some of its weights")
     tokenizer.enable_truncation(model.max_seq_length)
     windows = [tokenizer.encode(probe).ids for probe in PROBES]
     before = set(target.iterdir())
@@ -89,7 +92,8 @@ def _load(name: str) -> Any:
     def load(local: bool) -> Any:
         # Eager attention traces to plain matrix products, without the masking steps that one unpadded text never needs.
         options = {"attn_implementation": "eager"}
-        return SentenceTransformer(name, device="cpu", local_files_only=local, model_kwargs=options).float().eval()
+        place = {"cache_folder": source.hub_cache(), "local_files_only": local}
+        return SentenceTransformer(name, device="cpu", model_kwargs=options, **place).float().eval()
 
     if source.find(name):
         try:

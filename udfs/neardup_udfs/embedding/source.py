@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from neardup_udfs.errors import InputError
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _E5_NAME = re.compile(r"(^|[/_-])e5([_-]|$)", re.IGNORECASE)
+_KNOWN_CODE = re.compile(r"sentence_transformers\.")
 _SETTINGS = (
     "modules.json",
     "config.json",
@@ -33,21 +35,28 @@ def is_folder(name: str) -> bool:
     return Path(name).is_absolute()
 
 
+def hub_cache() -> str | None:
+    """Where sentence-transformers keeps downloads, if not in the hub's own cache."""
+    return os.environ.get("SENTENCE_TRANSFORMERS_HOME") or None
+
+
 def find(name: str) -> Path | None:
     """The folder that holds a model, or None when a hub model has not been downloaded in full."""
     if is_folder(name):
+        _refuse_own_code(name, Path(name))
         if not _weights_of(Path(name)):
             raise InputError(f"{name} holds no model weights. Give --model a folder saved by sentence-transformers.")
         return Path(name)
 
     from huggingface_hub import try_to_load_from_cache
 
-    modules, config = (try_to_load_from_cache(name, file) for file in ("modules.json", "config.json"))
+    modules, config = (try_to_load_from_cache(name, file, hub_cache()) for file in ("modules.json", "config.json"))
     found = modules if isinstance(modules, str) else config
     # None means never asked for. Without modules.json the model would silently get the wrong pooling.
     if modules is None or not isinstance(found, str):
         return None
     folder = Path(found).parent
+    _refuse_own_code(name, folder)
     return folder if _weights_of(folder) else None
 
 
@@ -95,6 +104,17 @@ def static_folder(folder: Path) -> Path | None:
     if not modules and _read_json(folder / "config.json", {}).get("model_type") == "model2vec":
         return folder
     return None
+
+
+def _refuse_own_code(name: str, folder: Path) -> None:
+    """Without its code, such a model may load as a plain one of its family, with random weights where they differ."""
+    kinds = [module["type"] for module in _read_json(folder / "modules.json", [])]
+    configs = [_read_json(part / "config.json", {}) for part in _module_folders(folder)]
+    if any("AutoModel" in config.get("auto_map", ()) for config in configs) or not all(map(_KNOWN_CODE.match, kinds)):
+        raise InputError(
+            f"Model '{name}' needs code of its own (trust_remote_code), which neardup does not run. Choose another "
+            "model, or embed with it yourself and give the vectors in a column called embedding."
+        )
 
 
 def _module_folders(folder: Path) -> set[Path]:

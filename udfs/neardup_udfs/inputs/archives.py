@@ -1,27 +1,20 @@
 """Unpacks compressed input into a scratch folder, and packs exports."""
 
-import bz2
-import gzip
-import lzma
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
-import pyarrow as pa
+from xopen import xopen
 
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.discovery import is_hidden
 from neardup_udfs.inputs.formats import InputFile, compression_of
 from neardup_udfs.inputs.notices import cause
-
-_MAGIC = {b"\x1f\x8b\x08": "gz", b"\xfd7zXZ\x00": "xz", b"\x28\xb5\x2f\xfd": "zst"}
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
 
 
 def scratch_file(scratch: Path) -> Path:
@@ -31,23 +24,21 @@ def scratch_file(scratch: Path) -> Path:
 
 def unpack(file: InputFile, scratch: Path) -> list[InputFile]:
     """The plain files in a zip archive, the plain form of a compressed file, or else the file itself."""
+    compression = compression_of(file.label)
     try:
-        with file.path.open("rb") as handle:
-            head = handle.read(10)
-    except OSError as error:
-        raise InputError(f"{file.label} cannot be read ({cause(error)}). Check the path and permissions.") from error
-    try:
-        if head and compression_of(file.label) == "zip":
+        if compression == "zip" and file.path.stat().st_size:
             return list(_members(file, scratch))
-        # The content decides: browsers unpack a .gz and keep its name, and some tools compress without renaming.
-        compression = next((name for magic, name in _MAGIC.items() if head.startswith(magic)), None)
-        if head.startswith(b"BZh") and head[4:] in (b"1AY&SY", b"\x17rE8P\x90"):
-            compression = "bz2"
-        if compression is None:
-            return [file]
-        with _open(file.path, compression, "rb") as stream:
+        # Given no name, xopen goes by the content: browsers unpack a .gz and keep its name.
+        with file.path.open("rb") as named, open(named.fileno(), "rb", closefd=False) as handle:
+            stream = xopen(handle, "rb", threads=0)
+            if stream is handle:
+                return [file]
             return [replace(file, path=_copy(stream, file, scratch), compression=compression)]
-    except _DAMAGE as error:
+    except (PermissionError, FileNotFoundError, IsADirectoryError) as error:
+        raise InputError(f"{file.label} cannot be read ({cause(error)}). Check the path and permissions.") from error
+    except InputError:
+        raise
+    except Exception as error:  # Each decompressor has errors of its own.
         raise InputError(
             f"{file.label} is cut short, damaged or locked ({cause(error)}). Copy or compress it again."
         ) from error
@@ -69,21 +60,8 @@ def packed(path: Path, compression: str | None, member: str) -> Iterator[IO[byte
         ):
             yield stream
     else:
-        with _open(path, compression, "wb") as stream:
+        with xopen(path, "wb", compresslevel=1, threads=0) as stream:
             yield stream
-
-
-def _open(path: Path, compression: str | None, mode: str) -> Any:
-    match compression:
-        case "gz":
-            return gzip.GzipFile(path, mode, compresslevel=3, mtime=0)
-        case "bz2":
-            return bz2.open(path, mode)
-        case "xz":
-            return lzma.open(path, mode, preset=1 if mode == "wb" else None)
-        case "zst":
-            return (pa.CompressedOutputStream if mode == "wb" else pa.CompressedInputStream)(path.open(mode), "zstd")
-    return path.open(mode)
 
 
 def _members(file: InputFile, scratch: Path) -> Iterator[InputFile]:

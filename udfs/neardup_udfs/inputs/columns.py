@@ -9,6 +9,9 @@ from neardup_udfs.inputs.notices import listed, quoted
 PREFIX = "_nd_"
 STRING_ROLES = ("title", "source", "family", "scope", "batch_id", "chunk_id")
 OPTIONAL_ROLES = (*STRING_ROLES, "created_at", "priority", "ordinal", "embedding")
+# Also read from the metadata that LangChain, LlamaIndex and Haystack save. Their `source` is a file, not a site.
+NESTED_ROLES = ("scope", "title", "family", "batch_id")
+_METADATA = ("metadata", "meta", "cmetadata", "extrainfo")
 
 # The first tier with a match decides. Two matches in one tier are ambiguous.
 _ADDRESSES = ("url", "uri", "path", "file_path")
@@ -28,6 +31,10 @@ def header_names(id_column: str | None, text_column: str | None) -> frozenset[st
 
 def is_address(name: str) -> bool:
     return name_key(name) in map(name_key, _ADDRESSES)
+
+
+def is_metadata(name: str) -> bool:
+    return name_key(name).rpartition(".")[2] in _METADATA
 
 
 def safe_names(names: Sequence[str]) -> list[str]:
@@ -60,6 +67,11 @@ def find_roles(names: Sequence[str], label: str, id_column: str | None, text_col
         "doc_id": _choose(names if id_column else others, label, id_column, _ID_TIERS, "--id-column"),
     }
     roles |= {role: _find(others, label, role) for role in OPTIONAL_ROLES}
+    for index, name in enumerate(others):
+        holder, _, key = name.rpartition(".")
+        for role in NESTED_ROLES:
+            if roles[role] is None and is_metadata(holder) and name_key(key) == name_key(role):
+                roles[role] = index
     return {role: index for role, index in roles.items() if index is not None}
 
 

@@ -14,6 +14,7 @@ from neardup_udfs.inputs.documents import COLUMNS, read_documents
 from neardup_udfs.inputs.encoding import decode
 from neardup_udfs.inputs.formats import SUPPORTED, InputFile, compression_of
 from neardup_udfs.inputs.header import matches, name_key
+from neardup_udfs.inputs.implied_columns import add_nested, add_partitions, add_scope_of_documents
 from neardup_udfs.inputs.notices import EMPTY, counted, listed, quoted
 from neardup_udfs.inputs.pieces import Reading
 from neardup_udfs.inputs.sources import Source, in_place, spool
@@ -26,13 +27,16 @@ class Opener:
     scratch: Path
     id_column: str | None
     text_column: str | None
+    encoding: str | None
     notices: list[str]
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """File names, by the reason."""
 
     def open(self, files: Sequence[InputFile], is_reference: bool) -> list[Source]:
         """In the order given, with all the documents as one source at the place of the first."""
-        plain = [self._recognise(inner) for file in files for inner in self._unpack(file)]
+        plain = [
+            self._recognise(inner) for file in files for inner in self._unpack(replace(file, encoding=self.encoding))
+        ]
         documents = [file for file in plain if file.is_document]
         tables = [file for file in plain if file.is_table]
         self.skipped["of a format that is not read"].extend(file.label for file in plain if file.format is None)
@@ -75,7 +79,7 @@ class Opener:
         """Spreadsheets save tab-separated tables as .txt."""
         if file.named and file.format == "text":
             with file.path.open("rb") as handle:
-                header = decode(handle.read(4096)).split("\n")[0].split("\t")
+                header = decode(handle.read(4096), file.encoding).split("\n")[0].split("\t")
             if len(header) > 1 and matches([name.strip('"\r') for name in header], self._reading().expected):
                 return replace(file, real_format="tsv")
         return file
@@ -115,6 +119,8 @@ class Opener:
             source = spool(file, reading, is_reference, read_pieces(file, reading))
         for column in [column for column in source.types if not column[0].strip() and source.is_blank(column)]:
             del source.types[column]
+        add_partitions(source)
+        add_nested(source, [self.id_column, self.text_column])
         return source
 
     def _assign_roles(self, source: Source) -> None:
@@ -134,13 +140,14 @@ class Opener:
         reading.format = "documents"
         source = spool(files[0], reading, is_reference, read_documents(files, self.skipped))
         source.roles = {name: (name, 0) for name in COLUMNS if name != "path"}
+        add_scope_of_documents(source, (file.label for file in files))
         return source
 
 
 def column_notices(sources: Iterable[Source]) -> list[str]:
     chosen: dict[tuple[str, str], list[str]] = defaultdict(list)
     for source in sources:
-        for role, what in (("text", "text"), ("doc_id", "id")):
+        for role, what in (("text", "text"), ("doc_id", "id"), ("scope", "scope")):
             if role in source.roles and (name := source.roles[role][0].strip()) != role:
                 chosen[what, name].append(source.file.label)
     return [

@@ -1,190 +1,136 @@
-"""Reads CSV and TSV. Arrow reads regular files; the csv module takes over where rows are ragged or padded."""
+"""Reads CSV and TSV with the csv module, from the row that holds the expected header."""
 
-import codecs
 import csv
 import io
-import mmap
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from pathlib import Path
-from typing import IO
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.csv
+from typing import IO, Any
 
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import limits
-from neardup_udfs.inputs.encoding import as_utf8
+from neardup_udfs.inputs.encoding import open_text
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.header import SEARCHED_ROWS, find_header, matches, to_pieces
 from neardup_udfs.inputs.notices import counted, listed
 from neardup_udfs.inputs.pieces import Piece, Reading
 
-_SAMPLE_BYTES = 1 << 18
+_SAMPLE_CHARACTERS = 1 << 18
 _NO_DELIMITER = "\x1f"
 
-
-@dataclass(frozen=True)
-class _Layout:
-    delimiter: str
-    names: list[str]
-    header_row: int
-    body_offset: int
-    padded: bool
-    """A space follows each delimiter."""
+Record = tuple[list[str], list[str]]
+"""A row's cells, and the lines that they were read from."""
 
 
 def read_delimited(file: InputFile, reading: Reading) -> Iterator[Piece]:
     csv.field_size_limit(limits.DOCUMENT_BYTES)
-    path = as_utf8(file, reading.scratch, reading.notices)
-    layout = _find_layout(path, "\t,;|" if file.format == "tsv" else ",;\t|", reading)
-    if layout is None:
-        return
-    limits.check_columns(len(layout.names), file.label)
-    done = layout.header_row
-    quotes_are_sound = _quotes_are_sound(path, layout)
-    if quotes_are_sound and not layout.padded:
-        try:
-            for piece in _read_regular(path, layout):
-                yield piece
-                done += len(piece.numbers)
-        except pa.ArrowInvalid:
-            pass
-        else:
-            if done > layout.header_row:
-                return
-    quoted = quotes_are_sound or not _is_unquoted(path, layout)
-    rows = _read_irregular(path, layout, quoted, file.label, reading.notices)
-    yield from to_pieces(layout.names, (row for row in rows if row[0] > done))
-
-
-def _find_layout(path: Path, delimiters: str, reading: Reading) -> _Layout | None:
-    with path.open("rb") as handle:
-        head = handle.read(_SAMPLE_BYTES)
-    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
-    # Excel's own hint, which it does not count as a row.
-    if hint := re.match(rb'"?sep=([ -~\t])"?(?:\r\n?|\n)', head[start:], re.IGNORECASE):
-        delimiters, start = hint[1].decode(), start + hint.end()
-    lines = io.StringIO(head[start:].decode("utf-8", "ignore"), newline="").readlines()
-    best: tuple[tuple[int, int], _Layout] | None = None
-    for delimiter in delimiters:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        rows = [(row, reader.line_num) for row in islice(reader, SEARCHED_ROWS)]
-        index = find_header([row for row, _ in rows], reading.expected)
-        if index is None:
-            continue
-        names, end = rows[index]
-        score = (matches(names, reading.expected), len(names))
-        if best is None or score > best[0]:
-            offset = start + len("".join(lines[:end]).encode())
-            padded = 0 < lines[end - 1].count(delimiter + " ") >= len(names) - 1 and _body_is_padded(
-                lines[end:], delimiter
-            )
-            best = score, _Layout(delimiter if len(names) > 1 else _NO_DELIMITER, names, index + 1, offset, padded)
-            reading.delimiter = delimiter
-    return best[1] if best else None
-
-
-def _body_is_padded(lines: list[str], delimiter: str) -> bool:
-    """Tells a file typed with `, ` throughout from one whose header alone has spaces."""
-    rows = islice(csv.reader(lines, delimiter=delimiter), 5)
-    return all(row[1].startswith(" ") for row in rows if len(row) > 1 and row[1])
-
-
-def _quotes_are_sound(path: Path, layout: _Layout) -> bool:
-    """Every cell that opens with a quote closes with one. Arrow would let a stray quote swallow the rows after it."""
-    inner = rb"[^\r\n" + re.escape(layout.delimiter.encode()) + rb"]"
-    pattern = rb'(?:[^"]++|(?<!%s)"(?:[^"]++|"")*+"(?!%s)|(?<=%s)")*+' % (inner, inner, inner)
-    with path.open("rb") as handle, mmap.mmap(handle.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return re.compile(pattern).fullmatch(data, layout.body_offset) is not None
-
-
-def _is_unquoted(path: Path, layout: _Layout) -> bool:
-    """Plain TSV has no quoting: a quote is text, and each line is one whole row."""
-    if layout.delimiter != "\t":
-        return False
-    with _body(path, layout) as lines:
-        return all(
-            not line.strip() or (line.count("\t") == len(layout.names) - 1 and _is_whole(line)) for line in lines
+    with open_text(file, reading.notices) as text:
+        head = io.StringIO(text.read(_SAMPLE_CHARACTERS), newline="").readlines()
+        # Excel's own hint, which it does not count as a row.
+        hint = re.fullmatch(r'(?i)"?sep=([ -~\t])"?[\r\n]+', head[0]) if head else None
+        skipped = 1 if hint else 0
+        delimiters = hint[1] if hint else "\t,;|" if file.format == "tsv" else ",;\t|"
+        headers = [header for delimiter in delimiters if (header := _header(head[skipped:], delimiter, reading))]
+        if not headers:
+            return
+        _, names, reading.delimiter, number, lines = max(headers, key=lambda header: header[0])
+        limits.check_columns(len(names), file.label)
+        skipped += lines
+        is_plain = reading.delimiter == "\t" and '"' not in head[skipped - 1]
+        is_plain = is_plain and _has_literal_quotes(_after(text, skipped), len(names))
+        records = _records(
+            _after(text, skipped),
+            delimiter=reading.delimiter if len(names) > 1 else _NO_DELIMITER,
+            skipinitialspace=_is_padded(head[skipped - 1 :], reading.delimiter),
+            quoting=csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL,
         )
+        yield from to_pieces(names, _fitted(records, len(names), number, file.label, reading))
 
 
-def _is_whole(line: str) -> bool:
-    return line.endswith(("\n", "\r")) or line.count('"') % 2 == 0
+def _header(lines: list[str], delimiter: str, reading: Reading) -> tuple[Any, list[str], str, int, int] | None:
+    """How well a delimiter fits, the header's names, the delimiter, and the header's row and last line."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows = [(row, reader.line_num) for row in islice(reader, SEARCHED_ROWS)]
+    if (index := find_header([row for row, _ in rows], reading.expected)) is None:
+        return None
+    names, line = rows[index]
+    return (matches(names, reading.expected), len(names)), names, delimiter, index + 1, line
 
 
-def _body(path: Path, layout: _Layout) -> IO[str]:
-    handle = path.open("rb")
-    handle.seek(layout.body_offset)
-    return io.TextIOWrapper(handle, "utf-8", newline="")
+def _is_padded(lines: list[str], delimiter: str) -> bool:
+    """The file is typed with `, ` throughout, and not only in its header."""
+    header, *rows = islice(csv.reader(lines, delimiter=delimiter), 6)
+    cells = header[1:] + [row[1] for row in rows if len(row) > 1 and row[1]]
+    return len(header) > 1 and all(cell.startswith(" ") for cell in cells)
 
 
-def _read_regular(path: Path, layout: _Layout) -> Iterator[Piece]:
-    positions = [str(index) for index in range(len(layout.names))]
-    number = layout.header_row + 1
-    with pa.OSFile(bytes(path)) as handle:
-        handle.seek(layout.body_offset)
-        for batch in pyarrow.csv.open_csv(
-            handle,
-            pyarrow.csv.ReadOptions(column_names=positions, block_size=4 << 20, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=layout.delimiter, newlines_in_values=True, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(positions, pa.string())),
-        ):
-            yield Piece(pa.Table.from_arrays(batch.columns, layout.names), np.arange(number, number + len(batch)))
-            number += len(batch)
+def _after(text: IO[str], lines: int) -> Iterator[str]:
+    text.seek(0)
+    return islice(text, lines, None)
 
 
-def _read_irregular(
-    path: Path, layout: _Layout, quoted: bool, label: str, notices: list[str]
+def _records(lines: Iterable[str], **dialect: Any) -> Iterator[Record]:
+    """An error's last argument is the lines of the row at fault."""
+    taken: list[str] = []
+    try:
+        for row in csv.reader((taken.append(line) or line for line in lines), strict=True, **dialect):  # type: ignore[func-returns-value]
+            yield row, taken
+            taken = []
+    except csv.Error as error:
+        raise csv.Error(str(error), taken) from None
+
+
+def _has_literal_quotes(lines: Iterable[str], width: int) -> bool:
+    """Plain TSV has no quoting. It shows where a quote, read as one, would break a whole row or join two."""
+
+    def are_rows(*lines: str) -> bool:
+        return all(line.count("\t") == width - 1 and not line.startswith("\t") for line in lines)
+
+    try:
+        records = _records(lines, delimiter="\t")
+        return any(width > 1 and len(taken) > 1 and are_rows(taken[0], taken[-1]) for _, taken in records)
+    except csv.Error as error:
+        taken = [line for line in error.args[1] if line.strip()]
+        is_cut = len(taken) == 1 and not taken[0].endswith(("\n", "\r")) and taken[0].count('"') % 2
+        return not is_cut and are_rows(taken[0], taken[-1])
+
+
+def _fitted(
+    records: Iterable[Record], width: int, header_row: int, label: str, reading: Reading
 ) -> Iterator[tuple[int, list[str]]]:
-    width, number = len(layout.names), layout.header_row
-    short: list[int] = []
-    with _body(path, layout) as lines:
-        reader = csv.reader(
-            lines,
-            delimiter=layout.delimiter,
-            skipinitialspace=layout.padded,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            strict=True,
-        )
-        try:
-            for number, row in enumerate(reader, layout.header_row + 1):
-                if any(cell.strip() for cell in row[width:]):
-                    raise InputError(
-                        f"{label}, row {number} has {len(row)} cells and the header has {width}. "
-                        f"Put double quotes around each cell that holds {layout.delimiter!r}."
-                    )
-                if len(row) == 1 < width and row[0] == "```":
-                    continue
-                if len(row) < width and any(cell.strip() for cell in row):
-                    short.append(number)
-                yield number, row[:width] + [""] * (width - len(row))
-        except csv.Error as error:
-            if "field limit" in str(error):
-                limits.check_document(limits.DOCUMENT_BYTES + 1, f"{label}, row {number + 1}")
-            if "end of data" in str(error):
-                problem = (
-                    "opens a quote that never closes, so the file may be cut short. Copy it again, or close the quote"
+    """Numbered rows, as wide as the header."""
+    number = header_row
+    short: list[str] = []
+    joined: list[str] = []
+    try:
+        for number, (row, lines) in enumerate(records, header_row + 1):
+            if "".join(row[width:]).strip():
+                raise InputError(
+                    f"{label}, row {number} has {len(row)} cells and the header has {width}. "
+                    f"Put double quotes around each cell that holds {reading.delimiter!r}."
                 )
-            else:
-                problem = 'has text after a closing quote. Quote the whole cell, and write each quote inside it as ""'
-            raise InputError(f"{label}, row {number + 1} {problem}.") from error
-    if short == [number] and not _ends_with_line_break(path):
-        raise InputError(
-            f"{label}, row {number} stops before its last cell, so the file may be cut short. "
-            "Copy it again, or complete the row."
-        )
-    if short:
-        notices.append(
-            f"{label} has {counted(len(short), 'row')} with fewer cells than the header, "
-            f"read with the last cells empty: {listed([str(row) for row in short])}."
-        )
-
-
-def _ends_with_line_break(path: Path) -> bool:
-    with path.open("rb") as handle:
-        handle.seek(-1, io.SEEK_END)
-        return handle.read() in b"\r\n"
+            if len(row) < width and row == ["```"]:
+                continue
+            if len(row) < width and "".join(row).strip():
+                if not short and not lines[-1].endswith(("\n", "\r")):
+                    raise InputError(
+                        f"{label}, row {number} stops before its last cell, so the file may be cut short. "
+                        "Copy it again, or complete the row."
+                    )
+                short.append(str(number))
+            if width == 1 < len(lines) and reading.delimiter == "\t":
+                joined.append(str(number))
+            yield number, row[:width] + [""] * (width - len(row))
+    except csv.Error as error:
+        if "field limit" in error.args[0]:
+            limits.check_document(limits.DOCUMENT_BYTES + 1, f"{label}, row {number + 1}")
+        problem = 'has text after a closing quote. Quote the whole cell, and write each quote inside it as ""'
+        if "end of data" in error.args[0]:
+            problem = "opens a quote that never closes, so the file may be cut short. Copy it again, or close the quote"
+        raise InputError(f"{label}, row {number + 1} {problem}.") from error
+    for rows, what in (
+        (short, "with fewer cells than the header, read with the last cells empty"),
+        (joined, "in which quotes join several lines"),
+    ):
+        if rows:
+            reading.notices.append(f"{label} has {counted(len(rows), 'row')} {what}: {listed(rows)}.")

@@ -54,7 +54,7 @@ def _read(file: InputFile) -> tuple[str, str]:
 
             title, text = read_html(data, file.label)
         else:
-            text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+            text = decode(data, file.encoding).replace("\r\n", "\n").replace("\r", "\n")
             title = find_title(text, file.format or "text")
     # Two pages that hold only pictures would otherwise be exact copies of each other.
     if not text or text.isspace():

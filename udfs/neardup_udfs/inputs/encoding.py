@@ -1,21 +1,26 @@
-"""Finds a text file's encoding, and converts it to UTF-8."""
+"""Turns bytes into text. chardet names every encoding but UTF-8."""
 
 import codecs
+import io
 import re
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO
+
+import chardet
 
 from neardup_udfs.errors import InputError
-from neardup_udfs.inputs.archives import scratch_file
 from neardup_udfs.inputs.formats import InputFile
 
-_BLOCK = 1 << 20
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-_LEGACY = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "koi8_r", "cp932", "euc_jp", "gb18030", "big5"]
+_CANDIDATES = (
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc-jp", "gb18030", "big5", "cp949", "cp874", "koi8-r"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+)
+# A few accents or symbols tell chardet next to nothing, and most files with so few are Western.
+_LEAST_CONFIDENCE = 0.08
+_HEAD_BYTES = 8192
+_SAMPLE_LINES = 2000
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1e]")
 _STRAY_BYTES = "neardup-windows-1252"
 
@@ -28,85 +33,52 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_STRAY_BYTES, _as_windows_1252)
 
 
-def is_binary(head: bytes) -> bool:
-    head = head[:8192]
-    return _wide_encoding(head) is None and len(_CONTROL.findall(head)) > max(2, len(head) // 50)
+def is_binary(data: bytes) -> bool:
+    head = data[:_HEAD_BYTES]
+    return _has_controls(head) and not (chardet.detect(head)["encoding"] or "").lower().startswith(("utf-16", "utf-32"))
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
-    """`declared` is what the file says of itself, believed only where the bytes are not Unicode."""
-    encoding = _wide_encoding(data[:8192])
-    if encoding is None:
-        try:
-            return data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            encoding = declared or _legacy_encoding(data)
-    return data.decode(encoding, _STRAY_BYTES).removeprefix("\ufeff")
+    """`declared` is what the user or the file says, and holds where the bytes are not Unicode."""
+    return data.decode(_encoding_of(io.BytesIO(data), declared), _STRAY_BYTES).removeprefix("\ufeff")
 
 
-def as_utf8(file: InputFile, scratch: Path, notices: list[str]) -> Path:
-    """The file itself when it is UTF-8, else a converted copy. Either may start with a byte order mark."""
+@contextmanager
+def open_text(file: InputFile, notices: list[str], newline: str = "") -> Iterator[IO[str]]:
+    """A table file, decoded as it is read."""
     with file.path.open("rb") as handle:
-        head = handle.read(8192)
-    if is_binary(head):
-        raise InputError(f"{file.label} holds binary data, not text. Give it the extension of its real format.")
-    encoding = _wide_encoding(head)
-    errors = "replace" if encoding else _STRAY_BYTES
-    if encoding is None:
-        block = _first_invalid_block(file.path)
-        if block is None:
-            return file.path
-        encoding = _legacy_encoding(block)
-        reading = (
-            "UTF-8 with stray Windows-1252 bytes" if encoding == "utf-8" else encoding.replace("cp12", "Windows-12")
-        )
-        notices.append(f"{file.label} is not UTF-8 and was read as {reading}.")
-    target = scratch_file(scratch)
-    decoder = codecs.getincrementaldecoder(encoding)(errors)
-    with file.path.open("rb") as handle, target.open("wb") as output:
-        while block := handle.read(_BLOCK):
-            output.write(decoder.decode(block).encode())
-        if decoder.getstate()[0] and errors == "replace":
-            raise InputError(f"{file.label} ends in the middle of a character, so it is cut short. Copy it again.")
-        output.write(decoder.decode(b"", final=True).encode())
-    return target
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _first_invalid_block(path: Path) -> bytes | None:
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    block = b""
-    with path.open("rb") as handle:
+        if not file.encoding and is_binary(handle.peek(_HEAD_BYTES)):
+            raise InputError(f"{file.label} holds binary data, not text. Give it the extension of its real format.")
+        encoding = _encoding_of(handle, file.encoding)
+        is_guess = encoding != file.encoding and not encoding.startswith("utf")
+        if is_guess:
+            notices.append(f"{file.label} is not UTF-8 and was read as {encoding}. If that is wrong, --set encoding=.")
+        handle.seek(0)
+        errors = _STRAY_BYTES if is_guess or encoding == "utf-8-sig" else "strict"
         try:
-            while following := handle.read(_BLOCK):
-                block = following
-                decoder.decode(block)
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError:
-            return block + handle.readline(_BLOCK)
-    return None
+            yield io.TextIOWrapper(handle, encoding, errors, newline)
+        except UnicodeError as error:
+            raise InputError(
+                f"{file.label} is not whole {encoding} text. Copy it again if it is cut short, or --set encoding=."
+            ) from error
 
 
-def _legacy_encoding(data: bytes) -> str:
-    sample = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_BLOCK]
-    text = sample.decode("utf-8", "replace")
-    invalid = text.count("\ufffd")
-    if len(re.findall(r"[^\x00-\x7f]", text)) >= 2 * invalid:
-        return "utf-8"
-    # Western text has its accented letters singly, and statistical detection is unreliable on so few of them.
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    if sum(len(run) for run in runs if len(run) > 2) < sum(map(len, runs)) / 3:
-        return "cp1252"
-    from charset_normalizer import from_bytes
+def _has_controls(head: bytes) -> bool:
+    return len(_CONTROL.findall(head)) > max(2, len(head) // 50)
 
-    best = from_bytes(sample, cp_isolation=_LEGACY).best()
-    return best.encoding if best else "cp1252"
+
+def _encoding_of(handle: IO[bytes], declared: str | None) -> str:
+    sample = handle.read(_HEAD_BYTES)
+    if not (_has_controls(sample) or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))):
+        # Lines of plain ASCII fit every encoding, and would drown the others.
+        handle.seek(0)
+        sample = b"".join(islice((line for line in handle if not line.isascii()), _SAMPLE_LINES))
+        text = sample.decode("utf-8", "replace")
+        foreign, invalid = len(text) - len(text.encode("ascii", "ignore")), text.count("\ufffd")
+        if (foreign and not invalid) if declared else foreign >= 2 * invalid:
+            return "utf-8-sig"
+    found = chardet.detect(sample, include_encodings=_CANDIDATES, prefer_superset=True)
+    name = (found["encoding"] or "utf-8-sig").lower()
+    if name in ("utf-16", "utf-32"):
+        return name
+    return declared or (name if found["confidence"] >= _LEAST_CONFIDENCE else "windows-1252")

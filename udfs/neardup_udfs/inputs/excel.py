@@ -5,14 +5,16 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from datetime import date, datetime, time
-from itertools import islice, repeat
+from itertools import islice
 from typing import IO, Any
 
 import openpyxl
 import pyarrow as pa
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import ARC_STYLE, STYLES_TYPE
 
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import limits
@@ -36,17 +38,13 @@ def read_excel(file: InputFile, reading: Reading) -> Iterator[Piece]:
         return
     try:
         with ExitStack() as stack:
-            with zipfile.ZipFile(file.path) as archive:
-                check_zip(archive, file)
-                has_formulas = any(_has_formulas(archive, name) for name in archive.namelist() if "worksheets/" in name)
-            book = _open(file, stack, values=True)
-            found = _find_sheet(book, file.label, reading)
+            book = _open(file, stack, values=False)
+            found = _find_sheet(book, file, stack, reading)
             if found is None:
                 return
             sheet, header_row, names = found
             limits.check_columns(len(names), file.label)
-            formulas = _open(file, stack, values=False)[sheet.title] if has_formulas else None
-            rows = islice(enumerate(_rows(sheet, formulas), 1), header_row, None)
+            rows = islice(enumerate(_rows(sheet, file, stack), 1), header_row, None)
             yield from to_pieces(names, ((number, _fit(row, names, number, file.label)) for number, row in rows))
     except _DAMAGE as error:
         raise InputError(
@@ -73,30 +71,26 @@ def write_excel(tables: Iterator[pa.Table], stream: IO[bytes], label: str) -> No
 
 
 def _open(file: InputFile, stack: ExitStack, values: bool) -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        book = openpyxl.load_workbook(stack.enter_context(file.path.open("rb")), read_only=True, data_only=values)
-    for sheet in book.worksheets:
+    reader = ExcelReader(stack.enter_context(file.path.open("rb")), read_only=True, data_only=values)
+    check_zip(reader.archive, file)
+    reader.read_manifest()
+    # openpyxl looks for the styles, which tell dates from numbers, only under their usual name.
+    styles, parts = reader.package.find(STYLES_TYPE), reader.archive.NameToInfo
+    if styles and styles.PartName[1:] in parts:
+        parts[ARC_STYLE] = parts[styles.PartName[1:]]
+    with warnings.catch_warnings(action="ignore"):
+        reader.read()
+    for sheet in reader.wb.worksheets:
         # Some writers state a smaller range than they fill.
         sheet.reset_dimensions()
-    return stack.enter_context(closing(book))
+    return reader.wb
 
 
-def _has_formulas(archive: zipfile.ZipFile, name: str) -> bool:
-    with archive.open(name) as part:
-        tail = b""
-        while block := part.read(1 << 20):
-            if b"</f>" in tail + block:
-                return True
-            tail = block[-3:]
-    return False
-
-
-def _find_sheet(book: Any, label: str, reading: Reading) -> tuple[Any, int, list[str]] | None:
+def _find_sheet(book: Any, file: InputFile, stack: ExitStack, reading: Reading) -> tuple[Any, int, list[str]] | None:
     """The sheet, the number of its header row, and a name for each column in use."""
     found = []
     for sheet in book.worksheets:
-        rows = list(islice(_rows(sheet, None), SEARCHED_ROWS))
+        rows = list(islice(_rows(sheet, file, stack), SEARCHED_ROWS))
         if (index := find_header(rows, reading.expected)) is not None:
             width = max(at for row in rows[index:] for at, cell in enumerate(row, 1) if cell)
             found.append((sheet, index + 1, (rows[index] + [""] * width)[:width]))
@@ -104,19 +98,19 @@ def _find_sheet(book: Any, label: str, reading: Reading) -> tuple[Any, int, list
         return None
     best = max(found, key=lambda item: (item[0].sheet_state == "visible", matches(item[2], reading.expected)))
     if others := [quoted(sheet.title) for sheet, _, _ in found if sheet is not best[0]]:
-        reading.notices.append(f"Read the sheet {quoted(best[0].title)} of {label}, and not {listed(others)}.")
+        reading.notices.append(f"Read the sheet {quoted(best[0].title)} of {file.label}, and not {listed(others)}.")
     return best
 
 
-def _rows(sheet: Any, formulas: Any) -> Iterator[list[str]]:
+def _rows(sheet: Any, file: InputFile, stack: ExitStack) -> Iterator[list[str]]:
     """A formula gives its saved result. A script that wrote `=1+1` as text saved none, and that text is kept."""
-    typed_rows = repeat(()) if formulas is None else formulas.iter_rows(values_only=True)
-    for cells, typed in zip(sheet.iter_rows(), typed_rows, strict=False):
-        row = [_spelt(cell) for cell in cells]
-        for index, formula in enumerate(typed):
-            if cells[index].value is None and cells[index].data_type == "n" and isinstance(formula, str):
-                row[index] = formula
-        yield row
+    saved = None
+    for index, cells in enumerate(sheet.iter_rows()):
+        if any(cell.data_type == "f" for cell in cells):
+            saved = saved or enumerate(_open(file, stack, values=True)[sheet.title].iter_rows())
+            results = zip(cells, next(row for at, row in saved if at == index), strict=True)
+            cells = [cell if result.value is None and result.data_type == "n" else result for cell, result in results]
+        yield [_spelt(cell) for cell in cells]
 
 
 def _spelt(cell: Any) -> str:

@@ -1,5 +1,6 @@
 """Writes the kept rows in the format that the input came in. Exports are data: every value stays as it was."""
 
+import base64
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,13 +20,19 @@ from neardup_udfs.inputs.pieces import BLOCK_BYTES
 from neardup_udfs.inputs.values import as_strings
 
 _FILE_LIST = ("doc_id", "path", "source", "title")
+_CHUNK_COLUMNS = ("chunk_id", "doc_id", "ordinal", "token_count", "text")
 # orjson is several times quicker than `dumps`, but has no NaN and no integers past 64 bits.
 _QUICK_TYPES = {pa.string(), pa.large_string(), pa.int32(), pa.int64(), pa.bool_()}
 
 
 def write_kept(batches: pa.RecordBatchReader, staged: Staged, folder: Path, stem: str) -> Path:
     """Streams `batches` to `folder/<stem>.<extension>`, which appears only once it is whole."""
-    form, names = staged.format, batches.schema.names
+    form = staged.format
+    # A chunk's text is its own, not a cell of the input.
+    chunk_text = {staged.text_column} if stem == "kept_chunks" else set()
+    names = [name for name in batches.schema.names if name not in staged.nested or name in chunk_text]
+    if form == "parquet" and staged.schema:
+        batches = _as_staged(batches, staged, {*_CHUNK_COLUMNS, *chunk_text} if chunk_text else set())
     if form == "documents":
         form = "csv" if stem == "kept_documents" else "jsonl"
         if form == "csv":
@@ -33,8 +40,7 @@ def write_kept(batches: pa.RecordBatchReader, staged: Staged, folder: Path, stem
     plain = f"{stem}.{form}"
     target = folder / (f"{plain}.{staged.compression}" if staged.compression else plain)
     headers = _headers(names, staged, repeats_allowed=form in ("csv", "tsv", "xlsx"))
-    # A chunk's text is its own, not a cell of the input.
-    mixed = set(staged.mixed_columns) - ({staged.text_column} if stem == "kept_chunks" else set())
+    mixed = set(staged.mixed_columns) - chunk_text
     tables = _tables(batches, names, mixed if form not in ("json", "jsonl") else set(), headers)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -60,6 +66,27 @@ def write_kept(batches: pa.RecordBatchReader, staged: Staged, folder: Path, stem
     return target
 
 
+def _as_staged(batches: pa.RecordBatchReader, staged: Staged, made: set[str]) -> pa.RecordBatchReader:
+    """Gives the input's columns back the types that they had before DuckDB. Those in `made` are not the input's."""
+    own = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(staged.schema)))
+    wanted = {field.name: field.type for field in own if field.name not in made}
+    fields = [field.with_type(_restored(field.type, wanted.get(field.name))) for field in batches.schema]
+    schema = pa.schema(fields, None if made else own.metadata)
+    return pa.RecordBatchReader.from_batches(schema, (batch.cast(schema) for batch in batches))
+
+
+def _restored(kind: pa.DataType, wanted: pa.DataType | None) -> pa.DataType:
+    if wanted is None or "extension" in str(wanted):
+        return kind
+    if pa.types.is_dictionary(wanted):
+        # Several files together may have more categories than one file's indices can count.
+        wanted = pa.dictionary(pa.int32(), wanted.value_type, wanted.ordered)
+    try:
+        return pa.nulls(1, kind).cast(wanted).type
+    except pa.ArrowException:
+        return kind
+
+
 def _headers(names: list[str], staged: Staged, repeats_allowed: bool) -> list[str]:
     headers = [staged.headers.get(name, name) for name in names]
     return headers if repeats_allowed or len(set(headers)) == len(headers) else names
@@ -67,7 +94,8 @@ def _headers(names: list[str], staged: Staged, repeats_allowed: bool) -> list[st
 
 def _tables(batches: pa.RecordBatchReader, names: list[str], mixed: set[str], headers: list[str]) -> Iterator[pa.Table]:
     """Starts with an empty table, which gives a writer the columns. Strings in `mixed` columns lose their quotes."""
-    yield pa.Table.from_batches([], batches.schema).select(names).rename_columns(headers)
+    empty = batches.schema.empty_table().select(names).rename_columns(headers)
+    yield empty.replace_schema_metadata(batches.schema.metadata)
     for batch in batches:
         table = pa.Table.from_batches([batch]).select(names)
         for name in mixed.intersection(names):

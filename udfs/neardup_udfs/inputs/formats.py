@@ -49,6 +49,8 @@ class InputFile:
     """Of the archive that it came from."""
     real_format: str | None = None
     """Where the content overrules the extension."""
+    encoding: str | None = None
+    """What the user says that text is, where it is not Unicode."""
 
     @cached_property
     def format(self) -> str | None:

@@ -7,7 +7,7 @@ from statistics import median_high
 import numpy as np
 import pyarrow as pa
 
-from neardup_udfs.inputs.pieces import BLOCK_BYTES, Piece
+from neardup_udfs.inputs.pieces import Piece, in_blocks
 
 SEARCHED_ROWS = 50
 
@@ -38,19 +38,6 @@ def find_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> int
 
 def to_pieces(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> Iterator[Piece]:
     """`rows` are numbered, and as wide as `names`. There is always a piece, so that the columns are known."""
-    numbers: list[int] = []
-    block: list[list[str]] = []
-    size = 0
-    for number, row in rows:
-        numbers.append(number)
-        block.append(row)
-        size += sum(map(len, row)) + 50 * len(row)
-        if size > BLOCK_BYTES:
-            yield _piece(names, numbers, block)
-            numbers, block, size = [], [], 0
-    yield _piece(names, numbers, block)
-
-
-def _piece(names: Sequence[str], numbers: list[int], rows: list[list[str]]) -> Piece:
-    columns = [pa.array([row[index] for row in rows], pa.string()) for index in range(len(names))]
-    return Piece(pa.Table.from_arrays(columns, names=list(names)), np.array(numbers, np.int64))
+    for numbers, block in in_blocks((number, row, sum(map(len, row)) + 50 * len(row)) for number, row in rows):
+        columns = [pa.array([row[index] for row in block], pa.string()) for index in range(len(names))]
+        yield Piece(pa.Table.from_arrays(columns, names=list(names)), np.array(numbers, np.int64))

@@ -77,7 +77,11 @@ def _derive_ids(keys: pa.Table, rows: Rows, notices: list[str]) -> pa.Table:
     nameless = keys.filter(missing)
     if not len(nameless):
         return keys
-    described = [pc.fill_null(nameless[name].cast(pa.string()), "") for name in _DESCRIBING]
+    described = []
+    for name in _DESCRIBING:
+        # Of what a path or the metadata implies, only the scope makes a row another document.
+        counts = rows.lists(name)[np.asarray(nameless["row"])] | (name == "scope")
+        described.append(pc.fill_null(pc.if_else(counts, nameless[name].cast(pa.string()), ""), ""))
     details = pc.binary_join_element_wise(*described, "\x1f").cast(pa.binary()).to_pylist()
     digests = rows.text_digests(np.asarray(nameless["row"]))
     ids = [hashlib.sha256(text + detail).hexdigest()[:16] for text, detail in zip(digests, details, strict=True)]

@@ -34,6 +34,10 @@ class Staged:
     """Columns of more than one type, which the staged file holds as text."""
     headers: dict[str, str] = field(default_factory=dict)
     """The input's header for each column that had to be renamed."""
+    nested: list[str] = field(default_factory=list)
+    """Columns that only repeat a field of another, and so stay out of the exports."""
+    schema: str = ""
+    """The Arrow schema of the input's own columns in base64, since DuckDB has fewer types."""
 
 
 def load_staged(folder: Path) -> Staged:

@@ -12,7 +12,7 @@ from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.notices import cause
 from neardup_udfs.inputs.pieces import BLOCK_BYTES, Piece
 
-_PLAIN = [(pa.string_view(), pa.string()), (pa.binary_view(), pa.binary()), (pa.json_(), pa.string())]
+_PLAIN = {pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}
 
 
 def read_parquet(file: InputFile, columns: Sequence[str] | None = None) -> Iterator[Piece]:
@@ -37,9 +37,9 @@ def read_parquet(file: InputFile, columns: Sequence[str] | None = None) -> Itera
 
 
 def _plain(table: pa.Table) -> pa.Table:
-    """Arrow cannot pick rows from views, and the JSON type is kept for the JSON reader's mixed columns."""
+    """Arrow cannot pick rows from views, JSON marks mixed columns here, and DuckDB would round a wide decimal."""
     for index, field in enumerate(table.schema):
-        for kind, plain in _PLAIN:
-            if field.type == kind:
-                table = table.set_column(index, field.name, table.column(index).cast(plain))
+        is_text = field.type == pa.json_() or getattr(field.type, "precision", 0) > 38
+        if plain := pa.string() if is_text else next((_PLAIN[view] for view in _PLAIN if field.type == view), None):
+            table = table.set_column(index, field.name, table.column(index).cast(plain))
     return table

@@ -1,7 +1,9 @@
 """The unit in which every reader hands over rows."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -31,3 +33,16 @@ class Reading:
     delimiter: str = ","
     writes_nulls: bool = False
     """A JSON file spells out its nulls, where others leave the key out."""
+
+
+def in_blocks(rows: Iterable[tuple[int, Any, int]]) -> Iterator[tuple[list[int], list[Any]]]:
+    """Takes each row's number, cells and size, and gives numbers and cells in blocks, the last perhaps empty."""
+    numbers, block, total = [], [], 0
+    for number, row, size in rows:
+        numbers.append(number)
+        block.append(row)
+        total += size
+        if total > BLOCK_BYTES:
+            yield numbers, block
+            numbers, block, total = [], [], 0
+    yield numbers, block

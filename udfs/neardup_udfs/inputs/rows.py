@@ -53,6 +53,10 @@ class Rows:
             tables.append(pa.table(columns))
         return pa.concat_tables(tables)
 
+    def lists(self, role: str) -> NDArray[np.bool_]:
+        """For each row, whether a plain column of its file plays the role."""
+        return np.repeat([source.lists(role) for source in self.sources], np.diff(self.starts))
+
     def pieces(self) -> Iterator[tuple[Source, int, int, Cells]]:
         """Each piece with its source, and its first row's index in that source and among all rows."""
         for source, first in zip(self.sources, self.starts, strict=False):
@@ -72,7 +76,8 @@ class Rows:
         digests = []
         for source, cells in self._take(rows, text_only=False):
             count = len(cells.pop(source.roles["text"]))
-            values = {source.names.get(column, column[0]): _comparable(cells[column]) for column in cells}
+            listed = [column for column in cells if column not in source.implied]
+            values = {source.names.get(column, column[0]): _comparable(cells[column]) for column in listed}
             for index in range(count):
                 row = {name: column[index] for name, column in values.items() if column[index] not in (None, "")}
                 digests.append(hashlib.sha256(_sorted_json(row).encode()).digest())

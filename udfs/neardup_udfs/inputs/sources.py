@@ -37,6 +37,23 @@ class Source:
     roles: dict[str, Column] = field(default_factory=dict)
     names: dict[Column, str] = field(default_factory=dict)
     """What each column is called in the staged file."""
+    implied: dict[Column, tuple[Column, Callable[[pa.ChunkedArray], pa.Array]]] = field(default_factory=dict)
+    """Columns that the file does not list, each with the column that it is worked out from."""
+    nested: set[Column] = field(default_factory=set)
+    """Those of them that only repeat a field of that column."""
+
+    def add(
+        self, name: str, origin: Column, read: Callable[[pa.ChunkedArray], pa.Array], is_nested: bool = False
+    ) -> None:
+        """Gives the source a column of strings that is worked out from `origin`."""
+        self.types[name, 0] = {pa.string()}
+        self.implied[name, 0] = origin, read
+        if is_nested:
+            self.nested.add((name, 0))
+
+    def lists(self, role: str) -> bool:
+        """The role is played by a plain column of the file."""
+        return role in self.roles and self.roles[role] not in self.implied and "." not in self.roles[role][0]
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -44,10 +61,13 @@ class Source:
     def read(self, columns: Collection[Column]) -> Iterator[tuple[int, dict[Column, pa.ChunkedArray]]]:
         """The index of each piece's first row, and its columns. One that the piece lacks is all null."""
         start = 0
-        for table in self.tables(columns):
+        implied = {column: self.implied[column] for column in columns if column in self.implied}
+        for table in self.tables({*columns, *(origin for origin, _ in implied.values())} - set(implied)):
             if len(table):
                 found = dict(zip(_columns(table.schema), table.columns, strict=True))
                 absent = pa.chunked_array([pa.nulls(len(table))])
+                for column, (origin, read) in implied.items():
+                    found[column] = pa.chunked_array([read(found.get(origin, absent))])
                 yield start, {column: found.get(column, absent) for column in columns}
                 start += len(table)
 

@@ -1,5 +1,6 @@
 """Stages a corpus: any files in, one Parquet file with the standard columns out."""
 
+import base64
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,10 +23,11 @@ from neardup_udfs.inputs.notices import cause, counted, quoted
 from neardup_udfs.inputs.own_columns import OwnColumns, unify
 from neardup_udfs.inputs.pieces import BLOCK_BYTES
 from neardup_udfs.inputs.rows import Rows, texts_of, vectors_of
+from neardup_udfs.inputs.sources import Source
 from neardup_udfs.inputs.values import VECTOR
 
 # Raise it when the same files would be staged differently, so that workspaces are staged again.
-_VERSION = 1
+_VERSION = 2
 
 _STANDARD = {
     "row": pa.int64(),
@@ -48,6 +50,7 @@ def stage(
     *,
     id_column: str | None = None,
     text_column: str | None = None,
+    encoding: str | None = None,
     ignore: Sequence[Path] = (),
 ) -> Staged:
     """Writes rows.parquet and manifest.json into `folder`, unless they are up to date. A failure leaves the old ones.
@@ -59,7 +62,7 @@ def stage(
     input_files, reference_files = (find_files(arguments, [*ignore, folder]) for arguments in (inputs, references))
     origin = {
         "version": _VERSION,
-        "arguments": [list(map(str, inputs)), list(map(str, references)), id_column, text_column],
+        "arguments": [list(map(str, inputs)), list(map(str, references)), id_column, text_column, encoding],
         "files": [list(map(_state, files)) for files in (input_files, reference_files)],
     }
     if staged := load_if_current(folder, origin):
@@ -67,7 +70,7 @@ def stage(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder) as scratch:
-            opener = Opener(Path(scratch), id_column, text_column, [])
+            opener = Opener(Path(scratch), id_column, text_column, encoding, [])
             staged = _stage(_without_references(input_files, reference_files, opener.notices), reference_files, opener)
             publish(Path(scratch), folder, staged, origin)
     except OSError as error:
@@ -123,7 +126,14 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
         and not any(source.reading.writes_nulls for source in sources if not source.is_reference),
         mixed_columns=own.mixed,
         headers=own.headers,
+        nested=sorted({source.names[column] for source in sources for column in source.nested & set(source.names)}),
+        schema=base64.b64encode(pa.schema(own.fields, _metadata(first)).serialize()).decode(),
     )
+
+
+def _metadata(source: Source) -> dict[bytes, bytes] | None:
+    """What pandas or Hugging Face noted in a Parquet file, such as an index or the names of classes."""
+    return next((table.schema.metadata for table in source.tables([])), None)
 
 
 def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int | None, list[int]]:

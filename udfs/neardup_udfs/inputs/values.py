@@ -53,7 +53,7 @@ def as_strings(column: pa.ChunkedArray) -> pa.ChunkedArray:
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
             if not isinstance(column.type, pa.BaseExtensionType):
                 return column.cast(pa.string())
-    return pa.chunked_array([pa.array(map(_as_string, python_values(column)), pa.string())])
+    return pa.chunked_array([pa.array(map(as_string, python_values(column)), pa.string())])
 
 
 def trimmed(strings: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -106,7 +106,7 @@ def as_vectors(column: pa.ChunkedArray) -> pa.Array:
     return pc.if_else(empty, pa.scalar(None, VECTOR), vectors) if pc.any(empty).as_py() else vectors
 
 
-def _as_string(value: Any) -> str | None:
+def as_string(value: Any) -> str | None:
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, float):
