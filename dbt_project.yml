@@ -9,6 +9,8 @@ clean-targets: [target, logs]
 flags:
   send_anonymous_usage_stats: false
 
+on-run-start:
+  - "{{ neardup.start_build() }}"
 on-run-end:
   - "{{ neardup.finish_build(results) }}"
 

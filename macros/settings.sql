@@ -11,14 +11,15 @@
 {% endmacro %}
 
 
-{# Every setting as JSON, for Python to check. #}
-{% macro settings_json() %}
-    {% set values = {} %}
-    {% for name in var('neardup_defaults') %}
+{# What Python needs to start a build: every setting, unchecked, and which of them the user gave. #}
+{% macro request() %}
+    {% set values, given = {}, [] %}
+    {% for name, default in var('neardup_defaults').items() %}
         {% do values.update({name: neardup.setting(name)}) %}
+        {% if var('neardup_' ~ name, none) not in (none, '') %}{% do given.append(name) %}{% endif %}
     {% endfor %}
     {% do values.update({'workspace': neardup.workspace()}) %}
-    {{ return(tojson(values)) }}
+    {{ return({'version': '0.1.0', 'target': var('neardup_target', target.name), 'given': given, 'settings': values}) }}
 {% endmacro %}
 
 

@@ -5,21 +5,19 @@ import json
 import os
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from boltons.fileutils import atomic_save
 from dbt.cli.main import dbtRunner, dbtRunnerResult
-from dbt.contracts.graph.manifest import Manifest
-from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
 
 from neardup import dbt_shortcuts, project
-from neardup_udfs import runtime
+from neardup_udfs import dbt_internals, runtime
 from neardup_udfs.errors import InputError
 from neardup_udfs.user_cache import user_cache
 from neardup_udfs.workspace import Workspace
@@ -89,12 +87,11 @@ class DbtSession:
             os.environ.clear()
             os.environ.update(before)
             runtime.close()
-            if DuckDBConnectionManager._ENV is not None:
-                DuckDBConnectionManager._ENV.close()
-                DuckDBConnectionManager.close_all_connections()
+            dbt_internals.close_database()
 
-    def _invoke(self, arguments: list[str], manifest: Manifest | None) -> dbtRunnerResult:
-        variables = _as_variables(self.shape if manifest is None else self.settings)
+    def _invoke(self, arguments: list[str], manifest: Any) -> dbtRunnerResult:
+        # The command line runs on the workspace that it is given, whichever dbt target owns it.
+        variables = _as_variables((self.shape if manifest is None else self.settings) | {"target": ""})
         options = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder), "--vars", variables]
         options += ["--target-path", str(self.target), "--log-path", str(self.workspace.cache / "logs")]
         options += ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-version-check"]
@@ -105,28 +102,23 @@ class DbtSession:
         """Keep a file in the user's cache, if that can be written."""
         with suppress(OSError):
             self.parsed.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self.parsed, delete=False) as draft:
-                draft.write(content)
-            Path(draft.name).replace(self.parsed / name)
+            with atomic_save(str(self.parsed / name), part_file=f"{name}.{uuid4().hex}") as file:
+                file.write(content)
             for old in sorted(self.parsed.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_PARSES_KEPT]:
                 shutil.rmtree(old, ignore_errors=True)
 
-    def _manifest(self) -> Manifest:
+    def _manifest(self) -> Any:
         """The parsed project. Parsing takes seconds, so the result is shared between runs and workspaces."""
         with suppress(Exception):  # A missing or damaged file is parsed again.
-            manifest = Manifest.from_msgpack(
-                (self.parsed / "manifest").read_bytes(), decoder=extended_mashumuro_decoder
-            )
-            manifest.build_flat_graph()
-            return manifest
+            return dbt_internals.unpack((self.parsed / "manifest").read_bytes())
         start = ["--no-partial-parse"]
         with suppress(OSError, ValueError):  # Only what differs from the latest parse is parsed again.
             latest = max(self.parsed.parent.glob("*/manifest"), key=lambda path: path.stat().st_mtime)
             start = ["--partial-parse", "--partial-parse-file-path", str(latest)]
         outcome = self._invoke(["parse", *start, "--no-write-json"], None)
-        if not isinstance(outcome.result, Manifest):
+        if not outcome.success:
             raise InputError(f"dbt cannot read the project: {' '.join(str(outcome.exception).split())}")
-        self._remember("manifest", outcome.result.to_msgpack(extended_mashumaro_encoder))
+        self._remember("manifest", dbt_internals.pack(outcome.result))
         return outcome.result
 
     def invoke(self, *arguments: str) -> dbtRunnerResult:
@@ -139,10 +131,7 @@ class DbtSession:
         if not page.exists():
             manifest = self._manifest()
             # As a package, neardup leaves a project's front page alone. Here it is the project.
-            manifest.docs["doc.dbt.__overview__"].block_contents = manifest.docs[
-                "doc.neardup.__neardup__"
-            ].block_contents
-            manifest.write(str(self.target / "manifest.json"))
+            dbt_internals.write_with_front_page(manifest, "doc.neardup.__neardup__", self.target / "manifest.json")
             self._invoke(["docs", "generate", "--static", "--no-compile", "--empty-catalog"], manifest)
             page = self.target / "static_index.html"
             self._remember("docs.html", page.read_bytes())

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 
 from neardup import project, summary
 from neardup.report import write_report
-from neardup.tables import last_build, open_tables
-from neardup_udfs import preparation, settings
+from neardup.tables import Tables, last_build, open_tables
+from neardup_udfs import preparation, publishing, settings
 from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
 from neardup_udfs.workspace import DATABASE_NAME, Workspace, busy, make_ready, set_aside
 
@@ -86,8 +87,14 @@ def run(workspace: Workspace, chosen: dict[str, Any], user_rules: list[Path]) ->
             if tables.failures:
                 print(summary.failure(tables, workspace), file=sys.stderr)
                 return 1
-            print(summary.success(tables, workspace))
+            print(summary.success(tables, workspace), flush=True)
+        publishing.acknowledge(workspace)
     return 0
+
+
+def report_through(connection: DuckDBPyConnection, failures: list[dict[str, Any]], workspace: Workspace) -> None:
+    """The entry point by which any dbt build ends with its report."""
+    write_report(Tables(connection, failures), workspace)
 
 
 def report(workspace: Workspace) -> None:

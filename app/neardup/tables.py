@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -54,8 +53,7 @@ def open_tables(workspace: Workspace) -> Iterator[Tables]:
     workspace.check_format()
     build = last_build(workspace)
     # A dbt project that uses neardup as a package may keep its database elsewhere.
-    recorded = Path(build.get("database", DATABASE_NAME))
-    database = workspace.root / DATABASE_NAME if recorded.name == DATABASE_NAME else recorded
+    database = workspace.root / (build.get("database") or DATABASE_NAME)
     if not database.exists():
         raise InputError(
             f"{workspace.root} holds no run. Run `neardup run INPUT` first, or name the workspace with -w."

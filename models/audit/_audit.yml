@@ -26,17 +26,6 @@ models:
           Whether two of its texts are less alike than its weakest link, as in a series where each text resembles only
           the last.
 
-  - name: component_sizes
-    description: >
-      One row for each size of component, to show whether duplicates come in pairs or in crowds.
-    config: {meta: {grain: [size]}}
-    columns:
-      - *size
-      - name: component_count
-        description: How many components have that size.
-      - name: chain_count
-        description: How many of those are chains.
-
   - name: percolation
     description: >
       One row for each band edge, with the largest component that merging every pair from that score up would make. A
@@ -161,6 +150,13 @@ models:
       - name: is_dropped
         description: 1 if this run would drop it.
 
+  - name: embedding_tally
+    description: One row, made after every model that embeds, with what the model did in this invocation.
+    config: {meta: {grain: []}}
+    columns:
+      - name: texts_embedded
+        description: How many texts the model embedded. Those found in the cache do not count.
+
   - name: current_run
     description: >
       One row that sums up this run, for the tests to compare with the last good one. It joins `runs` only if the gate
@@ -259,7 +255,8 @@ models:
 
   - name: gate
     description: >
-      One row, built only if every data test passes. All that is published depends on it, so a failed run leaves the
+      One row, built only if every data test passes and no table that it rests on is out of date.
+      All that is published depends on it, so a failed run leaves the
       last good results in place. Under `dbt run`, which skips tests, it runs their SQL itself.
     config: {meta: {grain: []}}
     columns:

@@ -1,7 +1,3 @@
--- These come first because they may embed, and this run's count must include them.
--- depends_on: {{ ref('neardup', 'residual_tests') }}
--- depends_on: {{ ref('neardup', 'label_scores') }}
-
 with stored_runs as (
     select * from {{ ref('neardup', 'stored_runs') }}
 ),
@@ -19,7 +15,15 @@ review_queue as (
 ),
 
 component_sizes as (
-    select * from {{ ref('neardup', 'component_sizes') }}
+    select
+        size,
+        count(*) as component_count
+    from {{ ref('neardup', 'components') }}
+    group by size
+),
+
+embedding_tally as (
+    select * from {{ ref('neardup', 'embedding_tally') }}
 ),
 
 calibration_card as (
@@ -83,7 +87,7 @@ select
     fates.*,
     (select count(*) from candidate_pairs) as candidate_pairs,
     (select count(*) + coalesce(max(review_queue.pairs_left_out), 0) from review_queue) as review_pairs,
-    neardup_texts_embedded(settings.config) as texts_embedded,
+    embedding_tally.texts_embedded,
     greatest(components.largest, least(fates.chunks, 1)) as largest_component,
     calibration_card.search_recall,
     (select median(document_profile.token_count) from document_profile) as median_tokens,
@@ -111,5 +115,6 @@ select
     ) as settings
 from fates
 cross join components
+cross join embedding_tally
 cross join calibration_card
 cross join settings

@@ -34,7 +34,66 @@ expectation_results as (
     select * from {{ ref('neardup', 'expectation_results') }}
 ),
 
+current_run as (
+    select * from {{ ref('neardup', 'current_run') }}
+),
+
+last_run as (
+    select * from {{ ref('neardup', 'stored_runs') }}
+    qualify run_id = max(run_id) over ()
+),
+
+item_fates as (
+    select * from {{ ref('neardup', 'item_fates') }}
+),
+
+undone as (
+    select
+        count(*) filter (level = 'document') as documents,
+        count(*) filter (level = 'chunk') as chunks
+    from {{ source('neardup', 'keepers') }} as last_keepers
+    inner join item_fates using (level, item_id)
+    where last_keepers.canonical_id is not null and item_fates.fate = 'kept'
+),
+
+-- Only those that can change what merges.
+setting_values as (
+    select
+        last_run.run_id,
+        unnest([
+            {%- for name in var('neardup_defaults') if name not in [
+                'input', 'workspace', 'labels', 'overrides', 'accept_changes', 'expectations', 'queries',
+                'compare_models', 'review_limit', 'threshold_model', 'threshold_chunker', 'threads', 'memory_limit',
+                'time_budget', 'ray_address'
+            ] %}'{{ name }}', {% endfor -%}
+        ]) as name,
+        coalesce(nullif(json_extract_string(last_run.settings, name), '[]'), 'empty') as earlier,
+        coalesce(nullif(json_extract_string(current_run.settings, name), '[]'), 'empty') as later,
+        last_run.settings as known
+    from last_run
+    cross join current_run
+),
+
+changed_settings as (
+    select
+        run_id,
+        format('{} was {} and is {}', name, earlier, later) as change
+    from setting_values
+    -- A setting that a newer release adds is no change.
+    where earlier != later and json_exists(known, name)
+),
+
 raised as (
+    select
+        'history' as topic,
+        format(
+            'Settings changed since run {}: {}. Merges undone: {} of documents and {} of chunks.',
+            changed_settings.run_id, string_agg(change, '; ' order by change), undone.documents, undone.chunks
+        ) as message
+    from changed_settings
+    cross join undone
+    group by changed_settings.run_id, undone.documents, undone.chunks
+    union all
     select
         'input' as topic,
         unnest(notices) as message

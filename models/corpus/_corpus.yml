@@ -203,6 +203,27 @@ models:
       - name: document_count
         description: How many distinct document texts have it, once for each way that it is punctuated.
 
+  - name: stored_keepers
+    description: >
+      One row for each document and chunk that this run knows from an earlier one. It keeps keepers and group ids steady
+      from run to run. The rows are the last good run's, unless the input is more like a corpus that was set aside.
+    config: {meta: {grain: [level, item_id]}}
+    columns:
+      - name: level
+        description: '{{ doc("neardup_item_level") }}'
+      - name: item_id
+        description: '{{ doc("neardup_item_id") }}'
+      - name: text_hash
+        description: The first 12 characters of the text's hash, enough to notice an edit.
+      - name: kept_since
+        description: '{{ doc("neardup_kept_since") }}'
+      - name: group_id
+        description: '{{ doc("neardup_group_id") }}'
+      - name: canonical_id
+        description: '{{ doc("neardup_canonical_id") }}'
+      - name: set_aside_from
+        description: The earlier run that the row comes from. Null for the last good run.
+
   - name: ranked_documents
     description: >
       One row for each document, in the order in which keepers are chosen: the reference, then the highest priority,

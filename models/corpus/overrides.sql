@@ -7,9 +7,7 @@ settings as (
 ),
 
 stored as (
-    select * from {{ neardup.state_file('overrides', {
-        'sequence': 'bigint', 'pair_key': 'varchar', 'labeller': 'varchar', 'verdict': 'varchar'
-    }) }}
+    select * from {{ source('neardup', 'overrides') }}
     qualify sequence = max(sequence) over (partition by pair_key, lower(labeller))
 ),
 

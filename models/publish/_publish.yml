@@ -112,10 +112,13 @@ models:
 
   - name: keepers
     description: >
-      One row for each document and chunk of this run. It is saved to the workspace's state, and the next run reads it
-      as `stored_keepers`.
-    config: {meta: {grain: [level, item_id]}}
+      One row for each document and chunk of this run, and of each run that is set aside. A run is set aside when the
+      next one loses a third of its documents, so that its keepers and group ids return if its corpus does. The rows are
+      saved to the workspace's state.
+    config: {meta: {grain: [run_id, level, item_id]}}
     columns:
+      - name: run_id
+        description: This run, or one that is set aside.
       - &level
         name: level
         description: '{{ doc("neardup_item_level") }}'
@@ -193,26 +196,42 @@ models:
         description: The item's document. Null if the item left the input.
       - *canonical_id
 
-  - name: exported_documents
+  - name: change_feed
     description: >
-      One row for each input row that goes into the file `kept_documents`. It has the input's own columns in the input's
-      order, and leaves out the reference.
-    config: {meta: {grain: null}}
+      The net changes to the kept documents and chunks since any earlier run, without the reference. One row for each item
+      and span of runs in which it was not as it is now. With the last run that you loaded as your cursor, or 0 for
+      none, select `where CURSOR between first_cursor and last_cursor`.
+    config:
+      meta: {grain: [level, item_id, first_cursor]}
+      materialized: table
+      contract: {enforced: true}
     columns:
-      - name: doc_id
-        description: The input's own `doc_id`, or the document's id if the input has no such column.
-
-  - name: exported_chunks
-    description: >
-      One row for each chunk that goes into the file `kept_chunks`: the table of that name, in order and without the
-      reference.
-    config: {meta: {grain: [chunk_id]}}
-    columns:
-      - *chunk_id
-      - *doc_id
-      - *ordinal
-      - *token_count
-      - *text
+      - name: run_id
+        data_type: integer
+        description: This run, which is your cursor once you have applied its changes.
+      - name: first_cursor
+        data_type: integer
+        description: The first run since which this is the item's net change.
+      - name: last_cursor
+        data_type: integer
+        description: The last such run.
+      - name: level
+        data_type: varchar
+        description: '{{ doc("neardup_item_level") }}'
+      - name: item_id
+        data_type: varchar
+        description: '{{ doc("neardup_item_id") }}'
+      - name: change
+        data_type: varchar
+        description: '`add`, `update` (any column changed) or `remove` (it was dropped, or left the input).'
+      - name: row
+        data_type: json
+        description: >
+          The row of `kept_documents` or `kept_chunks`. For a document in parts, its first row with the whole text. Null
+          for a `remove`.
+      - name: row_hash
+        data_type: varchar
+        description: A hash of the item's rows, to which the order of columns and empty columns make no difference.
 
   - name: exports
     description: >

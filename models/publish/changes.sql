@@ -4,8 +4,12 @@ with item_fates as (
     select * from {{ ref('neardup', 'item_fates') }}
 ),
 
-stored_keepers as (
-    select * from {{ ref('neardup', 'stored_keepers') }}
+last_keepers as (
+    select * from {{ source('neardup', 'keepers') }}
+),
+
+undelivered as (
+    select * from {{ source('neardup', 'undelivered') }}
 ),
 
 ranked_documents as (
@@ -13,23 +17,28 @@ ranked_documents as (
 ),
 
 kept_before as (
-    select * from stored_keepers
+    select * from last_keepers
     where kept_since is not null
 ),
 
+-- A run that was killed after it published may not have been applied, so its changes are listed again.
 compared as (
     select
-        coalesce(item_fates.level, kept_before.level) as level,
-        coalesce(item_fates.item_id, kept_before.item_id) as item_id,
+        level,
+        item_id,
         case
-            when item_fates.fate = 'kept' and kept_before.item_id is null then 'add'
-            when item_fates.fate = 'kept' and not starts_with(item_fates.text_hash, kept_before.text_hash) then 'update'
-            when coalesce(item_fates.fate, 'gone') != 'kept' and kept_before.item_id is not null then 'remove'
+            when item_fates.fate is distinct from 'kept'
+                then if(kept_before.item_id is null and undelivered.item_id is null, null, 'remove')
+            when undelivered.change = 'remove' then 'update'
+            when undelivered.change = 'add' or kept_before.item_id is null then 'add'
+            when undelivered.change = 'update' or not starts_with(item_fates.text_hash, kept_before.text_hash)
+                then 'update'
         end as change,
         item_fates.doc_id,
         item_fates.canonical_id
     from item_fates
-    full outer join kept_before on item_fates.level = kept_before.level and item_fates.item_id = kept_before.item_id
+    full outer join kept_before using (level, item_id)
+    full outer join undelivered using (level, item_id)
 )
 
 select compared.*

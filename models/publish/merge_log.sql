@@ -1,7 +1,7 @@
 -- depends_on: {{ ref('neardup', 'gate') }}
 
 with stored_log as (
-    select * from {{ ref('neardup', 'stored_log') }}
+    select * from {{ source('neardup', 'merge_log') }}
 ),
 
 item_fates as (
@@ -12,8 +12,8 @@ ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
 
-stored_keepers as (
-    select * from {{ ref('neardup', 'stored_keepers') }}
+last_keepers as (
+    select * from {{ source('neardup', 'keepers') }}
 ),
 
 current_run as (
@@ -35,8 +35,8 @@ last_entries as (
 standing_entries as (
     select last_entries.*
     from last_entries
-    semi join stored_keepers
-        on last_entries.level = stored_keepers.level and last_entries.dropped_id = stored_keepers.item_id
+    semi join last_keepers
+        on last_entries.level = last_keepers.level and last_entries.dropped_id = last_keepers.item_id
     where last_entries.event != 'restored'
 ),
 
@@ -88,7 +88,7 @@ new_entries as (
     left join ranked_documents as keeper on compared.canonical_doc_id = keeper.doc_id
     left join item_fates as former on compared.level = former.level and compared.earlier.canonical_id = former.item_id
     left join ranked_documents as former_document on former.doc_id = former_document.doc_id
-    left join stored_keepers as former_then on former.level = former_then.level and former.item_id = former_then.item_id
+    left join last_keepers as former_then on former.level = former_then.level and former.item_id = former_then.item_id
     where compared.event is not null
 )
 

@@ -1,9 +1,31 @@
 models:
+  - name: staged_input
+    description: >
+      One row. Building it opens and checks the workspace's state, reads the input into one Parquet file and stores new
+      labels, so bad input stops a run here. It then points each source at its files.
+    config: {meta: {grain: []}}
+    columns:
+      - name: setting_values
+        description: Every setting, checked, as JSON. The workspace is this target's, and remembered settings are filled in.
+      - name: text_column
+        description: The input column that the text was read from.
+      - name: has_vectors
+        description: Whether the input has vectors.
+      - name: notices
+        description: Warnings from reading the input and the labels.
+      - name: started_at
+        description: When the run began, in seconds since 1970.
+      - name: input_key
+        description: Changes when the input is read anew, or an answer is stored.
+      - name: history_key
+        description: Names the history that this build starts from. Publishing refuses to add to any other.
+      - name: source_files
+        description: The files behind each source, as JSON.
+
   - name: settings
     description: |
       One row, with the checked value of every setting and a few facts worked out from them. Models read this table and
-      not vars, so the values behind any result can be queried. Building it also reads the input, loads the model and
-      stores new labels, so bad input stops a run here.
+      not vars, so the values behind any result can be queried.
 
       To change a setting, pass `--set NAME=VALUE`, or in dbt set the var `neardup_NAME`. The defaults are under
       `neardup_defaults` in `dbt_project.yml`.
@@ -311,8 +333,7 @@ models:
         description: When it began, in UTC.
       - name: version
         description: The version of neardup.
-      - &model
-        name: model
+      - name: model
         description: The model that the scores come from.
       - name: chunker
         description: The chunker's version and options.
@@ -348,52 +369,3 @@ models:
           it.
       - name: settings
         description: The run's settings, as JSON.
-
-  - name: stored_log
-    description: >
-      One row for each entry that earlier good runs made in the merge log, read from the workspace's state so that this
-      run can add to it.
-    config: {meta: {grain: [run_id, level, dropped_id]}}
-    columns:
-      - name: run_id
-        description: The run that made the entry.
-      - name: event
-        description: '`merged` (the item was dropped), `keeper_changed`, or `restored` (it is kept again).'
-      - &level
-        name: level
-        description: '{{ doc("neardup_item_level") }}'
-      - name: dropped_id
-        description: The document or chunk that the entry is about.
-      - name: canonical_id
-        description: Its keeper, or for `restored`, the keeper that it had.
-      - name: previous_canonical_id
-        description: Its keeper before this entry, if it had one.
-      - name: rung
-        description: '{{ doc("neardup_rung") }}'
-      - name: score
-        description: '{{ doc("neardup_score") }}'
-      - name: jaccard
-        description: The two chunks' Jaccard. Null for documents.
-      - name: threshold
-        description: The merge threshold in force, for a semantic pair.
-      - *model
-      - name: reason
-        description: Why the item merged or what changed, in words for the user.
-
-  - name: stored_keepers
-    description: >
-      One row for each document and chunk of the last good run, read from the workspace's state. It keeps keepers and
-      group ids steady from run to run.
-    config: {meta: {grain: [level, item_id]}}
-    columns:
-      - *level
-      - name: item_id
-        description: '{{ doc("neardup_item_id") }}'
-      - name: text_hash
-        description: The first 12 characters of the text's hash, enough to notice an edit.
-      - name: kept_since
-        description: '{{ doc("neardup_kept_since") }}'
-      - name: group_id
-        description: '{{ doc("neardup_group_id") }}'
-      - name: canonical_id
-        description: '{{ doc("neardup_canonical_id") }}'

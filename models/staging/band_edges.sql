@@ -1,4 +1,4 @@
--- depends_on: {{ ref('neardup', 'settings') }}
+-- depends_on: {{ ref('neardup', 'staged_input') }}
 
 with given as (
     {{ neardup.named_table('bands', ['band_lower', 'sample_size']) }}

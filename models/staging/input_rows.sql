@@ -4,4 +4,4 @@
 -- Bad bands should stop a run before any work.
 -- depends_on: {{ ref('neardup', 'band_edges') }}
 
-select * from read_parquet({{ neardup.workspace_file('cache/input/rows.parquet') }}, hive_partitioning = false)
+select * from {{ source('neardup', 'input') }}

@@ -1,12 +1,12 @@
-{{ config(
-    materialized="table",
-    pre_hook="{{ neardup.copy_relations() }}",
-    post_hook="{{ neardup.limit_resources() }}"
-) }}
+{{ config(materialized="table", post_hook="{{ neardup.limit_resources() }}") }}
+
+with staged_input as (
+    select * from {{ ref('neardup', 'staged_input') }}
+),
 
 -- Called inside unnest, the function would run once for each field of its result.
-with prepared as (
-    select neardup_prepare('0.1.0', {{ neardup.literal(neardup.settings_json()) }}) as fields
+prepared as (
+    select neardup_prepare(to_json(staged_input)) as fields from staged_input
 )
 
 select unnest(fields) from prepared

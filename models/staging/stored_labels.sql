@@ -1,11 +1,7 @@
--- depends_on: {{ ref('neardup', 'settings') }}
+-- depends_on: {{ ref('neardup', 'staged_input') }}
 
 with answers as (
-    select * from {{ neardup.state_file('labels', {
-        'sequence': 'bigint', 'pair_key': 'varchar', 'a_doc_id': 'varchar', 'b_doc_id': 'varchar',
-        'a_text': 'varchar', 'b_text': 'varchar', 'labeller': 'varchar', 'verdict': 'varchar',
-        'weight': 'double', 'stratum': 'varchar', 'population': 'bigint'
-    }) }}
+    select * from {{ source('neardup', 'labels') }}
 )
 
 select * from answers

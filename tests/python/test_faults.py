@@ -6,15 +6,12 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import duckdb
-import pytest
 
 from neardup import project
 from neardup.dbt_session import DbtSession
 from neardup.running import errors_of
-from neardup_udfs import publishing
 from neardup_udfs.workspace import Workspace
 from pipeline import CHECKOUT, dbt
 from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, documents, prose
@@ -123,48 +120,3 @@ def test_a_newer_workspace_is_refused(neardup):
     (neardup.root / "state").mkdir(parents=True)
     (neardup.root / "state" / "format.json").write_text('{"format_version": 99}')
     assert "Upgrade neardup" in neardup.run(CORPUS, status=2).err
-
-
-class TestPublishing:
-    @pytest.fixture
-    def publish(self, demo, tmp_path):
-        workspace = Workspace(tmp_path)
-        workspace.cache.mkdir()
-        workspace.staged_input.symlink_to(Workspace(demo.root).staged_input)
-
-        def write(version):
-            rows = duckdb.connect().sql(f"select {version} as version")
-            both = {"exports": {"dropped": rows, "changes": rows}, "state": {"runs": rows, "keepers": rows}}
-            publishing.publish(workspace, is_demo=False, kept={}, snapshot={}, **both)
-
-        write(1)
-        return write
-
-    @staticmethod
-    def versions(root):
-        return [
-            json.loads(path.read_text())["version"] for path in [*root.glob("*.jsonl"), *root.glob("state/*.jsonl")]
-        ]
-
-    def test_a_full_disk_publishes_nothing(self, publish, tmp_path, monkeypatch):
-        def full(_descriptor):
-            raise OSError(28, "No space left on device")
-
-        monkeypatch.setattr(publishing.os, "fsync", full)
-        with pytest.raises(OSError, match="No space"):
-            publish(2)
-        assert self.versions(tmp_path) == [1] * 4
-
-    def test_a_publication_that_was_cut_short_is_finished(self, publish, tmp_path, monkeypatch):
-        replace = Path.replace
-
-        def dies_before_the_state(path, target):
-            if path.parent.name == "state":
-                raise KeyboardInterrupt
-            return replace(path, target)
-
-        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(Path, "replace", dies_before_the_state)
-            publish(2)
-        publishing.recover(Workspace(tmp_path))
-        assert self.versions(tmp_path) == [2] * 4

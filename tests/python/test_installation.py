@@ -81,4 +81,4 @@ def test_the_two_packages_have_one_version():
     project = yaml.safe_load((CHECKOUT / "dbt_project.yml").read_text())
     assert project["version"] == __version__
     with pytest.raises(InputError, match="same version of both"):
-        preparation.prepare("0.0.1", {})
+        preparation.stage({"version": "0.0.1"})

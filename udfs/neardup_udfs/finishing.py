@@ -1,48 +1,65 @@
-"""Records how a dbt invocation ended, for the command line and `neardup check`, and writes its report."""
+"""Records how a dbt invocation ended, for the command line and `neardup check`, and has its report written."""
 
 import json
+import os
 import sys
 from contextlib import suppress
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from boltons.fileutils import atomic_save
+from duckdb import DuckDBPyConnection
+
+from neardup_udfs import publishing
 from neardup_udfs.workspace import Workspace
+
+# dbt's connection, from the plugin. No other can be opened while dbt holds the database.
+connections: list[DuckDBPyConnection] = []
 
 
 def _write(path: Path, content: Any) -> None:
-    draft = path.with_suffix(".draft")
-    draft.write_text(json.dumps(content), encoding="utf-8")
-    draft.replace(path)
+    with atomic_save(str(path), overwrite_part=True) as file:
+        file.write(json.dumps(content).encode())
 
 
 def _report(workspace: Workspace, build: dict[str, Any]) -> None:
-    """Write the report through dbt's own connection, since dbt still holds the database."""
+    """Call what is installed under the entry point `neardup.reports`, as the app is."""
     try:
-        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
-
-        from neardup.report import write_report
-        from neardup.tables import Tables
-
-        with DuckDBConnectionManager.env().conn.cursor() as cursor:
+        with connections[0].cursor() as cursor:
             catalog, schema = (build[part].replace('"', '""') for part in ("catalog", "schema"))
             cursor.execute(f'use "{catalog}"."{schema}"')
-            write_report(Tables(cursor, build["failures"]), workspace)
+            for report in entry_points(group="neardup.reports"):
+                report.load()(cursor, build["failures"], workspace)
     except Exception as error:  # The run stands without its report.
         with suppress(OSError):
             (workspace.root / "report.html").unlink()  # An earlier run's would pass for this one's.
         print(f"neardup: The report could not be written: {error}. Try `neardup report`.", file=sys.stderr)
 
 
-def finish(build: dict[str, Any]) -> Path:
+def _database(workspace: Workspace, catalog: str) -> str | None:
+    """The file that holds the tables. One that would move with the workspace is named from there."""
+    with connections[0].cursor() as cursor:
+        [(path,)] = cursor.execute("select path from duckdb_databases() where database_name = ?", [catalog]).fetchall()
+    if not path:
+        return None
+    database, root = Path(path).resolve(), workspace.root.resolve()
+    return os.path.relpath(database, root) if root.is_relative_to(database.parent) else str(database)
+
+
+def finish(workspace: Workspace, build: dict[str, Any], *, is_last_step: bool) -> Path:
     """Store where the tables are and what failed. After a published run, store the compiled models too."""
-    workspace = Workspace(Path(build["workspace"]))
     models = build.pop("models")
     if build["is_published"]:
         stored = workspace.snapshot / "models.json"
         # `dbt build --select` compiles only some models; the others stay as they were.
         earlier = json.loads(stored.read_text(encoding="utf-8")) if build["is_partial"] and stored.exists() else {}
         _write(stored, earlier | models)
-    _write(workspace.last_build, build | {"database": str(Path(build["database"]).absolute())})
+    workspace.cache.mkdir(parents=True, exist_ok=True)
+    _write(workspace.last_build, build | {"database": _database(workspace, build["catalog"])})
     if build["includes_gate"]:
         _report(workspace, build)
+    # The command line has more to do before its run has ended.
+    if build["is_published"] and is_last_step:
+        publishing.acknowledge(workspace)
     return workspace.last_build

@@ -1,13 +1,14 @@
 """The dbt-duckdb plugin. Name it in a profile as `module: neardup_udfs.plugin`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs import collect_garbage_rarely, functions, workspace
+from neardup_udfs import collect_garbage_rarely, dbt_internals, finishing, functions, workspace
 from neardup_udfs.errors import InputError
 
 
@@ -17,15 +18,26 @@ class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         """dbt-duckdb calls this once, when it loads the plugin."""
         collect_garbage_rarely()
+        self._scratch: TemporaryDirectory[str] | None = None
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """dbt-duckdb calls this just before it connects."""
-        if creds.path != ":memory:" and not creds.is_motherduck:
-            try:
-                workspace.make_ready(Path(creds.path))
-            except InputError as error:
-                raise DbtRuntimeError(f"InputError: {error}") from None
+        self._credentials, self._path = creds, creds.path
+        if creds.path == ":memory:" or creds.is_motherduck:
+            return
+        database = Path(creds.path)
+        try:
+            if not dbt_internals.is_compiling():
+                workspace.make_ready(database)
+            elif not database.exists():
+                # Connecting would create the file, and compiling must leave the workspace as it is.
+                self._scratch = self._scratch or TemporaryDirectory(ignore_cleanup_errors=True)
+                creds.path = str(Path(self._scratch.name) / database.name)
+        except InputError as error:
+            raise DbtRuntimeError(f"InputError: {error}") from None
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
-        """Register the UDFs."""
+        """dbt-duckdb calls this once it has connected."""
+        self._credentials.path = self._path
         functions.register(conn)
+        finishing.connections[:] = [conn]

@@ -1,5 +1,6 @@
-"""What happens before any work: check the settings, read the input, load the model and store new labels."""
+"""What happens before any work: open the state, read the input, store new labels, and work out the settings."""
 
+import glob
 import hashlib
 import json
 import os
@@ -7,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from neardup_udfs import __version__, expectations, inputs, labels, publishing, settings
+from neardup_udfs import __version__, expectations, history, inputs, labels, publishing, settings
 from neardup_udfs.embedding import load_model
 from neardup_udfs.errors import InputError
 from neardup_udfs.text import chunking
@@ -32,6 +33,20 @@ DERIVED = {
     "config": "varchar",
 }
 
+# Columns of the `staged_input` model.
+STAGED = {
+    "setting_values": "varchar",
+    "text_column": "varchar",
+    "has_vectors": "boolean",
+    "notices": "varchar[]",
+    "started_at": "double",
+    "input_key": "varchar",
+    "history_key": "varchar",
+    "source_files": "varchar",
+}
+# Unless the user gives one of these, it stays as it was in the last good run.
+REMEMBERED = ("definition",)
+
 # Stands for the model or the chunker of this run, when the command line pins a threshold.
 CURRENT = "current"
 _DEMO = Path("examples/demo")
@@ -42,7 +57,7 @@ def _is_demo(values: dict[str, Any]) -> bool:
 
 
 def _seed_copy(workspace: Workspace, name: str) -> Path:
-    """Where the `settings` model copies a seed or relation, so that the file readers serve it too."""
+    """Where the `staged_input` model copies a seed or relation, so that the file readers serve it too."""
     return workspace.cache / f"{name}.parquet"
 
 
@@ -132,45 +147,90 @@ def _check_named_files(values: dict[str, Any]) -> None:
     expectations.read_suite(values["expectations"])
 
 
-def prepare(project_version: str, raw: dict[str, Any]) -> dict[str, Any]:
-    """The row of the `settings` model. Its `config` is the rest of it as JSON, which UDFs take as an argument."""
-    if project_version != __version__:
+def workspace_of(request: dict[str, Any]) -> Workspace:
+    """The workspace of the dbt target that is being built."""
+    values = request["settings"]
+    return Workspace(Path(values["workspace"]).absolute()).for_target(request["target"], is_demo=_is_demo(values))
+
+
+def _source_files(workspace: Workspace, stored: history.History) -> dict[str, list[str]]:
+    """As DuckDB's file readers need them."""
+    files = {name: stored.files(name) for name in history.LEDGERS} | {
+        path.stem: [path] for path in stored.answer_files()
+    }
+    files |= {"input": [workspace.staged_input / "rows.parquet"], "undelivered": [workspace.undelivered]}
+    return {name: [glob.escape(str(path)) for path in paths] for name, paths in files.items()}
+
+
+def stage(request: dict[str, Any]) -> dict[str, Any]:
+    """The row of the `staged_input` model. Staging again changes nothing, unless a file has changed."""
+    if request["version"] != __version__:
         raise InputError(
-            f"The dbt package neardup is version {project_version} and the Python package is {__version__}. "
+            f"The dbt package neardup is version {request['version']} and the Python package is {__version__}. "
             "Install the same version of both."
         )
     started_at = time.time()
-    values = settings.validate(raw)
-    workspace = Workspace(Path(values["workspace"]).absolute())
+    workspace = workspace_of(request)
+    raw = request["settings"] | {"workspace": str(workspace.root)}
+    is_demo = _is_demo(raw)
     workspace.check_format()
+    workspace.claim(request["target"], is_demo=is_demo)
+    stored = publishing.open_history(workspace, is_demo=is_demo)
+    earlier = stored.last_run().get("settings", {})
+    raw |= {name: earlier[name] for name in REMEMBERED if earlier.get(name) and name not in request["given"]}
+    values = settings.validate(raw)
+    stored.verify_answers(may_shrink=values["accept_changes"])
     _check_named_files(values)
-    is_demo = _is_demo(values)
-    state = workspace.open_state(is_demo=is_demo)
-    publishing.recover(workspace)
 
-    staged = stage_input(values)
-    has_vectors = staged.has_vectors and not values["quick"]
-    model = _model_and_chunker(values, has_vectors=has_vectors)
-    _check_pin(values, model["model_name"], model["chunker"])
+    staged, state = stage_input(values), stored.folder
     demo_labels = sorted(_DEMO.glob("labels*.csv")) if is_demo else []
     notices = [
         *staged.notices,
         *labels.import_labels(demo_labels + _answer_files(workspace, values["labels"]), state),
         *labels.import_overrides(_answer_files(workspace, values["overrides"]), state),
     ]
+    files = [workspace.staged_input / "rows.parquet", *stored.answer_files()]
+    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return {
+        "setting_values": json.dumps(values),
+        "text_column": staged.text_column,
+        "has_vectors": staged.has_vectors,
+        "notices": notices,
+        "started_at": started_at,
+        "input_key": hashlib.sha256(json.dumps(stamps).encode()).hexdigest()[:16],
+        "history_key": stored.key,
+        "source_files": json.dumps(_source_files(workspace, stored)),
+    }
+
+
+def changes_since(staged: dict[str, Any], request: dict[str, Any]) -> str | None:
+    """What is no longer as it was when `staged_input` was built."""
+    now = stage(request)
+    if now["history_key"] != staged["history_key"]:
+        return "A run has been published since the models that are not selected read the history."
+    if now["input_key"] != staged["input_key"]:
+        return "The input or the labels have changed since the models that are not selected read them."
+    return None
+
+
+def prepare(staged: dict[str, Any]) -> dict[str, Any]:
+    """The row of the `settings` model. Its `config` is the rest of it as JSON, which UDFs take as an argument."""
+    values = json.loads(staged["setting_values"])
+    has_vectors = staged["has_vectors"] and not values["quick"]
+    model = _model_and_chunker(values, has_vectors=has_vectors)
+    _check_pin(values, model["model_name"], model["chunker"])
     rules = dict.fromkeys(values["rules"] + values["extra_rules"])
     row = values | model
     row |= {
-        "workspace": str(workspace.root),
         "threads": values["threads"] or os.cpu_count() or 1,
         "version": __version__,
-        "is_demo": is_demo,
-        "state_path": str(state),
-        "text_column_used": staged.text_column,
+        "is_demo": _is_demo(values),
+        "state_path": str(Workspace(Path(values["workspace"])).state(is_demo=_is_demo(values))),
+        "text_column_used": staged["text_column"],
         "has_vectors": has_vectors,
         "active_rules": [rule for rule in rules if rule not in values["skip_rules"]],
-        "started_at": started_at,
+        "started_at": staged["started_at"],
     }
     needed = ["workspace", "quick", "model", "prefix", "model_key", "chunk_limit", "overlap", "is_demo"]
     needed += ["threads", "time_budget", "started_at", "ray_address"]
-    return row | {"notices": notices, "config": json.dumps({name: row[name] for name in needed})}
+    return row | {"notices": staged["notices"], "config": json.dumps({name: row[name] for name in needed})}

@@ -4,81 +4,161 @@ Files are written to a staging folder that mirrors the workspace. Renaming that 
 then moved into place, and if that is cut short, the next run finishes it.
 """
 
+import json
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
+from filelock import FileLock
 
-from neardup_udfs import inputs
+from neardup_udfs import history, inputs
+from neardup_udfs.errors import InputError
+from neardup_udfs.history import History
 from neardup_udfs.workspace import Workspace
 
-_EXPORT_STEMS = ("kept_documents", "kept_chunks", "dropped", "changes")
 _BATCH_ROWS = 8192
+# The name and size of each export, so that a later run removes no file but those.
+_EXPORTED = ".exported"
+_OBSOLETE = ".obsolete"
 
 
 def is_export(path: Path, workspace: Workspace) -> bool:
-    """Whether a run in this workspace would replace the file."""
-    return path.resolve().parent == workspace.root.resolve() and path.name.split(".")[0] in _EXPORT_STEMS
+    """Whether a run in this workspace could replace the file."""
+    return path.resolve().parent == workspace.root.resolve() and (
+        path.name.startswith(("kept_documents.", "kept_chunks.")) or path.name in ("dropped.jsonl", "changes.jsonl")
+    )
 
 
 def _files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
-def recover(workspace: Workspace) -> None:
+def _recover(workspace: Workspace) -> None:
     """Finish a publication that was committed, and discard one that was not."""
     shutil.rmtree(workspace.root / ".staging", ignore_errors=True)
     committed = workspace.root / ".committed"
+    if (committed / _OBSOLETE).exists():
+        for name in json.loads((committed / _OBSOLETE).read_bytes()):
+            (workspace.root / name).unlink(missing_ok=True)
+        (committed / _OBSOLETE).unlink()
     for path in _files(committed):
         target = workspace.root / path.relative_to(committed)
-        if is_export(target, workspace):
-            # The input's format may have changed since the last export.
-            for stale in workspace.root.glob(target.name.split(".")[0] + ".*"):
-                if stale != target:
-                    stale.unlink()
         target.parent.mkdir(parents=True, exist_ok=True)
         path.replace(target)
     shutil.rmtree(committed, ignore_errors=True)
 
 
+@contextmanager
+def settled(workspace: Workspace) -> Iterator[None]:
+    """Hold off other publications, with the last one wholly in place."""
+    with FileLock(workspace.root / ".publishing.lock"):
+        _recover(workspace)
+        yield
+
+
+@contextmanager
+def _transaction(workspace: Workspace, *, is_demo: bool) -> Iterator[Workspace]:
+    """A staging folder whose files all enter the workspace if the block ends well. The caller holds `settled`."""
+    staging = Workspace(workspace.root / ".staging")
+    try:
+        staging.state(is_demo=is_demo).mkdir(parents=True)
+        yield staging
+        for path in _files(staging.root):
+            if staging.cache not in path.parents:
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+        staging.root.replace(workspace.root / ".committed")
+    finally:
+        _recover(workspace)
+
+
+def open_history(workspace: Workspace, *, is_demo: bool) -> History:
+    """The history as it stands on disk: created or migrated if need be, and checked."""
+    workspace.check_format()
+    state = workspace.state(is_demo=is_demo)
+    with settled(workspace):
+        stored = history.read(state)
+        if stored is None:
+            with _transaction(workspace, is_demo=is_demo) as staging:
+                stored = history.migrate(state, staging.state(is_demo=is_demo))
+        stored.verify()
+    workspace.undelivered.touch()
+    return stored
+
+
+def acknowledge(workspace: Workspace) -> None:
+    """Note that a published run has ended. Until then, the next run's `changes.jsonl` would repeat its changes."""
+    workspace.undelivered.write_bytes(b"")
+
+
+def _literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
 def _write_json_lines(relation: DuckDBPyRelation, path: Path) -> None:
-    target = str(path).replace("'", "''")
-    relation.query("published", f"copy published to '{target}' (format json)")
+    relation.query("published", f"copy published to {_literal(path)} (format json)")
+
+
+def _json_lines(relation: DuckDBPyRelation) -> Iterator[bytes]:
+    for batch in relation.set_alias("published").select("to_json(published)").to_arrow_reader(_BATCH_ROWS):
+        yield from (f"{line}\n".encode() for line in batch.column(0).to_pylist())
+
+
+def _earlier_exports(workspace: Workspace) -> Iterator[Path]:
+    """The exports of the last run that are still as it wrote them."""
+    with suppress(OSError, ValueError):
+        for name, size in json.loads((workspace.root / _EXPORTED).read_bytes()).items():
+            path = workspace.root / name
+            if is_export(path, workspace) and path.exists() and path.stat().st_size == size:
+                yield path
 
 
 def publish(
     workspace: Workspace,
     *,
     is_demo: bool,
+    history_key: str,
     kept: Mapping[str, DuckDBPyRelation],
     exports: Mapping[str, DuckDBPyRelation],
     state: Mapping[str, DuckDBPyRelation],
+    feed: DuckDBPyRelation,
     snapshot: Mapping[str, DuckDBPyRelation],
 ) -> pa.Table:
-    """Write `kept` in the input's format, `exports` and `state` as JSON Lines and `snapshot` as Parquet."""
-    staging = Workspace(workspace.root / ".staging")
-    recover(workspace)
-    try:
-        staging.state(is_demo=is_demo).mkdir(parents=True)
-        staging.snapshot.mkdir(parents=True)
+    """Write `kept` in the input's format, `exports` and `state` as JSON Lines, and the others as Parquet.
+
+    For a log, `state` has only the new entries. `history_key` names the history that the build started from.
+    """
+    with settled(workspace), _transaction(workspace, is_demo=is_demo) as staging:
+        before = history.read(workspace.state(is_demo=is_demo))
+        if before is None or before.key != history_key:
+            raise InputError("Nothing was published, because the history changed during this build. Run it again.")
+        before.verify()
         staged = inputs.load_staged(workspace.staged_input)
         for stem, relation in kept.items():
             inputs.write_kept(relation.to_arrow_reader(_BATCH_ROWS), staged, staging.root, stem)
         for stem, relation in exports.items():
             _write_json_lines(relation, staging.root / f"{stem}.jsonl")
-        for stem, relation in state.items():
-            _write_json_lines(relation, staging.state(is_demo=is_demo) / f"{stem}.jsonl")
+        sizes = {path.name: path.stat().st_size for path in _files(staging.root)}
+        lines = {name: _json_lines(relation) for name, relation in state.items()}
+        after = before.written(staging.state(is_demo=is_demo), dict(lines))
+        published = [path.relative_to(staging.root).as_posix() for path in _files(staging.root)]
+
+        # The input's format may have changed since the last export, and a ledger may have fewer parts.
+        obsolete = {*_earlier_exports(workspace), *chain.from_iterable(map(before.files, state))}
+        obsolete -= {*(workspace.root / name for name in sizes), *chain.from_iterable(map(after.files, state))}
+        names = [path.relative_to(workspace.root).as_posix() for path in obsolete]
+        (staging.root / _OBSOLETE).write_text(json.dumps(names), encoding="utf-8")
+        (staging.root / _EXPORTED).write_text(json.dumps(sizes), encoding="utf-8")
+        shutil.copyfile(staging.root / "changes.jsonl", staging.undelivered)
+
+        staging.snapshot.mkdir(parents=True)
         for stem, relation in snapshot.items():
             relation.write_parquet(str(staging.snapshot / f"{stem}.parquet"))
-        files = [path for path in _files(staging.root) if staging.cache not in path.parents]
-        for path in files:
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
-        published = {"file": [path.relative_to(staging.root).as_posix() for path in files]}
-        staging.root.replace(workspace.root / ".committed")
-    finally:
-        recover(workspace)
-    return pa.table(published)
+        origin = f"{{state: {_literal(after.folder.name)}, history_key: {_literal(after.key)}}}"
+        feed.query("published", f"copy published to {_literal(staging.feed)} (format parquet, kv_metadata {origin})")
+    return pa.table({"file": published})

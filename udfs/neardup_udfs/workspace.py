@@ -1,17 +1,21 @@
 """A workspace's layout and format version, and opening its database."""
 
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 import duckdb
+from boltons.fileutils import atomic_save
 
 from neardup_udfs.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_FOLDER = "neardup-out"
 DATABASE_NAME = "neardup.duckdb"
-LEDGER_FILES = ("runs.jsonl", "keepers.jsonl", "merge_log.jsonl")
+STAMP = "format.json"
+_OWNER = "target"
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,16 @@ class Workspace:
         return self.cache / "check"
 
     @property
+    def feed(self) -> Path:
+        """The table `change_feed` as last published, for `neardup changes` and `neardup sync`."""
+        return self.cache / "change_feed.parquet"
+
+    @property
+    def undelivered(self) -> Path:
+        """A copy of `changes.jsonl` until its run has ended, and empty afterwards."""
+        return self.root / ".undelivered"
+
+    @property
     def last_build(self) -> Path:
         """Where the last dbt invocation put its tables, and which nodes failed."""
         return self.cache / "last_build.json"
@@ -44,32 +58,49 @@ class Workspace:
         """The log, keepers, run history, labels and overrides. The demo has its own, so it never touches a user's."""
         return self.root / ("demo-state" if is_demo else "state")
 
+    def for_target(self, target: str, *, is_demo: bool) -> "Workspace":
+        """This workspace, unless another dbt target was here first. The command line has no target."""
+        owner = self.state(is_demo=is_demo) / _OWNER
+        own = Workspace(self.root / "targets" / quote(target, safe="").replace(".", "%2E"))
+        if not target:
+            return self
+        if owner.exists():
+            return self if owner.read_text(encoding="utf-8").strip() == target else own
+        return own if own.state(is_demo=is_demo).exists() else self
+
+    def claim(self, target: str, *, is_demo: bool) -> None:
+        """Create the state folder, and make it this target's if it is nobody's yet."""
+        owner = self.state(is_demo=is_demo) / _OWNER
+        owner.parent.mkdir(parents=True, exist_ok=True)
+        if target and not owner.exists():
+            with atomic_save(str(owner), overwrite_part=True) as file:
+                file.write(f"{target}\n".encode())
+
     def check_format(self) -> None:
         """Refuse a workspace that a later release wrote."""
-        for stamp in self.root.glob("*state/format.json"):
-            try:
-                version = int(json.loads(stamp.read_text(encoding="utf-8"))["format_version"])
-            except (ValueError, KeyError, TypeError):
-                raise InputError(f"{stamp} is damaged. Restore it from your copy of the folder.") from None
+        for is_demo in (False, True):
+            version = stated_version(self.state(is_demo=is_demo)) or 0
             if version > FORMAT_VERSION:
                 raise InputError(
                     f"The workspace {self.root} has format version {version}, and this neardup reads up to "
                     f"{FORMAT_VERSION}. Upgrade neardup, or use another workspace."
                 )
 
-    def open_state(self, *, is_demo: bool) -> Path:
-        """The state folder, created and stamped if it is new."""
-        state = self.state(is_demo=is_demo)
-        state.mkdir(parents=True, exist_ok=True)
-        self.cache.mkdir(exist_ok=True)
-        if not (state / "format.json").exists():
-            draft = self.cache / "format.json"
-            draft.write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n", encoding="utf-8")
-            draft.replace(state / "format.json")
-        for name in LEDGER_FILES:
-            if not (state / name).exists():
-                (state / name).touch()
-        return state
+
+def stated_version(state: Path) -> int | None:
+    """The format version of a state folder, if it has a stamp that can be read."""
+    try:
+        return int(json.loads((state / STAMP).read_bytes())["format_version"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def is_workspace(folder: Path) -> bool:
+    """Whether a run, now or earlier, kept its results in this folder."""
+    states = (Workspace(folder).state(is_demo=is_demo) for is_demo in (False, True))
+    return (folder / DATABASE_NAME).is_file() or any(
+        stated_version(state) and (state / "runs.jsonl").is_file() for state in states
+    )
 
 
 def busy(path: Path) -> InputError:
@@ -77,14 +108,34 @@ def busy(path: Path) -> InputError:
     return InputError(f"{path} is in use by another run or an open database client. Wait for it or close it.")
 
 
+def _is_held(database: Path, *, read_only: bool) -> bool:
+    """Ask for the lock that DuckDB takes, since it raises one kind of error for a held file and a damaged one."""
+    try:
+        file = database.open("rb" if read_only else "rb+")
+    except PermissionError:
+        return sys.platform == "win32"  # There, a held file cannot be opened.
+    except OSError:
+        return False
+    with file:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.lockf(file, (fcntl.LOCK_SH if read_only else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                return True
+    return False
+
+
 def connect(database: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:
     """Open a database, or say in one line that it is busy."""
     try:
         return duckdb.connect(database, read_only=read_only)
-    except duckdb.IOException as error:
-        if "lock" in str(error).lower().replace("block", ""):
+    except duckdb.IOException:
+        if _is_held(database, read_only=read_only):
             raise busy(database) from None
-        raise
+    # Its holder may have let go just now.
+    return duckdb.connect(database, read_only=read_only)
 
 
 def set_aside(database: Path) -> None:
@@ -95,7 +146,7 @@ def set_aside(database: Path) -> None:
 
 
 def make_ready(database: Path) -> None:
-    """Before dbt connects: create the folder, refuse a busy or newer workspace, and recover from damage."""
+    """Before dbt builds: create the folder, refuse a busy or newer workspace, and recover from damage."""
     try:
         database.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

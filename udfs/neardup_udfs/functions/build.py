@@ -1,40 +1,66 @@
 """UDFs that open and close a build, and read the small files that settings name."""
 
-import glob
 import json
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from neardup_udfs import finishing, inputs, preparation, runtime
+from neardup_udfs import builds, finishing, inputs, preparation, runtime
 from neardup_udfs.errors import InputError
 from neardup_udfs.functions.registry import udf
 from neardup_udfs.settings import KINDS
 
 _COLUMNS = {name: kind.sql_type for name, kind in KINDS.items()} | preparation.DERIVED
+_BUILD = "struct(node varchar, build_key varchar, invocation bigint, is_built boolean, refusal varchar)"
 
 
-@udf("varchar", "varchar", returns="struct({})".format(", ".join(f'"{n}" {t}' for n, t in _COLUMNS.items())))
-def prepare(version: pa.ChunkedArray, values: pa.ChunkedArray) -> list[Any]:
-    """Start a run, and give its settings."""
+def _struct(columns: dict[str, str]) -> str:
+    return "struct({})".format(", ".join(f'"{name}" {kind}' for name, kind in columns.items()))
+
+
+def _parsed(column: pa.ChunkedArray) -> Any:
+    return json.loads(column[0].as_py() or "null")
+
+
+@udf("varchar", "varchar", "varchar", returns=f"{_BUILD}[]")
+def plan_build(invocation: pa.ChunkedArray, earlier: pa.ChunkedArray, staged: pa.ChunkedArray) -> list[Any]:
+    """The rows of `builds` as a dbt invocation starts, from its earlier rows and the last `staged_input`."""
+    given, last = _parsed(invocation), _parsed(staged)
+    request = given["request"]
+    shared = [request, given["vars"], str(preparation.workspace_of(request).root)]
+    graph = builds.Invocation.of(given["nodes"], given["selected"], shared)
+    return [builds.plan(graph, _parsed(earlier) or [], lambda: preparation.changes_since(last, request))]
+
+
+@udf("varchar", returns="varchar")
+def open_cache(request: pa.ChunkedArray) -> list[str]:
+    """The absolute path of the workspace's cache folder, which then exists."""
+    cache = preparation.workspace_of(_parsed(request)).cache
+    cache.mkdir(parents=True, exist_ok=True)
+    return [str(cache)]
+
+
+@udf("varchar", returns=_struct(preparation.STAGED))
+def stage(request: pa.ChunkedArray) -> list[Any]:
+    """Start a run: open the state and read the input."""
     runtime.close()
-    return [preparation.prepare(version[0].as_py(), json.loads(values[0].as_py()))]
+    return [preparation.stage(_parsed(request))]
+
+
+@udf("varchar", returns=_struct(_COLUMNS))
+def prepare(staged: pa.ChunkedArray) -> list[Any]:
+    """A run's settings."""
+    return [preparation.prepare(_parsed(staged))]
 
 
 @udf("varchar", returns="varchar")
 def finish(build: pa.ChunkedArray) -> list[str]:
     """End a dbt invocation, and give the path of its record."""
     runtime.close()
-    return [str(finishing.finish(json.loads(build[0].as_py())))]
-
-
-@udf("varchar", returns="struct(absolute varchar, pattern varchar)")
-def locate(folder: pa.ChunkedArray) -> list[Any]:
-    """A workspace's absolute path, plain and as DuckDB's file readers need it. Its cache folder then exists."""
-    root = Path(folder[0].as_py()).absolute()
-    (root / "cache").mkdir(parents=True, exist_ok=True)
-    return [(str(root), glob.escape(str(root)))]
+    outcome = _parsed(build)
+    request = outcome.pop("request")
+    return [str(finishing.finish(preparation.workspace_of(request), outcome, is_last_step=bool(request["target"])))]
 
 
 @udf("varchar", "varchar[]", returns="varchar[][]")

@@ -61,12 +61,6 @@ def embedding_rate(samples: pa.ChunkedArray, config: pa.ChunkedArray) -> list[fl
     return rates
 
 
-@udf("varchar", returns="bigint")
-def texts_embedded(config: pa.ChunkedArray) -> list[int]:
-    """How many texts this run has put through the model so far."""
-    return [runtime_of(config).embedded] * len(config)
-
-
 @udf("varchar[]", "varchar", returns="varchar")
 def fit_screen(samples: pa.ChunkedArray, config: pa.ChunkedArray) -> list[str]:
     """The fingerprint of the screen, which is fitted on the sample if the workspace has none."""

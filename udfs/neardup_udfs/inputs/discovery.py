@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.notices import cause
+from neardup_udfs.workspace import is_workspace
 
 
 def find_files(arguments: Sequence[str], ignore: Sequence[Path]) -> list[InputFile]:
@@ -71,6 +72,8 @@ def _match(pattern: Path, ignored: set[Path]) -> tuple[Path, list[Path]]:
         path = root / name
         if any(map(is_hidden, Path(name).parts)) or any(map(path.resolve().is_relative_to, below)):
             continue
+        if any(is_workspace(root / part) for part in [Path(name), *Path(name).parents[:-1]]):
+            continue
         if path.is_dir():
             paths.extend(_walk(path, ignored, set()))
         elif path.is_file():
@@ -90,7 +93,7 @@ def _walk(folder: Path, ignored: set[Path], above: set[Path]) -> Iterator[Path]:
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and path.resolve() not in ignored | above:
+        elif path.is_dir() and path.resolve() not in ignored | above and not is_workspace(path):
             yield from _walk(path, ignored, above)
 
 

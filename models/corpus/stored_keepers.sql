@@ -1,0 +1,30 @@
+with documents as (
+    select * from {{ ref('neardup', 'documents') }}
+),
+
+standings as (
+    select * from {{ source('neardup', 'keepers') }}
+    union all by name
+    select * rename (run_id as set_aside_from) from {{ source('neardup', 'set_aside') }}
+),
+
+compared as (
+    select
+        standings.set_aside_from,
+        count(documents.doc_id) / (count(*) - count(documents.doc_id) + (select count(*) from documents)) as jaccard
+    from standings
+    left join documents on standings.item_id = documents.doc_id and standings.text_hash = left(documents.text_hash, 12)
+    where standings.level = 'document'
+    group by standings.set_aside_from
+),
+
+nearest as (
+    select set_aside_from from compared
+    where jaccard > 0
+    order by jaccard desc, set_aside_from desc nulls first
+    limit 1
+)
+
+select * from standings
+where set_aside_from is null or set_aside_from in (select nearest.set_aside_from from nearest)
+qualify row_number() over (partition by level, item_id order by set_aside_from nulls last) = 1
