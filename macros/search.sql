@@ -97,7 +97,7 @@
     ),
 
     {{ neardup.cached(
-        ['text_hash', 'vector_key'], 'neighbours', 'neardup_neighbours(vector, search, config)',
+        ['text_hash', 'vector_key'], 'neighbours', 'neardup_neighbours(vector, search, fingerprint, config)',
         still_good='cache_key not in (select cache_key from outdated)'
     ) }}
 {% endmacro %}

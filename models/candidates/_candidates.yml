@@ -79,6 +79,8 @@ models:
       - &vector_count
         name: vector_count
         description: How many vectors it holds.
+      - name: fingerprint
+        description: Changes with the index's content. Each search passes it, and fails on any other index.
 
   - name: screen_neighbours
     description: >
@@ -122,6 +124,8 @@ models:
     columns:
       - *index_name
       - *vector_count
+      - name: fingerprint
+        description: Changes with the index's content. Each search passes it, and fails on any other index.
 
   - name: search_floor
     description: >

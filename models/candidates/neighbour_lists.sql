@@ -1,7 +1,9 @@
--- depends_on: {{ ref('neardup', 'search_index') }}
-
 with text_vectors as (
     select * from {{ ref('neardup', 'text_vectors') }}
+),
+
+search_index as (
+    select * from {{ ref('neardup', 'search_index') }}
 ),
 
 search_floor as (
@@ -17,6 +19,7 @@ wanted as not materialized (
         text_vectors.text_hash,
         text_vectors.vector_key,
         text_vectors.vector,
+        search_index.fingerprint,
         settings.config,
         -- A text that is added later must also find those whose own list it would have entered, so ask for twice k.
         struct_pack(
@@ -28,6 +31,7 @@ wanted as not materialized (
         ) as search,
         hash(text_vectors.vector_key, search, settings.model_key) as cache_key
     from text_vectors
+    cross join search_index
     cross join search_floor
     cross join settings
 ),

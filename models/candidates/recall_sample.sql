@@ -1,5 +1,3 @@
--- depends_on: {{ ref('neardup', 'search_index') }}
-
 with embeddable_texts as (
     select * from {{ ref('neardup', 'embeddable_texts') }}
 ),
@@ -18,6 +16,10 @@ screen_vectors as (
 
 screen_index as (
     select * from {{ ref('neardup', 'screen_index') }}
+),
+
+search_index as (
+    select * from {{ ref('neardup', 'search_index') }}
 ),
 
 search_floor as (
@@ -74,9 +76,10 @@ exact as materialized (
         queries.text_hash,
         queries.weight,
         unnest(neardup_exact_neighbours(
-            queries.vector, search_floor.floor, settings.max_neighbours + 1, settings.config
+            queries.vector, search_floor.floor, settings.max_neighbours + 1, search_index.fingerprint, settings.config
         )) as neighbour
     from queries
+    cross join search_index
     cross join search_floor
     cross join settings
 ),
@@ -88,6 +91,7 @@ near_misses as materialized (
         unnest(neardup_neighbours(
             screen_vectors.vector,
             struct_pack(index := screen_index.index_name, k := 4, floor := 0.0, close := 2.0, max_k := 0),
+            screen_index.fingerprint,
             settings.config
         )) as neighbour
     from skipped_sample

@@ -15,6 +15,7 @@ wanted as (
         screen_vectors.vector_key as text_hash,
         screen_vectors.vector_key,
         screen_vectors.vector,
+        screen_index.fingerprint,
         settings.config,
         struct_pack(
             index := screen_index.index_name,

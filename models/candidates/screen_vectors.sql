@@ -14,6 +14,7 @@ wanted as (
     select
         embeddable_texts.text_hash as vector_key,
         embeddable_texts.text,
+        screen_fit.fingerprint,
         settings.config,
         hash(embeddable_texts.text_hash, screen_fit.fingerprint) as cache_key
     from embeddable_texts
@@ -21,4 +22,4 @@ wanted as (
     cross join settings
 ),
 
-{{ neardup.cached(['vector_key'], 'vector', 'neardup_screen(text, config)') }}
+{{ neardup.cached(['vector_key'], 'vector', 'neardup_screen(text, fingerprint, config)') }}

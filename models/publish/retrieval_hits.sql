@@ -44,6 +44,8 @@ asked as materialized (
             max_k := 0
         ) as search,
         count(*) over () as query_count,
+        screen_fit.fingerprint as screen_fingerprint,
+        if(screen_fit.is_on, screen_index.fingerprint, search_index.fingerprint) as index_fingerprint,
         settings.config,
         cast(json_merge_patch(settings.config, json_object('time_budget', 1e9)) as varchar) as unhurried_config
     from retrieval_queries
@@ -59,14 +61,18 @@ found as materialized (
     select
         query,
         searched_with,
-        neardup_neighbours(list_append(array_pop_back(neardup_screen(query, config)), 0), search, config) as neighbours
+        neardup_neighbours(
+            list_append(array_pop_back(neardup_screen(query, screen_fingerprint, config)), 0),
+            search, index_fingerprint, config
+        ) as neighbours
     from asked
     where searched_with = 'screen'
     union all
     select
         query,
         searched_with,
-        neardup_neighbours(neardup_embed(query, query_count, unhurried_config), search, config) as neighbours
+        neardup_neighbours(neardup_embed(query, query_count, unhurried_config), search, index_fingerprint, config)
+            as neighbours
     from asked
     where searched_with = 'model'
 ),

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from neardup_udfs import runtime
 from neardup_udfs.embedding import Embedder
+from neardup_udfs.errors import InputError
 from neardup_udfs.functions.registry import runtime_of, udf
 
 _NEIGHBOURS = "struct(vector_key varchar, score double)[]"
@@ -67,31 +68,48 @@ def fit_screen(samples: pa.ChunkedArray, config: pa.ChunkedArray) -> list[str]:
     return [runtime_of(config).fit_screen(sample) for sample in samples.to_pylist()]
 
 
-@udf("varchar", "varchar", returns="float[]")
-def screen(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> pa.Array:
-    """Each text's cheap vector."""
-    return _to_lists(runtime_of(config).screen.vectors(texts.to_pylist()))
+def _require(fingerprint: pa.ChunkedArray, found: str, what: str) -> None:
+    """A UDF that reads a file is told which version of it, so that its result follows from its arguments."""
+    if fingerprint[0].as_py() != found:
+        raise InputError(f"The {what} in the cache is not the one that these tables were built on. Build all of them.")
+
+
+@udf("varchar", "varchar", "varchar", returns="float[]")
+def screen(texts: pa.ChunkedArray, fingerprint: pa.ChunkedArray, config: pa.ChunkedArray) -> pa.Array:
+    """Each text's cheap vector, under the screen with that fingerprint."""
+    fitted = runtime_of(config).screen
+    _require(fingerprint, fitted.fingerprint, "screen")
+    return _to_lists(fitted.vectors(texts.to_pylist()))
 
 
 @udf(
     "float[]",
     "struct(index varchar, k integer, floor double, close double, max_k integer)",
     "varchar",
+    "varchar",
     returns=_NEIGHBOURS,
 )
-def neighbours(vectors: pa.ChunkedArray, search: pa.ChunkedArray, config: pa.ChunkedArray) -> list[Any]:
+def neighbours(
+    vectors: pa.ChunkedArray, search: pa.ChunkedArray, fingerprint: pa.ChunkedArray, config: pa.ChunkedArray
+) -> list[Any]:
     """Each vector's nearest neighbours in an index, itself included."""
     options = search[0].as_py()
     index = runtime_of(config).index(options.pop("index"))
+    _require(fingerprint, index.fingerprint, "index")
     return rounded(index.search(to_matrix(vectors), **options))
 
 
-@udf("float[]", "double", "integer", "varchar", returns=_NEIGHBOURS)
+@udf("float[]", "double", "integer", "varchar", "varchar", returns=_NEIGHBOURS)
 def exact_neighbours(
-    vectors: pa.ChunkedArray, floor: pa.ChunkedArray, limit: pa.ChunkedArray, config: pa.ChunkedArray
+    vectors: pa.ChunkedArray,
+    floor: pa.ChunkedArray,
+    limit: pa.ChunkedArray,
+    fingerprint: pa.ChunkedArray,
+    config: pa.ChunkedArray,
 ) -> list[Any]:
     """Each vector's true nearest neighbours among the indexed texts."""
     index = runtime_of(config).index("model")
+    _require(fingerprint, index.fingerprint, "index")
     return rounded(index.exact_search(to_matrix(vectors), floor[0].as_py(), limit[0].as_py()))
 
 
@@ -103,9 +121,9 @@ def update_index(config: str, name: str | None, vectors: duckdb.DuckDBPyRelation
             if batch.num_rows:
                 yield batch.column(0).to_pylist(), to_matrix(batch.column(1))
 
-    size = 0
+    size, fingerprint = 0, ""
     if name is not None:
         index = runtime.for_config(config).index(name)
         index.update(batches())
-        size = len(index)
-    return pa.table({"index_name": pa.array([name], pa.string()), "vector_count": [size]})
+        size, fingerprint = len(index), index.fingerprint
+    return pa.table({"index_name": pa.array([name], pa.string()), "vector_count": [size], "fingerprint": [fingerprint]})

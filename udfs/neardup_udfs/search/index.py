@@ -1,6 +1,7 @@
 """A persistent index from keys to unit vectors, with approximate and exact search."""
 
 import contextlib
+import hashlib
 import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -44,6 +45,11 @@ class VectorIndex:
     def __len__(self) -> int:
         snapshot = self._readable()
         return len(snapshot.keys) if snapshot else 0
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the index's content."""
+        return hashlib.sha256(read_manifest(self._folder) or b"").hexdigest()[:16]
 
     def update(self, batches: Iterable[tuple[Sequence[str], np.ndarray]]) -> None:
         """Make the index hold exactly these keys, which come in ascending order. Zero and NaN vectors are left out."""

@@ -1,0 +1,85 @@
+"""No everyday dbt command, target or mistaken run damages the history."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from neardup import project
+from neardup.dbt_session import DbtSession
+from neardup.running import errors_of
+from neardup_udfs import publishing
+from neardup_udfs.workspace import Workspace
+from pipeline import CHECKOUT, DBT
+from writing import LEAVE, NOTICE, RUNBOOK, prose
+
+
+def rows(**texts):
+    return [{"doc_id": doc_id, "text": text} for doc_id, text in texts.items()]
+
+
+def published(built):
+    files = [*built.root.glob("*.jsonl"), *built.root.glob("state/*.json*")]
+    tables = ("merge_log", "runs", "kept_documents", "kept_chunks", "change_feed")
+    return [path.read_bytes() for path in files], [built.rows(f"from {table} order by all") for table in tables]
+
+
+def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(neardup):
+    built = neardup.run(rows(a=RUNBOOK, b=RUNBOOK, c=NOTICE), "--quick")
+    good = published(built)
+
+    def refusal(*arguments, **more):
+        settings = {"input": [str(neardup.folder / "corpus.jsonl")], "quick": True} | more
+        session = DbtSession(Workspace(neardup.root), project.home(), settings)
+        [message] = errors_of(session.invoke(*arguments)).values()
+        assert published(built) == good
+        return message
+
+    assert "--empty and --sample would replace" in refusal("build", "--empty")
+    assert "A run has been published since" in refusal("run", "--select", "exports")
+    assert "A run has been published since" in refusal("run", "--select", "item_fates+")
+    assert "built with other settings" in refusal("run", "--select", "item_fates+", max_group_size=1)
+    assert "did not finish" in refusal("run", "--select", "kept_documents", max_group_size=1)
+
+
+def test_keepers_and_changes_outlast_a_wrong_corpus_and_a_kill(neardup, monkeypatch):
+    """`z-first` is the keeper only because it came before `a-later`."""
+    stored = CHECKOUT / "tests/python/workspaces/format-1"
+    shutil.copytree(stored / "state", neardup.root / "state")
+    right = [json.loads(line) for line in (stored / "corpus.jsonl").read_text().splitlines()]
+    [copy] = [row for row in right if row["doc_id"] == "a-later"]
+    reference = neardup.write(rows(exam=LEAVE), "exam.jsonl")
+
+    def killed(_workspace):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(publishing, "acknowledge", killed)
+        wrong = [copy, *rows(other=prose(1), leaked=LEAVE)]
+        assert "a-later" in neardup.run(wrong, "--quick", "--reference", reference, status=130).kept()
+
+    built = neardup.run([*right, *rows(other=prose(1), leaked=LEAVE)], "--quick")
+    assert built.rows("select doc_id, group_id from document_groups where is_canonical") == [
+        {"doc_id": "z-first", "group_id": "dg-b2386f25679f"}
+    ]
+    assert built.column("select distinct run_id from keepers") == [4]
+    assert f'reference was ["{reference}"] and is empty. Merges undone: 1 of documents' in built.out
+    changes = [json.loads(line) for line in (built.root / "changes.jsonl").read_text().splitlines()]
+    assert {row["item_id"]: row["change"] for row in changes if row["level"] == "document"} == {
+        "other": "add",  # The killed run added it.
+        "leaked": "add",
+        "a-later": "remove",
+        **dict.fromkeys(["z-first", "notice", "notice-upper"], "update"),
+    }
+    assert Workspace(built.root).undelivered.read_text() == ""
+
+
+@pytest.mark.parametrize("command", [["compile"], ["docs", "generate"]])
+def test_compiling_writes_nothing_to_the_workspace(tmp_path, command):
+    paths = ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
+    environment = os.environ | {"NEARDUP_WORKSPACE": str(tmp_path / "workspace")}
+    done = subprocess.run([DBT, *command, *paths], cwd=CHECKOUT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-3000:]
+    assert not (tmp_path / "workspace").exists()
