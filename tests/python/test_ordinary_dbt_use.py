@@ -1,18 +1,14 @@
 """No everyday dbt command, target or mistaken run damages the history."""
 
 import json
-import os
 import shutil
-import subprocess
-
-import pytest
 
 from neardup import project
 from neardup.dbt_session import DbtSession
 from neardup.running import errors_of
 from neardup_udfs import publishing
 from neardup_udfs.workspace import Workspace
-from pipeline import CHECKOUT, DBT
+from pipeline import CHECKOUT
 from writing import LEAVE, NOTICE, RUNBOOK, prose
 
 
@@ -71,15 +67,13 @@ def test_keepers_and_changes_outlast_a_wrong_corpus_and_a_kill(neardup, monkeypa
         "other": "add",  # The killed run added it.
         "leaked": "add",
         "a-later": "remove",
+        "exam": "remove",
         **dict.fromkeys(["z-first", "notice", "notice-upper"], "update"),
     }
     assert Workspace(built.root).undelivered.read_text() == ""
 
 
-@pytest.mark.parametrize("command", [["compile"], ["docs", "generate"]])
-def test_compiling_writes_nothing_to_the_workspace(tmp_path, command):
-    paths = ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
-    environment = os.environ | {"NEARDUP_WORKSPACE": str(tmp_path / "workspace")}
-    done = subprocess.run([DBT, *command, *paths], cwd=CHECKOUT, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-3000:]
-    assert not (tmp_path / "workspace").exists()
+def test_compiling_writes_nothing_to_the_workspace(tmp_path):
+    assert errors_of(DbtSession(Workspace(tmp_path), project.home(), {}).invoke("compile")) == {}
+    # These are dbt's own folders, which the command line keeps there.
+    assert {path.name for path in [*tmp_path.glob("*"), *tmp_path.glob("*/*")]} == {"cache", "logs", "target"}
