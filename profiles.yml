@@ -3,7 +3,10 @@ neardup:
   outputs:
     local:
       type: duckdb
-      path: "{{ var('neardup_workspace', env_var('NEARDUP_WORKSPACE', 'neardup-out')) }}/neardup.duckdb"
+      # dbt-duckdb reads a path as a URL, which ends at ? or #. The plugin puts them back.
+      path: >-
+        {{ var('neardup_workspace', env_var('NEARDUP_WORKSPACE', 'neardup-out'))
+        | replace('?', '<3F>') | replace('#', '<23>') }}/neardup.duckdb
       threads: 3
       settings:
         # Compressed texts and vectors take half the space, and make a table several times slower to write.

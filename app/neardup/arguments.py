@@ -42,6 +42,12 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
     run.add_argument("--quick", action="store_true", help="exact and near-identical copies only; needs no model")
 
 
+def run_options() -> dict[str, bool]:
+    """Each option of `neardup run`, and whether it takes a value."""
+    _add_run_options(run := argparse.ArgumentParser(add_help=False))
+    return {flag: action.nargs != 0 for action in run._actions for flag in action.option_strings}
+
+
 def parser(default_workspace: str) -> argparse.ArgumentParser:
     """The parser for every command."""
     raw = argparse.RawDescriptionHelpFormatter

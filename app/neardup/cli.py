@@ -3,6 +3,7 @@
 import argparse
 import errno
 import getpass
+import io
 import logging
 import signal
 import sys
@@ -74,6 +75,10 @@ def _interrupt(_signal: int, _frame: FrameType | None) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and give its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        # A console that is not UTF-8 shows what it lacks as escapes.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     options = arguments.parser(DEFAULT_FOLDER).parse_args(argv)
     collect_garbage_rarely()
     # On a full disk, each line that dbt cannot log would print a traceback.

@@ -28,6 +28,9 @@ def read_suite(path: str | None) -> list[dict[str, Any]]:
     if path is None:
         return []
     try:
+        suite = json.loads(Path(path).read_text(encoding="utf-8-sig"))
+        given = suite.get("suite_parameters") or {}
+        entries = [entry | {"kwargs": _filled(entry["kwargs"], given, path)} for entry in suite["expectations"]]
         return [
             {
                 "name": f"{Path(path).stem}_{number}",
@@ -36,13 +39,28 @@ def read_suite(path: str | None) -> list[dict[str, Any]]:
                 "arguments": json.dumps(entry["kwargs"]),
                 "message": entry.get("description") or f"{entry['type']} fails for {json.dumps(entry['kwargs'])}.",
             }
-            for number, entry in enumerate(json.loads(Path(path).read_text(encoding="utf-8-sig"))["expectations"], 1)
+            for number, entry in enumerate(entries, 1)
         ]
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
             f"{path} is not an expectation suite ({error}). It must be JSON with a list of expectations, "
             "each with a type and kwargs."
         ) from None
+
+
+def _filled(arguments: dict[str, Any], given: dict[str, Any], path: str) -> dict[str, Any]:
+    """Each `{"$PARAMETER": name}` takes its value from the suite's own `suite_parameters`."""
+    names = {
+        key: value["$PARAMETER"]
+        for key, value in arguments.items()
+        if isinstance(value, dict) and "$PARAMETER" in value
+    }
+    if missing := [name for name in names.values() if name not in given]:
+        raise InputError(
+            f"{path} uses the parameter {missing[0]!r}, which has no value. Give it one under suite_parameters in that "
+            "file. A parameter is a plain name: expressions are not worked out."
+        )
+    return arguments | {key: given[name] for key, name in names.items()}
 
 
 def _import_when_used(name: str) -> None:

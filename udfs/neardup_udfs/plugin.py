@@ -25,11 +25,13 @@ class Plugin(BasePlugin):
         self._credentials, self._path = creds, creds.path
         if creds.path == ":memory:" or creds.is_motherduck:
             return
-        database = Path(creds.path)
+        database = Path(creds.path.replace("<3F>", "?").replace("<23>", "#"))
         try:
             if not dbt_internals.is_compiling():
                 workspace.make_ready(database)
-            elif not database.exists():
+            if str(database) != str(Path(creds.path)):
+                creds.path = str(database.resolve())
+            if dbt_internals.is_compiling() and not database.exists():
                 # Connecting would create the file, and compiling must leave the workspace as it is.
                 self._scratch = self._scratch or TemporaryDirectory(ignore_cleanup_errors=True)
                 creds.path = str(Path(self._scratch.name) / database.name)

@@ -1,5 +1,6 @@
 """A workspace's layout and format version, and opening its database."""
 
+import hashlib
 import json
 import sys
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import duckdb
 from boltons.fileutils import atomic_save
 
 from neardup_udfs.errors import InputError
+from neardup_udfs.user_cache import user_cache
 
 FORMAT_VERSION = 2
 DEFAULT_FOLDER = "neardup-out"
@@ -129,6 +131,7 @@ def _is_held(database: Path, *, read_only: bool) -> bool:
 
 def connect(database: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:
     """Open a database, or say in one line that it is busy."""
+    database = database.resolve()
     try:
         return duckdb.connect(database, read_only=read_only)
     except duckdb.IOException:
@@ -140,9 +143,19 @@ def connect(database: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:
 
 def set_aside(database: Path) -> None:
     """Move a damaged database out of the way. The next build makes it again from the state and the caches."""
+    database = database.resolve()
     for path in (database, database.with_name(database.name + ".wal")):
         if path.exists():
             path.replace(path.with_name(path.name + ".damaged"))
+
+
+def _link_to_cache(database: Path) -> None:
+    """DuckDB cannot write under a path with a question mark, so there the database is a link into the user's cache."""
+    folder = user_cache() / "databases" / hashlib.sha256(bytes(database.parent.resolve())).hexdigest()[:20]
+    folder.mkdir(parents=True, exist_ok=True)
+    if database.resolve() != (folder / database.name).resolve():
+        database.unlink(missing_ok=True)
+        database.symlink_to(folder.absolute() / database.name)
 
 
 def make_ready(database: Path) -> None:
@@ -152,6 +165,8 @@ def make_ready(database: Path) -> None:
     except OSError as error:
         raise InputError(f"Cannot create {database.parent}: {error.strerror}. Choose another workspace.") from None
     Workspace(database.parent).check_format()
+    if database.name == DATABASE_NAME and "?" in str(database.parent.resolve()):
+        _link_to_cache(database)
     try:
         connect(database, read_only=False).close()
     except duckdb.ConnectionException:

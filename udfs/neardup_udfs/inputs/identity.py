@@ -17,8 +17,8 @@ REFERENCE_PREFIX = "reference:"
 _DESCRIBING = ("title", "source", "family", "scope", "batch_id", "created_at", "ordinal")
 
 
-def identify(rows: Rows, notices: list[str]) -> pa.Table:
-    """The keys of the rows to stage, in the order of reading, each with a `doc_id`."""
+def identify(rows: Rows, notices: list[str]) -> tuple[pa.Table, dict[int, int]]:
+    """The keys of the rows to stage, in order and each with a `doc_id`, and the row that each other one repeats."""
     keys = rows.keys()
     keys = _with(keys, "doc_id", pc.coalesce(keys["doc_id"], keys["chunk_id"]))
     keys = keys.append_column("has_id", pc.is_valid(keys["doc_id"]))
@@ -28,17 +28,15 @@ def identify(rows: Rows, notices: list[str]) -> pa.Table:
     parts = _repeated(keys, ["doc_id"])
     _check_scopes(parts, rows)
     whole = pc.is_null(parts["chunk_id"])
-    repeats = [
-        *_surplus(_repeated(keys.filter(pc.is_valid(keys["chunk_id"])), ["chunk_id"]), ["chunk_id"], rows),
-        *_surplus(_repeated(parts.filter(whole), ["doc_id", "ordinal"]), ["doc_id", "ordinal"], rows),
-    ]
+    repeats = _surplus(_repeated(keys.filter(pc.is_valid(keys["chunk_id"])), ["chunk_id"]), ["chunk_id"], rows)
+    repeats |= _surplus(_repeated(parts.filter(whole), ["doc_id", "ordinal"]), ["doc_id", "ordinal"], rows)
     if repeats:
-        names = sorted(set(keys["doc_id"].take(repeats).to_pylist()))
+        names = sorted(set(keys["doc_id"].take(list(repeats)).to_pylist()))
         notices.append(f"Left out {counted(len(repeats), 'row')} with the id and text of another: {listed(names)}.")
-        keys = keys.filter(~np.isin(np.arange(len(keys)), repeats))
+        keys = keys.filter(~np.isin(np.arange(len(keys)), list(repeats)))
         parts = _repeated(keys, ["doc_id"])
     _check_parts_are_placed(parts, rows)
-    return keys
+    return keys, repeats
 
 
 def chunk_ids(keys: pa.Table, has_vector: pa.Array) -> pa.ChunkedArray:
@@ -137,10 +135,10 @@ def _check_scopes(parts: pa.Table, rows: Rows) -> None:
         )
 
 
-def _surplus(repeated: pa.Table, names: Sequence[str], rows: Rows) -> list[int]:
-    """The rows that only repeat another. Rows that have its id and say something else are an error."""
+def _surplus(repeated: pa.Table, names: Sequence[str], rows: Rows) -> dict[int, int]:
+    """The rows that only repeat another, with that one. Rows that have its id and say something else are an error."""
     if not len(repeated):
-        return []
+        return {}
     repeated = repeated.append_column("text", pa.array(rows.text_digests(np.asarray(repeated["row"]))))
     for column, difference in (("text", "different text"), ("doc_id", "another doc_id")):
         if conflict := _first_conflict(repeated, column):
@@ -157,8 +155,9 @@ def _surplus(repeated: pa.Table, names: Sequence[str], rows: Rows) -> list[int]:
                 f"with {difference}. {remedy}."
             )
     ranked = _ranked(repeated, rows)
-    sets = np.asarray(ranked["set"])
-    return np.asarray(ranked["row"])[1:][sets[1:] == sets[:-1]].tolist()
+    firsts: dict[int, int] = {}
+    members = zip(ranked["set"].to_pylist(), ranked["row"].to_pylist(), strict=True)
+    return {row: firsts[group] for group, row in members if firsts.setdefault(group, row) != row}
 
 
 def _check_parts_are_placed(parts: pa.Table, rows: Rows) -> None:

@@ -34,6 +34,10 @@ class Staged:
     """Columns of more than one type, which the staged file holds as text."""
     headers: dict[str, str] = field(default_factory=dict)
     """The input's header for each column that had to be renamed."""
+    input_rows: int = 0
+    """How many rows were read before the references."""
+    repeats: list[list[int]] = field(default_factory=list)
+    """The position of each row that was left out, and of the row that it repeats."""
     nested: list[str] = field(default_factory=list)
     """Columns that only repeat a field of another, and so stay out of the exports."""
     schema: str = ""

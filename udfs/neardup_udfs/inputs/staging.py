@@ -27,7 +27,7 @@ from neardup_udfs.inputs.sources import Source
 from neardup_udfs.inputs.values import VECTOR
 
 # Raise it when the same files would be staged differently, so that workspaces are staged again.
-_VERSION = 2
+_VERSION = 3
 
 _STANDARD = {
     "row": pa.int64(),
@@ -69,7 +69,7 @@ def stage(
         return staged
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder) as scratch:
+        with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder, ignore_cleanup_errors=True) as scratch:
             opener = Opener(Path(scratch), id_column, text_column, encoding, [])
             staged = _stage(_without_references(input_files, reference_files, opener.notices), reference_files, opener)
             publish(Path(scratch), folder, staged, origin)
@@ -106,7 +106,7 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
         if header
     ]
     rows = Rows(sources)
-    keys = identify(rows, notices)
+    keys, repeats = identify(rows, notices)
     dimensions, blank = _write(rows, keys, own, opener.scratch / ROWS)
     if blank:
         notices.append(f"Found {counted(len(blank), 'row')} with no text, first at {rows.where(blank[0])}.")
@@ -126,6 +126,8 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
         and not any(source.reading.writes_nulls for source in sources if not source.is_reference),
         mixed_columns=own.mixed,
         headers=own.headers,
+        input_rows=sum(len(source) for source in sources if not source.is_reference),
+        repeats=[list(pair) for pair in repeats.items()],
         nested=sorted({source.names[column] for source in sources for column in source.nested & set(source.names)}),
         schema=base64.b64encode(pa.schema(own.fields, _metadata(first)).serialize()).decode(),
     )
