@@ -69,15 +69,37 @@ vars:
       - same_document
       - other_scope
       - stream_neighbours
+      - stand_in_text
       - too_short
       - figures_differ
       - negation_differs
       - subject_differs
       - templated_sibling
       - thin_residual
+      - unread_differs
+      - titles_differ
       - small_edit
     extra_rules: []
     skip_rules: []
+    excuses:
+      - typography
+      - markup
+      - spacing
+      - line_end
+      - heading_case
+      - closing_punctuation
+      - respelt_figure
+      - raised_text
+      - contraction
+      - typo
+      - link_target
+      - table_notation
+      - page_furniture
+      - copyright_notice
+      - not_in_format
+      - title_line
+    extra_excuses: []
+    skip_excuses: []
     min_tokens: 25
     max_score_drop: 0.05
     stream_distance: 3

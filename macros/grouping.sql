@@ -49,7 +49,13 @@
 
     assigned as (
         select unnest(neardup_assign_keepers(
-            (select list((keeper_rank, item_id, text_hash, doc_id)) from involved),
+            (
+                select list((keeper_rank, item_id, text_hash, doc_id, if(has_titles, title_key, null)))
+                from involved
+                cross join (
+                    select list_contains(active_rules, 'titles_differ') as has_titles from {{ ref('neardup', 'settings') }}
+                )
+            ),
             (select list((keeper_rank, member_rank, score)) from {{ offers }} where refusal is null),
             (
                 select list((a_side.keeper_rank, b_side.keeper_rank))

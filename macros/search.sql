@@ -39,11 +39,12 @@
 
 
 {#
-    Pairs of items for pairs of texts. `items` has item_id, scope_key, text_hash and keeper_rank.
+    Pairs of items for pairs of texts. `items` has item_id, scope_key, title_key, text_hash and keeper_rank.
 
     The best copy of a text in each scope leads it. Other copies are paired with their leader, and the leaders of other
     scopes with the best of all. Of two different texts, the better leader is paired with every copy of the other. So
-    each item meets every keeper that it could get, and pairs grow linearly with copies.
+    each item meets every keeper that it could get, and pairs grow linearly with copies. Since a title can keep a
+    copy from its leader, the copies under each title have a leader too.
 #}
 {% macro item_pairs(items, text_pairs) %}
     with leaders as (
@@ -55,6 +56,13 @@
             min(keeper_rank) = min(min(keeper_rank)) over (partition by text_hash) as is_best
         from {{ items }}
         group by scope_key, text_hash
+    ),
+
+    title_leaders as (
+        select scope_key, title_key, text_hash, arg_min(item_id, keeper_rank) as item_id, min(keeper_rank) as keeper_rank
+        from {{ items }}
+        where title_key is not null
+        group by scope_key, title_key, text_hash
     ),
 
     directed as (
@@ -72,6 +80,15 @@
         inner join leaders as other on directed.b_hash = other.text_hash and leader.scope_key = other.scope_key
         inner join {{ items }} as copies on other.text_hash = copies.text_hash and other.scope_key = copies.scope_key
         where leader.keeper_rank <= other.keeper_rank and leader.item_id != copies.item_id
+        union all
+        select leader.item_id, copies.item_id
+        from directed
+        inner join title_leaders as leader on directed.a_hash = leader.text_hash
+        inner join {{ items }} as copies
+            on directed.b_hash = copies.text_hash
+            and leader.scope_key = copies.scope_key
+            and leader.title_key = copies.title_key
+        where leader.keeper_rank < copies.keeper_rank
         union all
         select leader.item_id, other.item_id
         from directed

@@ -79,3 +79,39 @@
         lambda word: word not in ('a', 'an', 'and', 'at', 'for', 'how', 'in', 'of', 'on', 'our', 'the', 'to', 'your')
     )
 {%- endmacro %}
+
+
+{# Some of a user's words, for a cause. Answers are stored under it, so a hash stands for what is cut off. #}
+{% macro cited(words) -%}
+    {%- set spaced = neardup.single_spaced(words) -%}
+    '"' || left({{ spaced }}, 120) || if(length({{ spaced }}) > 120, '…" #' || left(md5({{ spaced }}), 8), '"')
+{%- endmacro %}
+
+
+{# The format of a document that is a file, by the suffix of its path. Empty for a row of a table. #}
+{% macro file_format(doc_id) -%}
+    regexp_extract(lower({{ doc_id }}), '\.(txt|mdx?|markdown|rst|adoc|asciidoc|x?html?|pdf|docx|pptx|odt|epub|eml)$', 1)
+{%- endmacro %}
+
+
+{# What a title names: its letters, digits and signs, without what copying a file or a database's markup adds. #}
+{% macro title_key(title) -%}
+    regexp_replace(
+        regexp_replace(
+            regexp_replace(lower(nfc_normalize(trim({{ title }}))), '^(copy( \(\d+\))? of )+|( - copy| \(copy\)| \(\d\d?\))+$', '', 'g'),
+            '(\d)[.,:-](\d)', '\1#\2', 'g'
+        ),
+        '\[(chinese|french|german|italian|japanese|polish|portuguese|russian|spanish)\]$|'
+        || '^an? |\bthe\b|</?(sup|sub|inf|i|b|em)>|[^\p{L}\p{M}\p{N}\p{So}\p{Sc}+#<>=%]', '', 'g'
+    )
+{%- endmacro %}
+
+
+{# Whether a line that looks like furniture also says how its page stands. #}
+{% macro states_a_status(text) -%}
+    regexp_matches(
+        lower({{ text }}),
+        '\b(draft|preliminary|sample|specimen|(un)?approved|rejected|final|confidential|secret|internal|restricted|'
+        || 'obsolete|outdated|superseded|withdrawn|retracted|void|expired|deprecated|archived|cancell?ed|only)\b'
+    )
+{%- endmacro %}

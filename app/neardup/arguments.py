@@ -36,6 +36,8 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
         ("--text-column", "C", "the column that holds the text", {}),
         ("--rules", "FOLDER", "your own rules, one SQL file each", {"type": Path}),
         ("--skip-rule", "NAME", "switch a rule off", many),
+        ("--excuses", "FOLDER", "your own excuses for harmless differences, one SQL file each", {"type": Path}),
+        ("--skip-excuse", "NAME", "switch an excuse off", many),
         ("--set", "NAME=VALUE", "any setting, such as linkage=split", many),
     ]:
         run.add_argument(flag, metavar=metavar, help=help_text, **extra)  # type: ignore[arg-type]

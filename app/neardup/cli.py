@@ -39,7 +39,7 @@ def _dispatch(options: argparse.Namespace) -> int:
             from neardup import project, running
             from neardup.options import chosen_settings
 
-            rules = project.rule_files(options.rules) if options.rules else []
+            rules = project.rule_files(options.rules) + project.rule_files(options.excuses, "excuses")
             return running.run(workspace, chosen_settings(options, rules), rules)
         case "check":
             from neardup.checking import answer_stream

@@ -48,10 +48,11 @@ def chosen_settings(options: argparse.Namespace, rules: list[Path]) -> dict[str,
         "threshold": options.threshold,
         "labels": [_as_file(name) for name in options.labels],
         "skip_rules": options.skip_rule,
-        "extra_rules": [
-            rule.stem for rule in rules if rule.suffix == ".sql" and rule.stem not in project.defaults()["rules"]
-        ],
+        "skip_excuses": options.skip_excuse,
     }
+    for kind in ("rules", "excuses"):
+        own = [path.stem for path in rules if path.suffix == ".sql" and path.parent == getattr(options, kind)]
+        flags[f"extra_{kind}"] = [name for name in own if name not in project.defaults()[kind]]
     for name, value in flags.items():
         if value not in (None, False, []):
             typed = settings.read(name, value)

@@ -42,12 +42,16 @@ def fingerprint(project: Path) -> str:
     return digest.hexdigest()
 
 
-def rule_files(folder: Path) -> list[Path]:
-    """The SQL models in a folder of rules, with their YAML and Markdown."""
+def rule_files(folder: Path | None, kind: str = "rules") -> list[Path]:
+    """The SQL models in a folder of `rules` or `excuses`, with their YAML and Markdown."""
+    if folder is None:
+        return []
     found = sorted(path for path in folder.glob("*") if path.suffix in _RULE_SUFFIXES and not path.name.startswith("."))
     if not any(path.suffix == ".sql" for path in found):
-        raise InputError(f"{folder} holds no .sql file. --rules takes a folder with one SQL model for each rule.")
-    taken = {path.stem for path in files(home()) if path.parts[0] in ("models", "seeds")} - set(defaults()["rules"])
+        raise InputError(
+            f"{folder} holds no .sql file. --{kind} takes a folder with one SQL model for each {kind[:-1]}."
+        )
+    taken = {path.stem for path in files(home()) if path.parts[0] in ("models", "seeds")} - set(defaults()[kind])
     for path in found:
         if path.suffix == ".sql" and (not path.stem.isidentifier() or path.stem in taken):
             raise InputError(
@@ -65,11 +69,12 @@ def copy(target: Path) -> None:
 
 
 def with_rules(workspace: Workspace, rules: list[Path]) -> Path:
-    """A project that has the user's rules too. One named like a built-in rule replaces it."""
+    """A project that has the user's rules and excuses too. One named like a built-in one replaces it."""
     if not rules:
         return home()
     target = workspace.cache / "project"
     copy(target)
     for path in rules:
-        shutil.copyfile(path, target / "models" / "rules" / path.name)
+        folder = "rules/excuses" if path.stem in defaults()["excuses"] else "rules"
+        shutil.copyfile(path, target / "models" / folder / path.name)
     return target

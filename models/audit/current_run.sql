@@ -99,6 +99,7 @@ select
         settings.max_group_size, settings.min_tokens, settings.merge_labelled, settings.reference,
         settings.max_score_drop, settings.stream_distance, settings.split_floor, settings.boilerplate_share,
         settings.boilerplate_min_documents, settings.screen,
+        settings.excuses, settings.extra_excuses, settings.skip_excuses,
         (
             select count(*) from overrides
             where overrides.verdict != 'never'

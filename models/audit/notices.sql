@@ -6,6 +6,10 @@ documents as (
     select * from {{ ref('neardup', 'documents') }}
 ),
 
+stand_in_texts as (
+    select * from {{ ref('neardup', 'stand_in_texts') }}
+),
+
 texts as (
     select * from {{ ref('neardup', 'texts') }}
 ),
@@ -104,6 +108,16 @@ raised as (
         format('Documents that hold signs but no words: {}. Only identical ones merge.', count(*)) as message
     from documents
     where regexp_matches(text, '\S') and not regexp_matches(text, '[\p{L}\p{N}]')
+    having count(*) > 0
+    union all
+    select
+        'stand-in' as topic,
+        format(
+            'Documents whose short text stands under several titles, as a placeholder does: {}. All are kept.',
+            sum(document_count)
+        ) as message
+    from stand_in_texts
+    where not is_blank
     having count(*) > 0
     union all
     select

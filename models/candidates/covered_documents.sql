@@ -121,6 +121,7 @@ items as (
     select
         doc_id as item_id,
         scope_key,
+        title_key,
         text_hash,
         keeper_rank
     from ranked_documents

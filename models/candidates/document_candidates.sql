@@ -32,6 +32,7 @@ items as (
     select
         doc_id as item_id,
         scope_key,
+        title_key,
         text_hash,
         keeper_rank
     from ranked_documents
@@ -44,7 +45,6 @@ mirrors as (
 shapes as (
     select
         ranked_chunks.doc_id,
-        count(*) = 1 as is_one_chunk,
         bool_or(passage_boilerplate.is_pure) as has_boilerplate_chunk
     from ranked_chunks
     left join passage_boilerplate on ranked_chunks.chunk_id = passage_boilerplate.passage_id
@@ -65,8 +65,7 @@ described as (
         {{ neardup.rung('a_side.text_hash = b_side.text_hash', 'close_texts.jaccard') }} as rung,
         coalesce(
             settings.strip_boilerplate or a_shape.has_boilerplate_chunk or b_shape.has_boilerplate_chunk, false
-        ) as sets_text_aside,
-        coalesce(a_shape.is_one_chunk and b_shape.is_one_chunk, false) as are_single_chunks
+        ) as sets_text_aside
     from proposed
     inner join ranked_documents as a_side on proposed.a_id = a_side.doc_id
     inner join ranked_documents as b_side on proposed.b_id = b_side.doc_id
@@ -85,6 +84,6 @@ select
     rung,
     jaccard,
     sets_text_aside,
-    -- Two documents of one chunk each are judged as chunks. Text that chunk matching sets aside is seen only whole.
-    rung = 'exact' or sets_text_aside or (rung = 'lexical' and not are_single_chunks) as is_compared_whole
+    -- Text that chunk matching sets aside is seen only whole.
+    rung != 'semantic' or sets_text_aside as is_compared_whole
 from described

@@ -248,6 +248,10 @@ models:
       - &keeper_rank
         name: keeper_rank
         description: Its place in the order. Of two duplicates, the lower number is kept.
+      - name: title_key
+        description: >
+          What the document's title names, without case, spacing and the marks of a copied file. Null where there is no
+          title, or only a file's name.
 
   - name: ranked_chunks
     description: >
@@ -265,6 +269,10 @@ models:
       - *priority
       - *kept_since
       - *keeper_rank
+      - name: title_key
+        description: >
+          What the document's title names, without case, spacing and the marks of a copied file. Null where there is no
+          title, or only a file's name.
 
   - name: labelled_pairs
     description: >
@@ -364,3 +372,18 @@ models:
         description: Whether no letter or digit remains.
       - name: residual_tokens
         description: How many tokens remain. Null where that is plainly more than `min_tokens`.
+
+  - name: stand_in_texts
+    description: >
+      One row for each document text that says nothing of its document: a blank one, or a short one that stands under
+      several titles, as "No abstract is available" does. Short is under five bytes for each of `min_tokens`.
+    config: {meta: {grain: [text_hash]}}
+    columns:
+      - name: text_hash
+        description: '{{ doc("neardup_text_hash") }}'
+      - name: is_blank
+        description: Whether it has no visible character.
+      - name: document_count
+        description: How many documents have it.
+      - name: title_count
+        description: How many titles it stands under.

@@ -17,6 +17,7 @@ select
     chunks.ordinal,
     chunks.text_hash,
     ranked_documents.scope_key,
+    ranked_documents.title_key,
     ranked_documents.is_reference,
     ranked_documents.priority,
     stored_keepers.kept_since,

@@ -17,6 +17,16 @@ with_history as (
         documents.text_hash,
         documents.is_reference,
         documents.created_at,
+        case
+            -- A file's name proves nothing, unless the document says that it is its title.
+            when {{ neardup.file_format('documents.title') }} != '' then null
+            when
+                {{ neardup.file_format('documents.doc_id') }} not in ('', 'html', 'htm')
+                and documents.title = parse_filename(documents.doc_id, true)
+                and not contains(replace(left(documents.text, 500), chr(13), ''), documents.title || chr(10))
+                then null
+            else nullif({{ neardup.title_key('documents.title') }}, '')
+        end as title_key,
         coalesce(documents.priority, 0) as priority,
         stored_keepers.item_id is not null as was_kept,
         -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.

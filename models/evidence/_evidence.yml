@@ -35,16 +35,84 @@ models:
         description: '{{ doc("neardup_pair_key") }}'
       - &diff_key
         name: diff_key
-        description: Names the word diff of these two texts with their boilerplate. Null for identical texts.
+        description: Names the alignment of these two texts. Null where they are identical, or are not aligned.
+      - name: a_unread
+        description: The fingerprints of what a reader could not read in the first passage, such as its pictures.
+      - name: b_unread
+        description: Those of the second passage.
 
-  - name: word_diffs
+  - name: alignments
     description: >
-      One row for each distinct pair of texts, with their aligned word diff as Python returns it, cached between runs.
-      Spacing, case, markup and the like are already set aside. `word_differences` is the readable form.
+      One row for each distinct pair of texts, with their alignment as Python returns it, cached between runs.
+      `differences` is the readable form.
     config: {meta: {grain: [diff_key]}}
     columns:
       - *diff_key
       - name: cache_key
         description: '{{ doc("neardup_cache_key") }}'
-      - name: diff
-        description: The edits, the share of words that align, and the figures and negations of each side.
+      - name: alignment
+        description: The differences, the share of words that align, and the figures and negations of each side.
+
+  - name: differences
+    description: >
+      One row for each difference between the two texts of a pair, apart from their wrapping. The texts are aligned
+      sentence by sentence, and then within the sentences that differ. Nothing here is forgiven: an excuse is a select
+      over these rows.
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    columns:
+      - name: a_chunk
+        description: '{{ doc("neardup_a_passage") }}'
+      - name: b_chunk
+        description: '{{ doc("neardup_b_passage") }}'
+      - name: difference_number
+        description: '{{ doc("neardup_difference_difference_number") }}'
+      - name: kind
+        description: '{{ doc("neardup_difference_kind") }}'
+      - name: context
+        description: '{{ doc("neardup_difference_context") }}'
+      - name: a_start
+        description: '{{ doc("neardup_difference_a_start") }}'
+      - name: a_text
+        description: '{{ doc("neardup_difference_a_text") }}'
+      - name: b_start
+        description: '{{ doc("neardup_difference_b_start") }}'
+      - name: b_text
+        description: '{{ doc("neardup_difference_b_text") }}'
+      - name: text_before
+        description: '{{ doc("neardup_difference_text_before") }}'
+      - name: text_after
+        description: '{{ doc("neardup_difference_text_after") }}'
+      - name: word_count
+        description: '{{ doc("neardup_difference_word_count") }}'
+      - name: is_at_end
+        description: '{{ doc("neardup_difference_is_at_end") }}'
+      - name: is_moved
+        description: '{{ doc("neardup_difference_is_moved") }}'
+      - name: is_in_capitals
+        description: '{{ doc("neardup_difference_is_in_capitals") }}'
+      - name: is_in_both
+        description: '{{ doc("neardup_difference_is_in_both") }}'
+      - name: other_has_kind
+        description: '{{ doc("neardup_difference_other_has_kind") }}'
+      - name: a_figures
+        description: '{{ doc("neardup_difference_a_figures") }}'
+      - name: b_figures
+        description: '{{ doc("neardup_difference_b_figures") }}'
+      - name: a_negations
+        description: '{{ doc("neardup_difference_a_negations") }}'
+      - name: b_negations
+        description: '{{ doc("neardup_difference_b_negations") }}'
+      - name: unknown_spelling
+        description: '{{ doc("neardup_difference_unknown_spelling") }}'
+      - name: is_one_sided
+        description: '{{ doc("neardup_difference_is_one_sided") }}'
+      - name: general_cause
+        description: '{{ doc("neardup_difference_general_cause") }}'
+      - name: exact_cause
+        description: '{{ doc("neardup_difference_exact_cause") }}'
+      - name: a_format
+        description: '{{ doc("neardup_difference_a_format") }}'
+      - name: b_format
+        description: '{{ doc("neardup_difference_b_format") }}'
+      - name: other_format
+        description: '{{ doc("neardup_difference_other_format") }}'

@@ -14,10 +14,6 @@ passages as (
     select * from {{ ref('neardup', 'passages') }}
 ),
 
-passage_boilerplate as (
-    select * from {{ ref('neardup', 'passage_boilerplate') }}
-),
-
 proposed as (
     select
         *,
@@ -47,9 +43,8 @@ sides as materialized (
         passages.text_hash,
         passages.token_count,
         {{ neardup.text_key('passages.text') }} as text_key,
-        hash(passages.text_hash, passage_boilerplate.boilerplate) as reading_key
+        regexp_extract_all(passages.text, '\]\(unread:([^()\s]+)\)', 1) as unread
     from passages
-    left join passage_boilerplate on passages.passage_id = passage_boilerplate.passage_id
     where passages.passage_id in (select unnest([proposed.a_chunk, proposed.b_chunk]) from proposed)
 )
 
@@ -67,8 +62,10 @@ select
     b_side.text_hash as b_hash,
     a_side.token_count as a_tokens,
     b_side.token_count as b_tokens,
+    a_side.unread as a_unread,
+    b_side.unread as b_unread,
     {{ neardup.pair_key('a_side.text_key', 'b_side.text_key') }} as pair_key,
-    if(proposed.rung = 'exact', null, hash(a_side.reading_key || ' ' || b_side.reading_key)) as diff_key
+    if(proposed.rung = 'exact', null, hash(a_side.text_hash || b_side.text_hash)) as diff_key
 from proposed
 inner join sides as a_side on proposed.a_chunk = a_side.passage_id
 inner join sides as b_side on proposed.b_chunk = b_side.passage_id

@@ -167,10 +167,7 @@ judged as (
         case
             when vetoed.reason is not null then ['exclude', 'whole', vetoed.reason]
             when whole.decision = 'merge' then ['merge', 'whole', 'as whole documents, ' || whole.reason]
-            when
-                whole.rule is not null
-                and (document_candidates.sets_text_aside or whole.decision = 'exclude')
-                and not coalesce(coverage.is_approved and whole.decision = 'review', false)
+            when whole.rule is not null and not coalesce(coverage.is_approved and whole.decision = 'review', false)
                 then [whole.decision, 'whole', whole.reason]
             when coverage.matched_count = a_needs.chunk_count + b_needs.chunk_count and not coverage.is_reordered
                 then [

@@ -62,7 +62,7 @@ decided as (
             when pairs.rung = 'lexical'
                 then ['merge', 'lexical', format(
                     'the wording is nearly the same (Jaccard {:.2f}), and {}',
-                    pairs.jaccard, if(pairs.words_differ, 'no rule objects', 'every difference is harmless')
+                    pairs.jaccard, if(pairs.words_differ, 'no rule objects', 'an excuse covers every difference')
                 )]
             when pairs.score >= pairs.threshold
                 then ['merge', 'threshold', format(

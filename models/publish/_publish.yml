@@ -299,6 +299,10 @@ models:
       - &rules_passed
         name: rules_passed
         description: The rules in force that did not object.
+      - name: excuses
+        description: >
+          Each excuse that covered a difference from the keeper, with how many it covered and the first of them.
+          `judged_differences` lists them all.
 
   - name: merge_explanations
     description: >
@@ -351,6 +355,10 @@ models:
         description: The dropped text, for a word diff. Null where it equals the keeper's, or there is no keeper.
       - name: canonical_text
         description: The keeper's text, wherever `dropped_text` is given.
+      - name: excuses
+        description: >
+          Each excuse that covered a difference from the keeper, with how many it covered and the first of them.
+          `judged_differences` lists them all.
 
   - name: retrieval_hits
     description: >
@@ -399,3 +407,19 @@ models:
         description: The stand-in's rank afterwards.
       - name: loses_best_hit
         description: Whether the top 10 afterwards has no stand-in for the best hit.
+
+  - name: also_in
+    description: >
+      One row for each kept document or chunk and each other document that it stands for. Use it to cite every source
+      of a passage, or to filter a search by a document whose copy was dropped. An item's own document is not listed.
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [level, kept_id, doc_id]}}
+    columns:
+      - name: level
+        description: "`document` or `chunk`."
+        data_type: varchar
+      - name: kept_id
+        description: The kept document or chunk.
+        data_type: varchar
+      - name: doc_id
+        description: A document that held a copy of it.
+        data_type: varchar

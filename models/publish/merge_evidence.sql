@@ -18,6 +18,10 @@ objections as (
     select * from {{ ref('neardup', 'objections') }}
 ),
 
+judged_differences as (
+    select * from {{ ref('neardup', 'judged_differences') }}
+),
+
 residual_scores as (
     select * from {{ ref('neardup', 'residual_scores') }}
 ),
@@ -77,6 +81,41 @@ waived_for_documents as (
     group by all
 ),
 
+-- A document that matched chunk by chunk rests on the excuses of those chunks.
+excused_pairs as (
+    select
+        unnest(if(verdicts.level = 'chunk', ['chunk', 'chunks'], ['whole'])) as basis,
+        verdicts.*
+    from verdicts
+    where verdicts.decision = 'merge' and verdicts.level != 'label' and verdicts.rung != 'exact'
+),
+
+excused as (
+    select
+        excused_pairs.basis,
+        if(basis = 'chunk', excused_pairs.a_chunk, least(excused_pairs.a_doc_id, excused_pairs.b_doc_id)) as a_id,
+        if(basis = 'chunk', excused_pairs.b_chunk, greatest(excused_pairs.a_doc_id, excused_pairs.b_doc_id)) as b_id,
+        judged_differences.excuse,
+        count(*) as difference_count,
+        arg_min(judged_differences.exact_cause, (judged_differences.a_chunk, judged_differences.difference_number))
+            as example
+    from excused_pairs
+    inner join judged_differences
+        on excused_pairs.a_chunk = judged_differences.a_chunk and excused_pairs.b_chunk = judged_differences.b_chunk
+    where judged_differences.excuse is not null
+    group by all
+),
+
+excuses as (
+    select
+        basis,
+        a_id,
+        b_id,
+        list(struct_pack(excuse, difference_count, example) order by excuse) as excuses
+    from excused
+    group by all
+),
+
 evidence as (
     select
         members.*,
@@ -84,6 +123,7 @@ evidence as (
         residual_scores.residual_score,
         if(verdicts.decided_by = 'threshold', members.threshold, null) as applied_threshold,
         waived_for_chunks.rules as waived,
+        'chunk' as basis,
         case verdicts.decided_by
             when 'override' then 'overrides'
             when 'edit kind' then 'edit_kinds'
@@ -99,6 +139,7 @@ evidence as (
         members.* replace (document_candidates.jaccard as jaccard),
         members.threshold as applied_threshold,
         waived_for_documents.rules as waived,
+        document_decisions.basis,
         'document_decisions' as decided_in
     from members
     left join document_decisions
@@ -132,12 +173,14 @@ select
             then format('{} It is that of the family "{}".', keeper_family.explanation, keeper_family.family)
         else corpus.explanation
     end as threshold_source,
+    coalesce(excuses.excuses, []) as excuses,
     coalesce(evidence.waived, []) as rules_waived,
     list_filter(settings.active_rules, lambda rule: not list_contains(coalesce(evidence.waived, []), rule))
         as rules_passed
 from evidence
 inner join documents as own on evidence.doc_id = own.doc_id
 inner join documents as keeper on evidence.canonical_doc_id = keeper.doc_id
+left join excuses on evidence.basis = excuses.basis and evidence.a_id = excuses.a_id and evidence.b_id = excuses.b_id
 left join thresholds as own_family on own.family = own_family.family
 left join thresholds as keeper_family on keeper.family = keeper_family.family
 inner join thresholds as corpus on corpus.family is null

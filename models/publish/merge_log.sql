@@ -16,6 +16,14 @@ last_keepers as (
     select * from {{ source('neardup', 'keepers') }}
 ),
 
+verdicts as (
+    select * from {{ ref('neardup', 'verdicts') }}
+),
+
+document_decisions as (
+    select * from {{ ref('neardup', 'document_decisions') }}
+),
+
 current_run as (
     select * from {{ ref('neardup', 'current_run') }}
 ),
@@ -54,6 +62,24 @@ compared as (
     left join standing_entries on items.level = standing_entries.level and items.item_id = standing_entries.dropped_id
 ),
 
+held as (
+    select
+        level,
+        a_chunk as a_id,
+        b_chunk as b_id,
+        reason
+    from verdicts
+    where level = 'chunk' and decision != 'merge'
+    union all
+    select
+        'document' as level,
+        a_doc_id as a_id,
+        b_doc_id as b_id,
+        reason
+    from document_decisions
+    where decision != 'merge'
+),
+
 new_entries as (
     select
         current_run.run_id,
@@ -80,7 +106,7 @@ new_entries as (
                     then 'it now outranks its former keeper'
                 when compared.event != 'merged' then 'it is no longer grouped with its former keeper'
             end,
-            compared.reason
+            coalesce(compared.reason, held.reason)
         ) as reason
     from compared
     cross join current_run
@@ -89,6 +115,11 @@ new_entries as (
     left join item_fates as former on compared.level = former.level and compared.earlier.canonical_id = former.item_id
     left join ranked_documents as former_document on former.doc_id = former_document.doc_id
     left join last_keepers as former_then on former.level = former_then.level and former.item_id = former_then.item_id
+    left join held
+        on
+            compared.level = held.level
+            and least(compared.item_id, compared.earlier.canonical_id) = held.a_id
+            and greatest(compared.item_id, compared.earlier.canonical_id) = held.b_id
     where compared.event is not null
 )
 

@@ -1,7 +1,7 @@
 models:
   - name: word_differences
     description: >
-      One row for each edit between the two passages of a pair. Rules read it to ask what exactly changed.
+      One row for each difference of a pair that no excuse covers, and for each typo. Rules read it to ask what changed.
     config: {meta: {grain: [a_chunk, b_chunk, edit_number]}}
     columns:
       - &a_chunk
@@ -29,7 +29,9 @@ models:
       - name: b_negations
         description: How many the second side's hold.
       - name: is_typo
-        description: Whether the edit is one keystroke between a word and a spelling that is rare and in no dictionary.
+        description: Whether the excuse `typo` covers it.
+      - name: description
+        description: The edit in a phrase, as `differences.exact_cause` has it.
 
   - name: pair_evidence
     description: >
@@ -90,9 +92,9 @@ models:
           The tokens that remain without boilerplate, on the side with fewer. Null if there is no boilerplate, or plenty
           remains.
       - name: has_one_sided_boilerplate
-        description: Whether the diff passed over boilerplate that only one side has.
+        description: Whether an excuse covered a menu or a running line that only one side has.
       - name: words_differ
-        description: Whether the texts differ in any way that is not known to be harmless.
+        description: Whether the texts have a difference that no excuse covers.
       - name: aligned_share
         description: The share of words that the diff could align.
       - name: is_same_wording
@@ -116,6 +118,14 @@ models:
         description: The negations in the first text.
       - name: b_negations
         description: The negations in the second text.
+      - name: a_unread
+        description: The fingerprints of what a reader could not read in the first passage, such as its pictures.
+      - name: b_unread
+        description: Those of the second passage.
+      - name: titles_conflict
+        description: Whether both documents have titles, and these name different things.
+      - name: gravest_edit
+        description: The gravest edit in a phrase.
 
   - name: residual_tests
     description: >
@@ -357,8 +367,8 @@ models:
 
   - name: small_edit
     description: |
-      One row for each pair of nearly the same wording with a difference that is not known to be harmless, whatever its
-      score. Spacing, case, markup, page furniture and typos are harmless. Action: `review`.
+      One row for each pair of nearly the same wording with a difference that no excuse covers, whatever its score.
+      `judged_differences` names the cause. Action: `review`.
 
       **Example.** A copy of a runbook says "drain the replica" where the original says "drain the primary".
 
@@ -374,3 +384,124 @@ models:
       - *b_chunk
       - *action
       - *reason
+
+  - name: titles_differ
+    description: |
+      One row for each pair of nearly the same wording under titles that name different things. Action: `review` for
+      documents, and `exclude` for chunks.
+
+      **Example.** The same steps under "Resetting the X200" and "Resetting the X300", or one section in the pages
+      "Warfarin" and "Insulin". `Copy of X` and `X (1)` are `X`, and a file's name is no title.
+
+      **Why.** The title says what the text is about, and a search for either page needs its own copy.
+
+      **To change it.** Approve the pair in review. Where titles mean nothing, `--skip-rule titles_differ` switches it
+      off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - *action
+      - *reason
+
+  - name: unread_differs
+    description: |
+      One row for each pair in which both sides have parts that no reader could read, and their fingerprints differ.
+      Action: `review`.
+
+      **Example.** Two notices with the same words and different pictures, or two scans under one stamp.
+
+      **Why.** What could not be read may be the whole point, and no score has seen it.
+
+      **To change it.** Approve the pair in review. Where pictures are decoration, `--skip-rule unread_differs` switches
+      it off, and an excuse for the kind `picture` lets such pairs merge.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: true, holds_for_copies: true}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - *action
+      - *reason
+
+  - name: stand_in_text
+    description: |
+      One row for each pair whose one text is in `stand_in_texts`. Action: `exclude`.
+
+      **Example.** Two records with no text, or with "No abstract is available".
+
+      **Why.** Such a text is no evidence that two records are one.
+
+      **To change it.** `min_tokens` sets what is short, and `--skip-rule stand_in_text` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: true}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - *action
+      - *reason
+
+  - name: judged_differences
+    description: >
+      One row for each row of `differences`, with the excuse that covers it or else its cause. A pair is held while any
+      of its rows has no excuse. To add an excuse, write a model that returns `a_chunk`, `b_chunk` and
+      `difference_number` from `differences`. Name it in the setting `extra_excuses`, or pass its folder to `--excuses`.
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - name: difference_number
+        description: '{{ doc("neardup_difference_difference_number") }}'
+      - name: kind
+        description: '{{ doc("neardup_difference_kind") }}'
+      - name: context
+        description: '{{ doc("neardup_difference_context") }}'
+      - name: a_start
+        description: '{{ doc("neardup_difference_a_start") }}'
+      - name: a_text
+        description: '{{ doc("neardup_difference_a_text") }}'
+      - name: b_start
+        description: '{{ doc("neardup_difference_b_start") }}'
+      - name: b_text
+        description: '{{ doc("neardup_difference_b_text") }}'
+      - name: text_before
+        description: '{{ doc("neardup_difference_text_before") }}'
+      - name: text_after
+        description: '{{ doc("neardup_difference_text_after") }}'
+      - name: word_count
+        description: '{{ doc("neardup_difference_word_count") }}'
+      - name: is_at_end
+        description: '{{ doc("neardup_difference_is_at_end") }}'
+      - name: is_moved
+        description: '{{ doc("neardup_difference_is_moved") }}'
+      - name: is_in_capitals
+        description: '{{ doc("neardup_difference_is_in_capitals") }}'
+      - name: is_in_both
+        description: '{{ doc("neardup_difference_is_in_both") }}'
+      - name: other_has_kind
+        description: '{{ doc("neardup_difference_other_has_kind") }}'
+      - name: a_figures
+        description: '{{ doc("neardup_difference_a_figures") }}'
+      - name: b_figures
+        description: '{{ doc("neardup_difference_b_figures") }}'
+      - name: a_negations
+        description: '{{ doc("neardup_difference_a_negations") }}'
+      - name: b_negations
+        description: '{{ doc("neardup_difference_b_negations") }}'
+      - name: unknown_spelling
+        description: '{{ doc("neardup_difference_unknown_spelling") }}'
+      - name: is_one_sided
+        description: '{{ doc("neardup_difference_is_one_sided") }}'
+      - name: general_cause
+        description: '{{ doc("neardup_difference_general_cause") }}'
+      - name: exact_cause
+        description: '{{ doc("neardup_difference_exact_cause") }}'
+      - name: a_format
+        description: '{{ doc("neardup_difference_a_format") }}'
+      - name: b_format
+        description: '{{ doc("neardup_difference_b_format") }}'
+      - name: other_format
+        description: '{{ doc("neardup_difference_other_format") }}'
+      - name: excuse
+        description: The first excuse in force that covers it. Null if none does.
+      - name: cause
+        description: >
+          Why it holds its pair: `exact_cause` where that holds three pairs of documents or more, and else
+          `general_cause`. Null if it is excused.

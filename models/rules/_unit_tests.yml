@@ -175,3 +175,43 @@ unit_tests:
         - {a_chunk: swapped, action: review, reason: 'nearly the same wording, with text swapped: "primary" against "replica"'}
         - {a_chunk: added, action: review, reason: 'nearly the same wording, with text added inside: "if idle"'}
         - {a_chunk: reordered, action: review, reason: "nearly the same wording, with text moved"}
+
+  - name: titles_differ_holds_one_text_under_two_titles
+    model: titles_differ
+    given:
+      - input: ref('neardup', 'pair_evidence')
+        rows:
+          - {a_chunk: pages, level: document, titles_conflict: true, is_same_wording: true, a_title: X2, b_title: X3}
+          - {a_chunk: sections, level: chunk, titles_conflict: true, is_same_wording: true, a_title: X2, b_title: X3}
+          - {a_chunk: one title, level: document, titles_conflict: false, is_same_wording: true}
+          - {a_chunk: a rewrite, level: document, titles_conflict: true, is_same_wording: false}
+    expect:
+      rows:
+        - {a_chunk: pages, action: review, reason: 'one text stands under two titles: "X2" and "X3"'}
+        - {a_chunk: sections, action: exclude, reason: 'one text stands under two titles: "X2" and "X3"'}
+
+  - name: unread_differs_holds_conflicting_fingerprints
+    model: unread_differs
+    given:
+      - input: ref('neardup', 'pair_evidence')
+        format: sql
+        rows: >
+          from (values ('two', 'b', ['x'], ['y']), ('the same', 'b', ['x'], ['x']), ('one side', 'b', ['x'], []))
+          as pairs (a_chunk, b_chunk, a_unread, b_unread)
+    expect:
+      rows:
+        - {a_chunk: two, action: review}
+
+  - name: stand_in_text_objects_to_placeholders
+    model: stand_in_text
+    given:
+      - input: ref('neardup', 'stand_in_texts')
+        rows:
+          - {text_hash: blank, is_blank: true, title_count: 0}
+      - input: ref('neardup', 'pair_evidence')
+        rows:
+          - {a_chunk: no text, a_hash: blank, b_hash: blank}
+          - {a_chunk: a real text, a_hash: real, b_hash: real}
+    expect:
+      rows:
+        - {a_chunk: no text, action: exclude, reason: there is no text to compare}

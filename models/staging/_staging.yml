@@ -105,6 +105,12 @@ models:
           chunks' documents apart.
       - name: skip_rules
         description: Rules to switch off, by name.
+      - name: excuses
+        description: The excuses to apply, by model name. Where several cover a difference, the first is named.
+      - name: extra_excuses
+        description: Your own excuses, by model name, applied after `excuses`.
+      - name: skip_excuses
+        description: Excuses to switch off, by name. The differences that they cover then hold their pairs.
       - name: min_tokens
         description: >
           The fewest tokens that are enough to judge. `too_short` applies it to a passage, and `thin_residual` to what

@@ -76,6 +76,7 @@ class Item(NamedTuple):
     name: str
     text: str
     document: str
+    title: str | None = None
 
 
 class Outcome(NamedTuple):
@@ -89,16 +90,19 @@ class Outcome(NamedTuple):
 
 @dataclass
 class _Group:
-    """Its items, and the first of them with each text and from each document."""
+    """Its items, and the first of them with each text, document and title."""
 
     items: set[int] = field(default_factory=set)
     texts: dict[str, int] = field(default_factory=dict)
     documents: dict[str, int] = field(default_factory=dict)
+    titles: dict[str, int] = field(default_factory=dict)
 
     def add(self, number: int, item: Item) -> None:
         self.items.add(number)
         self.texts.setdefault(item.text, number)
         self.documents.setdefault(item.document, number)
+        if item.title:
+            self.titles.setdefault(item.title, number)
 
 
 def _neighbours(pairs: Iterable[tuple[Node, Node]]) -> dict[Node, set[Node]]:
@@ -140,6 +144,9 @@ def assign_keepers(
             return "same document", group.documents[item.document]
         if opponents := group.items & opposed.get(member, set()):
             return "conflict", min(opponents)
+        # Copies meet only their keeper, so one without a title must not join two that titles tell apart.
+        if item.title and not items[keeper].title and group.titles and item.title not in group.titles:
+            return "conflict", min(group.titles.values())
         if item.text in group.texts:
             return None
         for text, number in group.texts.items():

@@ -76,6 +76,9 @@ KINDS: dict[str, Kind] = {
     "rules": _TEXTS,
     "extra_rules": _TEXTS,
     "skip_rules": _TEXTS,
+    "excuses": _TEXTS,
+    "extra_excuses": _TEXTS,
+    "skip_excuses": _TEXTS,
     "min_tokens": _whole(0),
     "max_score_drop": _SHARE,
     "stream_distance": _whole(0),
@@ -131,10 +134,10 @@ def read(name: str, value: Any) -> Any:
 def validate(values: Mapping[str, Any]) -> dict[str, Any]:
     """Every setting in its proper type. Bad and contradictory ones are refused."""
     typed = {name: read(name, value) for name, value in values.items()}
-    rules = typed["rules"] + typed["extra_rules"]
-    for rule in typed["skip_rules"]:
-        if rule not in rules:
-            raise InputError(f"There is no rule {rule!r} to skip. The rules are {', '.join(rules)}.")
+    for kind in ("rule", "excuse"):
+        listed = typed[f"{kind}s"] + typed[f"extra_{kind}s"]
+        if unknown := [name for name in typed[f"skip_{kind}s"] if name not in listed]:
+            raise InputError(f"There is no {kind} {unknown[0]!r} to skip. The {kind}s are {', '.join(listed)}.")
     contradictions = {
         "input and relation are both set. Give one of them.": typed["input"] and typed["relation"],
         "A threshold is a cosine, and a quick run embeds nothing. Leave out one of them, or set min_jaccard.": (

@@ -42,7 +42,7 @@ def split_components(links: pa.ChunkedArray, alike: pa.ChunkedArray) -> list[Any
 
 
 @udf(
-    "struct(item bigint, name varchar, text varchar, document varchar)[]",
+    "struct(item bigint, name varchar, text varchar, document varchar, title varchar)[]",
     "struct(keeper bigint, member bigint, score double)[]",
     "struct(a bigint, b bigint)[]",
     _TEXT_PAIRS,

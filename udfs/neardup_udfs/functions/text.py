@@ -6,20 +6,22 @@ from typing import Any
 import pyarrow as pa
 
 from neardup_udfs.functions.registry import runtime_of, udf
-from neardup_udfs.text import chunking, diff, reading, shingles, tokens
+from neardup_udfs.text import chunking, differences, shingles, tokens
+from neardup_udfs.text.alignment import Text
 
 # A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
 _CHUNK_CHARACTERS = 3000
-_read_chunk = lru_cache(maxsize=30_000)(reading.read)
+_read_chunk = lru_cache(maxsize=5000)(Text)
 
-_EDIT = """struct(
-    a_words varchar, b_words varchar, word_count integer, is_at_end boolean, is_moved boolean,
-    a_figures varchar[], b_figures varchar[], a_negations integer, b_negations integer,
-    unknown_spelling varchar, other_spelling varchar, other_is_known boolean
+_DIFFERENCE = """struct(
+    kind varchar, context varchar, a_start integer, a_text varchar, b_start integer, b_text varchar,
+    text_before varchar, text_after varchar, word_count integer, is_at_end boolean, is_moved boolean,
+    is_in_capitals boolean, is_in_both boolean, other_has_kind boolean, a_figures varchar[], b_figures varchar[],
+    a_negations integer, b_negations integer, unknown_spelling varchar
 )"""
-_DIFF = f"""struct(
-    aligned_share double, skips_boilerplate boolean, a_only_figures varchar[], b_only_figures varchar[],
-    a_negations varchar[], b_negations varchar[], edits {_EDIT}[]
+_COMPARISON = f"""struct(
+    aligned_share double, a_only_figures varchar[], b_only_figures varchar[], a_negations varchar[],
+    b_negations varchar[], differences {_DIFFERENCE}[]
 )"""
 
 
@@ -62,18 +64,12 @@ def jaccard(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> list[float]:
     return [round(score, 5) for score in shingles.jaccard(a_texts.to_pylist(), b_texts.to_pylist())]
 
 
-def _read(text: str, boilerplate: list[str] | None) -> reading.Reading:
-    read = _read_chunk if len(text) <= _CHUNK_CHARACTERS else reading.read
-    return read(text, frozenset(boilerplate or ()))
+def _read(text: str) -> Text:
+    return _read_chunk(text) if len(text) <= _CHUNK_CHARACTERS else Text(text)
 
 
-@udf("varchar", "varchar", "varchar[]", "varchar[]", returns=_DIFF)
-def word_diff(
-    a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray, a_boilerplate: pa.ChunkedArray, b_boilerplate: pa.ChunkedArray
-) -> list[diff.WordDiff]:
-    """How two texts differ, given the boilerplate lines of each."""
-    columns = (a_texts, b_texts, a_boilerplate, b_boilerplate)
-    return [
-        diff.compare(_read(a_text, a_lines), _read(b_text, b_lines))
-        for a_text, b_text, a_lines, b_lines in zip(*(column.to_pylist() for column in columns), strict=True)
-    ]
+@udf("varchar", "varchar", returns=_COMPARISON)
+def align(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> list[differences.Comparison]:
+    """Every difference between two texts."""
+    pairs = zip(a_texts.to_pylist(), b_texts.to_pylist(), strict=True)
+    return [differences.compare(_read(a_text), _read(b_text)) for a_text, b_text in pairs]

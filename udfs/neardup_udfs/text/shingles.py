@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import regex
 from rensa import RMinHash
 
-from neardup_udfs.text import markup
+from neardup_udfs.text import normalising
 from neardup_udfs.text.tokens import UNSPACED
 
 # Two texts at Jaccard 0.8 share a band with probability 1 - (1 - 0.8^6)^16, which is 99.2%.
@@ -24,7 +24,7 @@ _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def _spaced_words(text: str) -> bytes:
-    text = markup.without_furniture(markup.clean(text).casefold())
+    text = normalising.normalised(text)
     if not text.isascii():
         text = _UNSPACED.sub(r" \g<0> ", _OTHER_SIGNS.sub(" ", text))
     return text.encode().translate(_ASCII_SIGNS_TO_SPACE).strip()

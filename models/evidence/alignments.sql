@@ -6,10 +6,6 @@ passages as (
     select * from {{ ref('neardup', 'passages') }}
 ),
 
-passage_boilerplate as (
-    select * from {{ ref('neardup', 'passage_boilerplate') }}
-),
-
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
@@ -32,10 +28,8 @@ wanted as not materialized (
 ),
 
 {{ neardup.cached(
-    ['diff_key'], 'diff', 'neardup_word_diff(a_side.text, b_side.text, a_lines.boilerplate, b_lines.boilerplate)',
+    ['diff_key'], 'alignment', 'neardup_align(a_side.text, b_side.text)',
     joins='
         inner join passages as a_side on a_chunk = a_side.passage_id
-        inner join passages as b_side on b_chunk = b_side.passage_id
-        left join passage_boilerplate as a_lines on a_chunk = a_lines.passage_id
-        left join passage_boilerplate as b_lines on b_chunk = b_lines.passage_id'
+        inner join passages as b_side on b_chunk = b_side.passage_id'
 ) }}

@@ -1,8 +1,10 @@
-"""Recognises what is presentation and not content: typography, markup, tracking parameters and page furniture."""
+"""Strips a text of its presentation, so that a search finds its copies. What this erases proves nothing."""
 
 import html
 import re
 import unicodedata
+
+from neardup_udfs.text import pages, spelling
 
 _TYPOGRAPHY = str.maketrans(
     {
@@ -31,27 +33,12 @@ _BLOCK_TAG = re.compile(
 )
 _HREF = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'\s<>]+)[\"'][^<>]*>([^<]*)", re.I)
 _ROLE = re.compile(r":[a-z][a-z:-]{1,30}:(?=`)")
-_PARAMETER = r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|igshid|_ga)=[\w.%+~,/:-]*(?<![.,:])"
-_TRACKING = re.compile(rf"&{_PARAMETER}|(?<=\?)(?:{_PARAMETER}&?)+")
 
 # The target of a Markdown or reStructuredText link.
-LINK_TARGET = re.compile(r"\]\(([^()\s]*)(?: \"[^\"]*\")?\)|<([^<>\s`]+)>(?=`)")
-
-_PAGE = r"(?:page|seite|página|pagina) ?\d{1,4}(?: ?(?:of|/|von|sur|de|di) ?\d{1,4})?"
-_PAGE_OF = r"page \d{1,4} of \d{1,4}"
-# A line that is a page number, or a short running header or footer that holds one.
-_PAGE_LINE = re.compile(
-    rf"[^\w\n]{{0,12}}{_PAGE}(?:[^\w\n.,]{{0,12}}|(?: [-|·•] |  ).{{0,80}})"
-    rf"|.{{0,80}}(?: [-|·•] +|  ){_PAGE}(?: [-|·•] .{{0,60}})?|.{{0,60}} {_PAGE_OF}"
-    r"|--? ?\d{1,4} ?--?|第 ?\d{1,4} ?页.{0,10}",
-    re.I,
-)
-_PAGE_NUMBER = re.compile(rf"{_PAGE}|^\s*--? ?\d{{1,4}} ?--?\s*$|第 ?\d{{1,4}} ?页", re.I)
-_DOUBTFUL_PAGE_LINE = re.compile(r"\s*(?:\d{1,4} (?:of|/) \d{1,4}|\[\d{1,4}\]|p\. ?\d{1,4}|.*\bPage \d{1,4}\.?)\s*")
-_PAGE_HINT = re.compile(r"(?:age|AGE|ite|ITE|ina|INA|第|-) ?\d")
+_LINK_TARGET = re.compile(r"\]\(([^()\s]*)(?: \"[^\"]*\")?\)|<([^<>\s`]+)>(?=`)")
 
 
-def clean(text: str) -> str:
+def _clean(text: str) -> str:
     """The text with one spelling for each typographic variant, and without tags and tracking parameters."""
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\n", " "), text)
@@ -62,29 +49,19 @@ def clean(text: str) -> str:
     if ":`" in text:
         text = _ROLE.sub("", text)
     if "=" in text:
-        text = _TRACKING.sub("", text)
+        text = spelling.TRACKING.sub("", text)
     return text
 
 
-def is_page_line(line: str) -> bool:
-    """Whether a cleaned line is page furniture."""
-    return len(line) < 200 and bool(_PAGE_HINT.search(line)) and bool(_PAGE_LINE.fullmatch(line.strip()))
+def _is_page_line(line: str) -> bool:
+    return not line.isdigit() and pages.page_number_span(line) is not None
 
 
-def without_page_number(line: str) -> str:
-    """What a page line says besides its number: a running header or footer, which may hold content."""
-    return _PAGE_NUMBER.sub(" ", line)
-
-
-def may_be_page_line(line: str) -> bool:
-    """Whether a cleaned line could be a page number, and could as well be content."""
-    return len(line) < 100 and bool(_DOUBTFUL_PAGE_LINE.fullmatch(line))
-
-
-def without_furniture(text: str) -> str:
-    """A cleaned, lower-case text without its link targets and page numbers."""
+def normalised(text: str) -> str:
+    """The text in lower case, without its link targets and page numbers."""
+    text = _clean(text).casefold()
     if "](" in text or ">`" in text:
-        text = LINK_TARGET.sub(" ", text)
+        text = _LINK_TARGET.sub(" ", text)
     if "\n" in text and ("page" in text or "\n-" in text or "seite" in text or "gina" in text or "页" in text):
-        text = "\n".join(line for line in text.split("\n") if not is_page_line(line))
+        text = "\n".join(line for line in text.split("\n") if not _is_page_line(line.strip()))
     return text

@@ -1,0 +1,22 @@
+with differences as (
+    select * from {{ ref('neardup', 'differences') }}
+),
+
+spelt_out as (
+    select
+        *,
+        {% for side in ['a', 'b'] -%}
+            regexp_replace(
+                regexp_replace({{ side }}_text, '^([Cc]an)[''’]t$', '\1not'), '(n[''’]t|\s*not)$', ' not'
+            ) as {{ side }}_spelt,
+        {% endfor %}
+    from differences
+    where kind = 'words' and a_negations = 1 and b_negations = 1
+)
+
+select
+    a_chunk,
+    b_chunk,
+    difference_number
+from spelt_out
+where replace(a_spelt, 'wo not', 'will not') = replace(b_spelt, 'wo not', 'will not')

@@ -1,0 +1,10 @@
+with differences as (
+    select * from {{ ref('neardup', 'differences') }}
+)
+
+select
+    a_chunk,
+    b_chunk,
+    difference_number
+from differences
+where kind in ('cell border', 'table edge') or (kind = 'cell' and is_one_sided and not other_has_kind)

@@ -1,0 +1,29 @@
+with differences as (
+    select * from {{ ref('neardup', 'differences') }}
+),
+
+compared_pairs as (
+    select * from {{ ref('neardup', 'compared_pairs') }}
+),
+
+ranked_documents as (
+    select * from {{ ref('neardup', 'ranked_documents') }}
+),
+
+openings as (
+    select
+        *,
+        {{ neardup.title_key('a_text || b_text') }} as title_key
+    from differences
+    where kind = 'words' and is_one_sided and not regexp_matches(text_before, '[\p{L}\p{N}]')
+)
+
+select
+    openings.a_chunk,
+    openings.b_chunk,
+    openings.difference_number
+from openings
+inner join compared_pairs on openings.a_chunk = compared_pairs.a_chunk and openings.b_chunk = compared_pairs.b_chunk
+inner join ranked_documents as other
+    on if(openings.a_text = '', compared_pairs.a_doc_id, compared_pairs.b_doc_id) = other.doc_id
+where openings.title_key = other.title_key

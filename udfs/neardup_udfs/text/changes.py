@@ -1,0 +1,138 @@
+"""Turns an alignment into changes: what was left unmatched, what is spelt two ways, and how the rest is spaced."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from neardup_udfs.text import spelling
+from neardup_udfs.text.alignment import Span, Stretch, Text
+from neardup_udfs.text.layout import ROLES
+from neardup_udfs.text.words import WORD_KINDS, Token
+
+_NOTATIONS = {"date": "date spelling", "number": "number spelling", "address": "address spelling"}
+_NOTATIONS |= dict.fromkeys(["raised", "lowered"], "raised spelling")
+_CELLS = (ROLES.index("cell"), ROLES.index("empty cell"))
+_SPACING_TAG = re.compile(r"</?(?:[bh]r|p|div|li|h\d)\b", re.I)
+
+
+class Change(NamedTuple):
+    """A span of each text, and the kind of difference between them."""
+
+    kind: str
+    a_span: Span
+    b_span: Span
+    a_tokens: Sequence[Token] = ()
+    b_tokens: Sequence[Token] = ()
+
+
+def _change(kind: str, a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> Change:
+    return Change(
+        kind, (a[0].start, a[-1].end) if a else (a_at, a_at), (b[0].start, b[-1].end) if b else (b_at, b_at), a, b
+    )
+
+
+def _respelt(a: Token, b: Token) -> str:
+    """The kind of difference between two tokens that line up."""
+    if a.key != b.key:
+        return ROLES[a.role]
+    if a.role in _CELLS or b.role in _CELLS:
+        return "cell border"
+    if "link target" in (ROLES[a.role], ROLES[b.role]):
+        return "address spelling"
+    if "list number" in (ROLES[a.role], ROLES[b.role]):
+        return "number spelling"
+    if a.kind == "word" and spelling.plain(a.text) != spelling.plain(b.text):
+        return "case"
+    return _NOTATIONS.get(a.kind, "typography")
+
+
+def _runs(tokens: Sequence[Token]) -> tuple[list[list[Token]], Sequence[Token], list[list[Token]]]:
+    """The runs of marks before the content, the content with the marks inside it, and the runs after it."""
+    content = [at for at, token in enumerate(tokens) if not token.role]
+    first, last = (content[0], content[-1] + 1) if content else (len(tokens), len(tokens))
+    before, after = (
+        [list(run) for _, run in groupby(part, lambda each: each.role)] for part in (tokens[:first], tokens[last:])
+    )
+    return before, tokens[first:last], after
+
+
+def _unmatched(a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> Iterator[Change]:
+    """The changes between two matches. Marks and furniture get rows of their own, so that each is judged alone."""
+    (a_before, a_content, a_after), (b_before, b_content, b_after) = _runs(a), _runs(b)
+    kinds = {token.kind for token in (*a_content, *b_content)}
+    kind = "words" if kinds & WORD_KINDS else "punctuation" if kinds == {"punctuation"} else "symbol"
+    parts: list[tuple[str, Sequence[Token], Sequence[Token]]] = [
+        *((ROLES[run[0].role], run, ()) for run in a_before),
+        *((ROLES[run[0].role], (), run) for run in b_before),
+        *([(kind, a_content, b_content)] if kinds else []),
+        *((ROLES[run[0].role], run, ()) for run in a_after),
+        *((ROLES[run[0].role], (), run) for run in b_after),
+    ]
+    for part in parts:
+        yield (change := _change(*part, a_at, b_at))
+        a_at, b_at = change.a_span[1], change.b_span[1]
+
+
+class _Gap(NamedTuple):
+    """What lies between one side's last match and its next."""
+
+    text: Text
+    start: int
+    left: Sequence[Token]
+    token: Token
+
+    @property
+    def space(self) -> str:
+        """What parts the two matches, the marks between them aside: a line break, a space or nothing."""
+        between = self.text.text[self.start : self.token.start]
+        if "\n" in between:
+            return "\n"
+        is_parted = any(mark.role in _CELLS or _SPACING_TAG.match(mark.text) for mark in self.left)
+        return " " if is_parted or len(between) > sum(len(mark.text) for mark in self.left) else ""
+
+    @property
+    def last_space(self) -> Span:
+        return self.left[-1].end if self.left else self.start, self.token.start
+
+    @property
+    def is_beside_mark(self) -> bool:
+        return bool(self.token.role or self.text.roles[self.start - 1])
+
+    @property
+    def depth(self) -> int | None:
+        """How deep the line is nested, if the match opens one."""
+        openers = [token.start for token in (self.token, *self.left[::-1][:2]) if token.start in self.text.depths]
+        return self.text.depths[openers[0]] if openers else None
+
+
+def _whitespace(a: _Gap, b: _Gap, *, is_first: bool) -> Iterator[Change]:
+    """Wrapping is no difference. A space against none is, and so are nesting and a line break in code."""
+    if not is_first and all(token.role for token in (*a.left, *b.left)) and a.space != b.space:
+        is_code = a.text.fenced[a.token.start] and b.text.fenced[b.token.start]
+        if is_code or not ((a.space and b.space) or (a.is_beside_mark and b.is_beside_mark)):
+            yield Change("spacing", a.last_space, b.last_space)
+    if a.depth is not None and b.depth is not None and a.depth != b.depth:
+        yield Change("indentation", (a.token.start, a.token.start), (b.token.start, b.token.start))
+
+
+def changes(a: Text, b: Text, stretch: Stretch) -> Iterator[Change]:
+    """Every change within a stretch, in order."""
+    a_done = b_done = 0
+    a_at, b_at = stretch.a_span[0], stretch.b_span[0]
+    for a_index, b_index in stretch.matches:
+        a_token, b_token = stretch.a_tokens[a_index], stretch.b_tokens[b_index]
+        a_left, b_left = stretch.a_tokens[a_done:a_index], stretch.b_tokens[b_done:b_index]
+        if a_left or b_left:
+            yield from _unmatched(a_left, b_left, a_at, b_at)
+        if (
+            a_left
+            or b_left
+            or a_token.start in a.depths
+            or a.text[a_at : a_token.start] != b.text[b_at : b_token.start]
+        ):
+            yield from _whitespace(_Gap(a, a_at, a_left, a_token), _Gap(b, b_at, b_left, b_token), is_first=not a_done)
+        if a_token.text != b_token.text or a_token.key != b_token.key:
+            yield _change(_respelt(a_token, b_token), [a_token], [b_token], a_at, b_at)
+        a_done, b_done, a_at, b_at = a_index + 1, b_index + 1, a_token.end, b_token.end
+    yield from _unmatched(stretch.a_tokens[a_done:], stretch.b_tokens[b_done:], a_at, b_at)

@@ -1,0 +1,105 @@
+"""What a word, figure or address is apart from how it is spelt. Equal values line up; SQL says if that is harmless."""
+
+import html
+import re
+import unicodedata
+from functools import cache
+
+from rapidfuzz.distance import OSA
+
+# fmt: off
+MONTHS = [
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+    "december",
+]
+_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+_COUNTING = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_NEGATIONS = [
+    "not", "no", "never", "none", "nor", "neither", "without", "nothing", "nobody", "nowhere", "non", "cannot",
+    "nicht", "kein", "keine", "keinen", "keiner", "nie", "niemals", "ohne", "pas", "jamais", "aucun", "aucune", "sans",
+    "nunca", "não", "niet", "geen", "не", "нет", "без", "لا", "لم", "لن", "ليس",
+]
+# fmt: on
+NEGATION = re.compile(rf"\b(?:{'|'.join(_NEGATIONS)})\b|n['’]t\b|[不没未无勿]", re.I)
+FIGURE_WORDS = {
+    **{word: str(value) for value, word in enumerate(_COUNTING)},
+    **{word: str(20 + 10 * index) for index, word in enumerate(_TENS)},
+    **{word: word for word in [*MONTHS, *_WEEKDAYS, "hundred", "thousand", "million", "billion"] if word != "may"},
+    **{day + "s": day for day in _WEEKDAYS},
+}
+_UNIT_SPELLINGS = """second sec, minute min, hour hr, day, week, month, year, kb kilobyte, mb megabyte, gb gigabyte,
+    tb terabyte, mg milligram, g gram, kg kilogram, mm, cm, km, mile, % percent, $ dollar, € euro"""
+UNITS = {name: names.split()[0] for names in _UNIT_SPELLINGS.split(",") for name in names.split()}
+
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f\u0640"
+# Of Unicode's compatibility forms, only ligatures, Arabic letter forms and full-width forms mean nothing of their own.
+_FORMS = [0xB5, 0x2026, *range(0xFB00, 0xFB07), *range(0xFB50, 0xFDF0), *range(0xFE70, 0xFEFD), *range(0xFF01, 0xFFEF)]
+_TYPOGRAPHY = str.maketrans(
+    {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _FORMS}
+    | dict.fromkeys("‘’‚‛ʼ", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys(INVISIBLE, "")
+    | {"。": ".", "、": ",", "،": ",", "؛": ";", "؟": "?", "≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "±": "+/-"}
+)
+_BREAKS = re.compile(r"[-\s]+")
+_LONGEST_SPELLINGS = 80
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_PARAMETER = r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|igshid|_ga)=[\w.%+~,/:-]*(?<![.,:])"
+TRACKING = re.compile(rf"&{_PARAMETER}|(?<=\?)(?:{_PARAMETER}&?)+")
+# A link within a site leads to the same page whichever markup that page is written or served in.
+_PAGE_SUFFIX = re.compile(r"(?:\.(?:mdx?|html?|rst|adoc)|/)(?=#|$)")
+
+
+def plain(written: str) -> str:
+    """With one form for each quote, dash, ligature and entity."""
+    if "&" in written and written.endswith(";"):
+        written = html.unescape(written)
+    return written if written.isascii() else unicodedata.normalize("NFC", written.translate(_TYPOGRAPHY))
+
+
+def number(written: str) -> str:
+    """Without thousands separators, and with a zero before a leading point."""
+    digits = plain(written)
+    return digits.replace(",", "") if _THOUSANDS.fullmatch(digits) else re.sub(r"^(-?)\.", r"\g<1>0.", digits)
+
+
+def date(written: str) -> str:
+    """Year, month and day, as far as they are given. A date that reads two ways stays as it is."""
+    parts = [int(part) for part in re.findall(r"\d+", written)]
+    if name := re.search(r"(?<![a-z\d])(?!of)[a-z]{3}", written.lower()):
+        month = [each[:3] for each in MONTHS].index(name[0]) + 1
+        return "-".join(f"{part:02}" for part in [*parts[1:], month, parts[0]])
+    first, second, third = parts
+    if first > 31:
+        return f"{first}-{second:02}-{third:02}"
+    if max(first, second) <= 12 and first != second:
+        return written
+    return f"{third}-{min(first, second):02}-{max(first, second):02}"
+
+
+def address(written: str) -> str:
+    """Without tracking parameters, and within a site without the page's suffix."""
+    bare = TRACKING.sub("", plain(written).replace("&amp;", "&")).replace("?#", "#").rstrip("?&")
+    return bare.rstrip("/") if "://" in bare else _PAGE_SUFFIX.sub("", bare).removeprefix("./")
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    from spellchecker import SpellChecker
+
+    return frozenset(SpellChecker(language="en").word_frequency.keys())
+
+
+def unknown_spelling(a: str, b: str) -> str | None:
+    """Of two spellings that differ by one keystroke or only in their word breaks, the one that is not English."""
+    if len(a) + len(b) > _LONGEST_SPELLINGS or not _BREAKS.sub("", a + b).isalpha():
+        return None
+    if OSA.distance(a, b) != 1 and _BREAKS.sub("", a) != _BREAKS.sub("", b):
+        return None
+    unknown = [each for each in (a, b) if not _dictionary().issuperset(_BREAKS.split(each.lower()))]
+    return unknown[0] if len(unknown) == 1 else None
