@@ -50,6 +50,10 @@ def exported(page):
     return "\n".join(lines)
 
 
+def titled(prefix, texts, titles):
+    return [row | {"title": title} for row, title in zip(documents(prefix, texts), titles, strict=True)]
+
+
 def mixed_corpus():
     tickets = [f"{prose(f'ticket {n}')}\nStatus: {['approved', 'rejected'][n % 2]}" for n in range(12)]
     long_start = prose("long", 300)
@@ -72,6 +76,16 @@ def mixed_corpus():
         *documents("north", [prose("scoped")] * 6, scope="north"),
         *documents("south", [prose("scoped")] * 6, scope="south"),
         *documents("rewrite", [LEAVE, LEAVE_REWRITTEN]),
+        *documents("banner", [*(f"WITHDRAWN\n{prose(f'banner {n}', 80)}" for n in range(8)), prose("banner 0", 80)]),
+        *documents("label", [*(f"{prose(f'label {n}', 80)}\nHas gluten." for n in range(8)), prose("label 0", 80)]),
+        *documents("pictures", [f"{prose('pictures', 80)} ![chart](unread:{n})" for n in (1, 2)]),
+        *documents(
+            "recut", [f"{prose('cut', 130)}{a}Not{b}{prose('on', 130)}" for a, b in ((" ", "\n\n"), ("\n\n", " "))]
+        ),
+        *titled("models", [prose("steps")] * 5, ["Pump P4", "Pump P6", "Copy of Pump P6", "pump p4 (1)", "scan.pdf"]),
+        *titled("nameless", [prose("nameless")] * 3, [None, "Valve V1", "Valve V2"]),
+        *titled("drugs", [f"{prose(n, 130)}\n\n{prose('storage', 130)}" for n in ("x", "y")], ["Heparin", "Digoxin"]),
+        *titled("stand-in", ["No summary was given."] * 3 + [""] * 2, ["Owls", "Bats", "Bats", "Newts", "Newts"]),
         *documents("typo", [f"{prose('typo')} We {spelling} it." for spelling in ("receive", "recieve")]),
         *documents("dated", [f"{prose('dated')} Due on {day}." for day in ("3 June 2025", "2025-06-03")]),
         *[{"doc_id": f"chat/{n}", "batch_id": "room", "ordinal": n, "text": prose("chat")} for n in (1, 2)],
@@ -138,6 +152,43 @@ class TestWithAThreshold:
         assert built.kept(f"{family}/") == {f"{family}/0"}
         assert built.value("select rung from merge_log where dropped_id = ?", f"{family}/1") in ("lexical", "exact")
 
+    def test_a_merge_names_the_excuses_that_it_rests_on(self, built):
+        used = built.value("select excuses from merge_explanations where dropped_id = 'export/1'")
+        assert {"page_furniture", "link_target", "markup"} <= {each["excuse"] for each in used}
+
+    @pytest.mark.parametrize(("family", "line"), [("banner", "WITHDRAWN"), ("label", "Has gluten.")])
+    def test_a_line_is_not_harmless_for_being_common(self, built, family, line):
+        assert line in built.column("select line from boilerplate_lines where family = ?", family)
+        assert len(built.kept(f"{family}/")) == 9
+        causes = built.column("select exact_cause from judged_differences where a_chunk = ?", f"{family}/0#whole")
+        assert causes == [f'only one side has "{line}"']
+
+    def test_what_was_not_read_keeps_a_pair_apart(self, built):
+        assert len(built.kept("pictures/")) == 2
+        pair = "a_doc_id = 'pictures/0' and b_doc_id = 'pictures/1'"
+        assert "unread_differs" in built.value(f"select reason from document_decisions where {pair}")
+
+    def test_a_word_that_falls_into_the_next_chunk_is_no_difference(self, built):
+        assert built.value("select count(distinct text) from chunks where doc_id like 'recut/%'") == 4
+        assert built.kept("recut/") == {"recut/0"}
+
+    def test_titles_that_name_different_things_keep_one_body_twice(self, built):
+        assert built.kept("models/") == {"models/0", "models/1"}
+        assert len(built.kept("nameless/")) == 2
+
+    def test_a_shared_section_stays_in_each_of_its_pages(self, built):
+        assert built.value("select count(*) from kept_chunks where doc_id like 'drugs/%'") == 4
+
+    def test_stand_in_texts_are_kept_and_counted(self, built):
+        assert len(built.kept("stand-in/")) == 5
+        assert "as a placeholder does: 3" in built.out
+
+    def test_a_kept_item_lists_the_documents_that_it_stands_for(self, built):
+        listed = "select doc_id from also_in where level = ? and kept_id like ? order by all"
+        assert built.column(listed, "document", "models/0") == ["models/3", "models/4"]
+        assert built.column(listed, "chunk", "models/1#%") == ["models/2"]
+        assert built.column(listed, "chunk", "prefix/0#%") == ["prefix/1"] * 5
+
     def test_a_new_paragraph_survives_and_the_rest_matches(self, built):
         assert built.column("select text from kept_chunks where doc_id = 'topped/1'") == [prose("new top", 130)]
         assert built.value("select relation from document_overlap where a_doc_id = 'topped/0'") == "a is contained in b"
@@ -151,7 +202,7 @@ class TestWithAThreshold:
 
     def test_wordless_texts_merge_only_when_identical(self, built):
         assert built.kept("wordless/") == {f"wordless/{n}" for n in range(6)}
-        assert "2 rows with no text" in built.out
+        assert "4 rows with no text" in built.out
         assert "signs but no words: 5" in built.out
 
     def test_short_identical_documents_merge(self, built):

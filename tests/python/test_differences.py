@@ -293,7 +293,8 @@ def test_wrapping_is_no_difference_but_for_a_line_end(judge):
 
 
 def test_any_one_edit_is_held_or_has_a_named_excuse(judge):
-    page = f"# Field notes\n\n{NOTICE}\n\n- **Bring** a [map](/map.md)\n\n| a | b |\n| 1 | 2 |\n\n```\nx = y\n```\n\n{LEAVE}"
+    marks = "- **Bring** a [map](/map.md)\n\n| a | b |\n| 1 | 2 |\n\n```\nx = y\n```"
+    page = f"# Field notes\n\n{NOTICE}\n\n{marks}\n\n{LEAVE}"
     edits = [text for seed in range(1500) if (text := edited(page, seed)).split() != page.split()]
     found = judge([(page, text) for text in edits])
     assert all(found)

@@ -12,8 +12,9 @@ where
     and context != 'code'
     and (
         (
-            context = 'heading' and regexp_full_match(a_text || b_text, '[:.\-–—]{1,2}')
-            and regexp_matches(text_before, '\p{L}{3} ?$') and regexp_matches(text_after, '^\s*(\p{Lu}|$)')
+            (context = 'heading' or starts_with(ltrim(text_after), ':'))
+            and regexp_full_match(a_text || b_text, '[:.\-–—]{1,2}')
+            and regexp_matches(text_before, '\p{L}{3} ?$') and regexp_matches(text_after, '^[\s:]*(\p{Lu}|$)')
         )
         or (
             regexp_full_match(a_text, '[.!。！]?') and regexp_full_match(b_text, '[.!。！]?')

@@ -11,7 +11,7 @@ from neardup_udfs.text.alignment import Text
 
 # A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
 _CHUNK_CHARACTERS = 3000
-_read_chunk = lru_cache(maxsize=5000)(Text)
+_read_chunk = lru_cache(maxsize=3000)(Text)
 
 _DIFFERENCE = """struct(
     kind varchar, context varchar, a_start integer, a_text varchar, b_start integer, b_text varchar,

@@ -1,6 +1,6 @@
 """Lines two texts up: first sentence by sentence, then token by token within the sentences that differ."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,14 +14,6 @@ from neardup_udfs.text.words import WORD_KINDS, Token, tokenise
 # The best alignment takes memory for every two items. Longer lists get a banded one.
 _MAX_CELLS = 200_000_000
 
-# Each pass lines up what the earlier ones left, so that no mark or furniture draws a word out of its place.
-_PASSES: list[Callable[[Token], Hashable | None]] = [
-    lambda token: token.key if not token.role and token.kind in WORD_KINDS else None,
-    lambda token: None if token.role else token.key,
-    lambda token: token.key,
-    lambda token: token.role or None,
-]
-
 Span = tuple[int, int]
 
 
@@ -33,16 +25,16 @@ class Text(Layout):
         return list(pairwise(self.sentence_starts()))
 
     @cached_property
-    def sentence_keys(self) -> list[Hashable]:
+    def sentence_keys(self) -> list[str]:
         """Two sentences have one key when they differ at most in their wrapping."""
         nested = sorted((start for start, depth in self.depths.items() if depth), reverse=True)
-        keys: list[Hashable] = []
+        keys: list[str] = []
         for start, end in self.sentences:
             written, depths = self.text[start:end], []
             while nested and nested[-1] < end:
                 depths.append((nested[-1] - start, self.depths[nested.pop()]))
             is_laid_out = depths or "\t" in written or CODE in self.contexts[start:end]
-            keys.append((written, *depths) if is_laid_out else " ".join(written.split()))
+            keys.append(f"{written}\0{depths}" if is_laid_out else " ".join(written.split()))
         return keys
 
     @cached_property
@@ -56,20 +48,20 @@ class Text(Layout):
 
     @cached_property
     def negations(self) -> list[str]:
-        return spelling.NEGATION.findall(self.text)
+        return spelling.negations(self.text)
 
     def tokens(self, span: Span) -> list[Token]:
         return self.all_tokens if span == (0, len(self.text)) else tokenise(self, *span)
 
 
-def _common(a: Sequence[Hashable], b: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+def _common(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[Span]:
     """The indexes of a longest sequence that both have."""
-    numbers: dict[Hashable, int] = {}
-    a_items, b_items = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (a, b))
     is_small = len(a) * len(b) <= _MAX_CELLS
-    operations = Indel.editops(a_items, b_items) if is_small else Levenshtein.editops(a_items, b_items, score_hint=64)
-    for a_start, b_start, size in operations.as_matching_blocks():
-        yield from zip(range(a_start, a_start + size), range(b_start, b_start + size), strict=True)
+    operations = Indel.editops(a, b) if is_small else Levenshtein.editops(a, b, score_hint=64)
+    blocks = operations.as_matching_blocks()
+    found = [(a_start + at, b_start + at) for a_start, b_start, size in blocks for at in range(size)]
+    # The library compares hashes.
+    return [(a_at, b_at) for a_at, b_at in found if a[a_at] == b[b_at]]
 
 
 def _differing(a: Text, b: Text) -> Iterator[tuple[Span, Span]]:
@@ -86,41 +78,62 @@ def _differing(a: Text, b: Text) -> Iterator[tuple[Span, Span]]:
         yield (a_done, len(a.text)), (b_done, len(b.text))
 
 
-def _matches(a: Sequence[Token], b: Sequence[Token], a_span: Span, b_span: Span, step: int = 0) -> Iterator[Span]:
-    """The indexes of the tokens that line up within two spans of indexes, in order."""
-    (a_done, a_end), (b_done, b_end) = a_span, b_span
-    if a_done == a_end or b_done == b_end or step == len(_PASSES):
-        return
-    if a_end - a_done == b_end - b_done == 1 and a[a_done].key == b[b_done].key:
-        yield a_done, b_done
-        return
-    a_keys, b_keys = (
-        {at: key for at in range(*span) if (key := _PASSES[step](side[at])) is not None}
-        for side, span in ((a, a_span), (b, b_span))
-    )
+def _keys(tokens: Sequence[Token], span: Span, step: int) -> dict[int, Hashable]:
+    """What each pass lines up: words, the rest of the content, marks that are equal, and marks of one role."""
+    placed = enumerate(tokens[span[0] : span[1]], span[0])
+    if step == 0:
+        return {at: token.key for at, token in placed if not token.role and token.kind in WORD_KINDS}
+    if step == 1:
+        return {at: token.key for at, token in placed if not token.role}
+    return {at: token.key if step == 2 else token.role for at, token in placed if step == 2 or token.role}
+
+
+def _lined_up(a: Sequence[Token], b: Sequence[Token], a_span: Span, b_span: Span, step: int) -> list[Span]:
+    a_keys, b_keys = _keys(a, a_span, step), _keys(b, b_span, step)
+    a_values, b_values = list(a_keys.values()), list(b_keys.values())
+    if set(a_values).isdisjoint(b_values):
+        return []
     a_places, b_places = list(a_keys), list(b_keys)
-    for a_index, b_index in _common(list(a_keys.values()), list(b_keys.values())) if a_keys and b_keys else ():
-        a_at, b_at = a_places[a_index], b_places[b_index]
+    return [(a_places[a_index], b_places[b_index]) for a_index, b_index in _common(a_values, b_values)]
+
+
+def _filled(a: Sequence[Token], b: Sequence[Token], found: list[Span], step: int) -> list[Span]:
+    """With what one more pass lines up between the matches, so that no mark draws a word out of its place."""
+    filled: list[Span] = []
+    a_done = b_done = 0
+    for match in [*found, (len(a), len(b))]:
+        a_at, b_at = match
         if a_at > a_done and b_at > b_done:
-            yield from _matches(a, b, (a_done, a_at), (b_done, b_at), step + 1)
-        yield a_at, b_at
+            if a_at - a_done == b_at - b_done == 1 and a[a_done].key == b[b_done].key:
+                filled.append((a_done, b_done))
+            else:
+                filled += _lined_up(a, b, (a_done, a_at), (b_done, b_at), step)
+        filled.append(match)
         a_done, b_done = a_at + 1, b_at + 1
-    yield from _matches(a, b, (a_done, a_end), (b_done, b_end), step + 1)
+    return filled[:-1]
 
 
 class Stretch(NamedTuple):
-    """Sentences that differ: where they are, their tokens, and the indexes of the tokens that line up."""
+    """Sentences that differ: where they are, their tokens, and the indexes of the words that line up."""
 
     a_span: Span
     b_span: Span
     a_tokens: list[Token]
     b_tokens: list[Token]
-    matches: list[Span]
+    word_matches: list[Span]
+
+    def matches(self) -> list[Span]:
+        """The indexes of all the tokens that line up, in order."""
+        has_marks = any(token.role for token in (*self.a_tokens, *self.b_tokens))
+        found = self.word_matches
+        for step in range(1, 4 if has_marks else 2):
+            found = _filled(self.a_tokens, self.b_tokens, found, step)
+        return found
 
 
 def align(a: Text, b: Text) -> Iterator[Stretch]:
     """The stretches in which two texts differ, in order."""
     for a_span, b_span in _differing(a, b):
         a_tokens, b_tokens = a.tokens(a_span), b.tokens(b_span)
-        found = _matches(a_tokens, b_tokens, (0, len(a_tokens)), (0, len(b_tokens)))
-        yield Stretch(a_span, b_span, a_tokens, b_tokens, list(found))
+        found = _lined_up(a_tokens, b_tokens, (0, len(a_tokens)), (0, len(b_tokens)), 0)
+        yield Stretch(a_span, b_span, a_tokens, b_tokens, found)

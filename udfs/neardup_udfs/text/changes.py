@@ -120,7 +120,7 @@ def changes(a: Text, b: Text, stretch: Stretch) -> Iterator[Change]:
     """Every change within a stretch, in order."""
     a_done = b_done = 0
     a_at, b_at = stretch.a_span[0], stretch.b_span[0]
-    for a_index, b_index in stretch.matches:
+    for a_index, b_index in stretch.matches():
         a_token, b_token = stretch.a_tokens[a_index], stretch.b_tokens[b_index]
         a_left, b_left = stretch.a_tokens[a_done:a_index], stretch.b_tokens[b_done:b_index]
         if a_left or b_left:

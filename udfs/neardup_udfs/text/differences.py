@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from neardup_udfs.text import spelling
 from neardup_udfs.text.alignment import Text, align
@@ -96,8 +96,8 @@ def _describe(change: Change, a: Text, b: Text, moved: set[tuple[str, ...]] | No
         "other_has_kind": other.has(*roles),
         "a_figures": _figures_lacking(change.a_tokens, change.b_tokens),
         "b_figures": _figures_lacking(change.b_tokens, change.a_tokens),
-        "a_negations": len(spelling.NEGATION.findall(a_text)),
-        "b_negations": len(spelling.NEGATION.findall(b_text)),
+        "a_negations": len(spelling.negations(a_text)),
+        "b_negations": len(spelling.negations(b_text)),
         "unknown_spelling": spelling.unknown_spelling(a_text, b_text) if is_words and a_text and b_text else None,
     }
 
@@ -130,7 +130,7 @@ def compare(a: Text, b: Text) -> Comparison:
     stretches = list(align(a, b))
     a_content = [token for stretch in stretches for token in stretch.a_tokens if not token.role]
     b_content = [token for stretch in stretches for token in stretch.b_tokens if not token.role]
-    aligned = sum(stretch.a_tokens[at].kind in WORD_KINDS for stretch in stretches for at, _ in stretch.matches)
+    aligned = sum(len(stretch.word_matches) for stretch in stretches)
     edges = [0, *(edge for stretch in stretches for edge in stretch.a_span), len(a.text)]
     shared = " ".join(a.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     shared_words = len(shared.split())

@@ -29,7 +29,7 @@ _QUOTE = re.compile(r"(?:>(?![=>]|\s?[-.\d$€£¥])(?: |$))+")
 _HEADING = re.compile(r"(#{1,6})[ \t]+[^=]+?(\s+#+|\s*\{#[\w-]+\})?")
 _ITEM = re.compile(r"(?:([-*•▪◦‣●○■])|(\d{1,3})([.)]))[ \t]+(?=\S)")
 _RUN_IN_HEADING = re.compile(
-    r"(?:^|(?<=[.)] ))(?:(?:[A-Z]{4,}|[A-Z]{3}(?=:| [A-Z]{4}))(?:[ /&,-]+[A-Z]+){0,6}|[A-Z][a-z]{2,}(?:[ /&,]+[A-Za-z]+){0,4}) ?:",
+    r"(?:^|(?<=[.):] ))(?:[A-Z]{3,}(?:[ /&,-]+[A-Z]+){0,6}|[A-Z][a-z]{2,}(?:[ /&,]+[A-Za-z]+){0,4}) ?:",
     re.M,
 )
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -68,7 +68,7 @@ class Atom(NamedTuple):
 
 
 class Layout:
-    """`roles` and `contexts` index `ROLES` and `CONTEXTS` for each character. `atoms` and `depths` go by start offset."""
+    """`roles` and `contexts` index `ROLES` and `CONTEXTS` for each character. The dictionaries go by offset."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -78,7 +78,7 @@ class Layout:
         self.atoms: dict[int, Atom] = {}
         # How deep each line is nested, where its indentation is more than wrapping.
         self.depths: dict[int, int] = {}
-        # Lines that are headings, and the stretches among them that are all in capitals.
+        # The characters of headings that are all in capitals.
         self.capitals = bytearray(len(text))
         if front_matter := _FRONT_MATTER.match(text):
             self._atom(*front_matter.span(), "front matter")
@@ -228,10 +228,12 @@ class Layout:
                 self._atom(*found.span(), "tag")
         for found in self._free(_ESCAPE, "\\"):
             self._atom(*found.span(), "escape")
-        self._read_emphasis(0, len(self.text))
+        if "*" in self.text or "_" in self.text:
+            self._read_emphasis()
 
-    def _read_emphasis(self, start: int, end: int) -> None:
-        while ("*" in self.text or "_" in self.text) and (found := _EMPHASIS.search(self.text, start, end)):
+    def _read_emphasis(self) -> None:
+        start = 0
+        while found := _EMPHASIS.search(self.text, start):
             start = found.end(1)
             if not any(self.roles[at] or self.contexts[at] == CODE for at in (found.start(1), found.start(2))):
                 self._atom(*found.span(1), "emphasis")

@@ -13,9 +13,8 @@ _PAGE_LINES = [
     re.compile(rf"(\W{{0,12}}{_WORDED}[^\w.,]{{0,12}})", re.I),
     re.compile(rf"(?:.{{0,80}}?)({_APART}{_WORDED}{_APART}?)(?:(?<=\s).{{0,80}})?|({_WORDED}{_APART}).{{0,80}}", re.I),
     re.compile(rf".{{0,60}} (Page \d{{1,4}}{_OF}?)|\S+://\S+ (\d{{1,4}}/\d{{1,4}})"),
-    re.compile(
-        rf"([-–—]{{1,2}} ?\d{{1,4}} ?[-–—]{{1,2}}|\[\d{{1,4}}\]|p\. ?\d{{1,4}}|\d{{1,4}}{_OF}?|第 ?\d{{1,4}} ?页.{{0,10}})"
-    ),
+    re.compile(r"([-–—]{1,2} ?\d{1,4} ?[-–—]{1,2}|\[\d{1,4}\]|p\. ?\d{1,4}|第 ?\d{1,4} ?页.{0,10})"),
+    re.compile(rf"(\d{{1,4}}{_OF}?)"),
 ]
 _STATED_COUNT = re.compile(rf"(?:page|seite|página|pagina) ?\d+{_OF}", re.I)
 _DIGITS = re.compile(r"\d+")

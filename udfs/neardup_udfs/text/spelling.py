@@ -18,13 +18,14 @@ _COUNTING = [
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 ]
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_NEGATIONS = [
+_NEGATIONS = frozenset([
     "not", "no", "never", "none", "nor", "neither", "without", "nothing", "nobody", "nowhere", "non", "cannot",
     "nicht", "kein", "keine", "keinen", "keiner", "nie", "niemals", "ohne", "pas", "jamais", "aucun", "aucune", "sans",
     "nunca", "não", "niet", "geen", "не", "нет", "без", "لا", "لم", "لن", "ليس",
-]
+    "不", "没", "未", "无", "勿",
+])
 # fmt: on
-NEGATION = re.compile(rf"\b(?:{'|'.join(_NEGATIONS)})\b|n['’]t\b|[不没未无勿]", re.I)
+_WORD = re.compile(r"[不没未无勿]|[^\W\d_不没未无勿]+(?:['’]t\b)?", re.I)
 FIGURE_WORDS = {
     **{word: str(value) for value, word in enumerate(_COUNTING)},
     **{word: str(20 + 10 * index) for index, word in enumerate(_TENS)},
@@ -60,6 +61,11 @@ def plain(written: str) -> str:
     if "&" in written and written.endswith(";"):
         written = html.unescape(written)
     return written if written.isascii() else unicodedata.normalize("NFC", written.translate(_TYPOGRAPHY))
+
+
+def negations(text: str) -> list[str]:
+    """The words of a text that negate, as written."""
+    return [word for word in _WORD.findall(text) if word.lower() in _NEGATIONS or word[-2:-1] in ("'", "’")]
 
 
 def number(written: str) -> str:

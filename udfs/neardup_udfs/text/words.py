@@ -16,8 +16,10 @@ _MONTH = "(?:{}|Sept)\\b\\.?".format("|".join(f"{name[:3].title()}(?:{name[3:]})
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b(?![.,:]\d)"
 _YEAR = r"(?:,?\s+[12]\d{3}\b)"
 _TOKEN = regex.compile(
-    rf"""(?xV1)
-      (?P<address> (?:https?|HTTPS?)://[^\s<>"'`\]|]*[^\s<>"'`\]|.,;:!?)*_&] )
+    rf"""(?xV1) [ \n]*+ \K (?:
+    # Most tokens are plain words, which this finds several times sooner.
+      (?P<word> [a-z]++ (?=[ \n,]) )
+    | (?P<address> (?:https?|HTTPS?)://[^\s<>"'`\]|]*[^\s<>"'`\]|.,;:!?)*_&] )
     | (?P<date>
         (?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d{{4}}) (?!\.?\d)
         | {_DAY}\s+(?:of\s+)?{_MONTH}(?:{_YEAR}|(?<!\.)) | {_MONTH}\s+{_DAY}{_YEAR}?
@@ -27,11 +29,13 @@ _TOKEN = regex.compile(
         (?:{_LETTER}+ | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d) | (?<=[nN])['’](?=[tT]\b))+ | [{UNSPACED}]
     )
     | (?P<raised> [{_RAISED}]+ | \^\{{[^{{}}\n]{{1,40}}\}} | <sup>[^<>\n]{{1,40}}</sup>
-        | (?<=[\p{{L}}\d])\((?=[^()]{{0,8}}(?:[-+\d]|\p{{Lu}}{{2}}))[-+/.\p{{L}}\d]{{1,9}}\)   # plain text's way, as in Ca(2+)
+        # Plain text's way, as in Ca(2+).
+        | (?<=[\p{{L}}\d])\((?=[^()]{{0,8}}(?:[-+\d]|\p{{Lu}}{{2}}))[-+/.\p{{L}}\d]{{1,9}}\)
+        | \([-+]/[-+]\)
     )
     | (?P<lowered> [{_LOWERED}]+ | _\{{[^{{}}\n]{{1,40}}\}} | <sub>[^<>\n]{{1,40}}</sub> | <inf>[^<>\n]{{1,40}}</inf> )
     | (?P<dash> (?<=\s)---?(?=\s) | (?<=\p{{L}})---?(?=\p{{L}}) )
-    | &\#?\w{{1,8}}; | [<>!]= | -> | \+/- | \.\.\. | ~~ | \S | \t
+    | &\#?\w{{1,8}}; | [<>!]= | -> | \+/- | \.\.\. | ~~ | \S | \t )
     """
 )
 _SCRIPT_MARKS = regex.compile(r"^(?:[\^_]\{|<\w+>|\()|(?:\}|</\w+>|\))$")
