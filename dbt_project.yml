@@ -138,5 +138,6 @@ vars:
     # Resources
     threads:
     memory_limit: 2GB
+    spill_limit: 20GB
     time_budget:
     ray_address:

@@ -68,8 +68,9 @@
 
 {% macro limit_resources() %}
     {% if execute %}
-        {% set limits = run_query('select threads, memory_limit from ' ~ this)[0] %}
+        {% set limits = run_query('select threads, memory_limit, spill_limit from ' ~ this)[0] %}
         {% if neardup.setting('threads') %} set threads = {{ limits['threads'] }}; {% endif %}
         {% if limits['memory_limit'] %} set memory_limit = '{{ limits["memory_limit"] }}'; {% endif %}
+        {% if limits['spill_limit'] %} set max_temp_directory_size = '{{ limits["spill_limit"] }}'; {% endif %}
     {% endif %}
 {% endmacro %}

@@ -54,6 +54,11 @@ def raise_for(errors: dict[str, str], workspace: Workspace, user_rules: list[Pat
         cause = "\n".join(line for line in message.splitlines() if line.strip())[-1500:]
         if "No space left" in message:
             raise UnfinishedError(f"The disk that holds {workspace.root} is full. Free some space and run again.")
+        if "max_temp_directory_size" in message:
+            raise UnfinishedError(
+                f"The model {name} needs more scratch space than spill_limit allows. Nothing was published. "
+                "If the disk has room, raise it, as in --set spill_limit=100GB."
+            )
         if "Out of Memory" in message:
             raise UnfinishedError(f"The model {name} ran out of memory. Raise it with --set memory_limit=8GB.")
         for rule in user_rules:

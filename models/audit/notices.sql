@@ -68,7 +68,7 @@ setting_values as (
             {%- for name in var('neardup_defaults') if name not in [
                 'input', 'workspace', 'labels', 'overrides', 'accept_changes', 'expectations', 'queries',
                 'compare_models', 'review_limit', 'threshold_model', 'threshold_chunker', 'threads', 'memory_limit',
-                'time_budget', 'ray_address'
+                'spill_limit', 'time_budget', 'ray_address'
             ] %}'{{ name }}', {% endfor -%}
         ]) as name,
         coalesce(nullif(json_extract_string(last_run.settings, name), '[]'), 'empty') as earlier,

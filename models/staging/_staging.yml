@@ -214,6 +214,8 @@ models:
       - name: memory_limit
         description: >
           DuckDB's memory limit, as a size such as `4GB`. The model and the search index need memory beyond it.
+      - name: spill_limit
+        description: How much DuckDB may write to disk for work that does not fit in memory. Past it, the run stops.
       - name: time_budget
         description: >
           Seconds from the start of a run after which embedding stops. Finished vectors are kept, and the next run goes

@@ -112,6 +112,7 @@ KINDS: dict[str, Kind] = {
     "compare_models": _TEXTS,
     "threads": _whole(1).optional(),
     "memory_limit": _SIZE.optional(),
+    "spill_limit": _SIZE.optional(),
     "time_budget": _SECONDS.optional(),
     "ray_address": _TEXT.optional(),
 }
