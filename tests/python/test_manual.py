@@ -12,7 +12,7 @@ from neardup import project
 from neardup_udfs.settings import KINDS
 from pipeline import CHECKOUT, CommandLine
 
-PAGES = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("examples/*/README.md")]
+PAGES = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/**/*.md"), *CHECKOUT.glob("examples/*/README.md")]
 
 
 def settings_table():
