@@ -43,7 +43,9 @@ def main() -> None:
         call, kept = timed([sys.executable, "-c", CALL, corpus, *quick])
         is_same = json.loads(kept) == [row["doc_id"] for row in read_rows(out / "kept_documents.jsonl")]
     for name in line:
-        print(f"{name}: the call {call[name]:.1f} s, the command {line[name]:.1f} s, ratio {call[name] / line[name]:.2f}")
+        print(
+            f"{name}: the call {call[name]:.1f} s, the command {line[name]:.1f} s, ratio {call[name] / line[name]:.2f}"
+        )
     print(f"The kept rows are {'the same' if is_same else 'DIFFERENT'}.")
 
 

@@ -25,7 +25,7 @@ def _parse_set(assignment: str, rules: list[Path]) -> tuple[str, Any]:
     if kind is None or (kind.sql_type.endswith("[]") and text.startswith("[")):
         with suppress(yaml.YAMLError):
             value = yaml.safe_load(text)
-    if kind is None and any(f"neardup_{name}" in rule.read_text(errors="replace") for rule in rules):
+    if kind is None and any(f"neardup_{name}" in rule.read_text("utf-8", "replace") for rule in rules):
         return name, value if isinstance(value, bool | int | float | list) else text
     return name, settings.read(name, value)
 

@@ -11,6 +11,8 @@ from typing import Any
 
 from neardup import arguments
 
+# As options these take a folder, and as settings a list of names.
+_FOLDERS = ("rules", "excuses")
 _ERROR = re.compile(r"neardup: |neardup run: error|usage: |The data test |Traceback ")
 
 
@@ -23,7 +25,7 @@ def as_arguments(keywords: Mapping[str, Any]) -> list[str]:
         flag = "--" + name.replace("_", "-")
         if value is None:
             continue
-        if flag not in options or (name == "rules" and isinstance(value, list | tuple)):
+        if flag not in options or (name in _FOLDERS and isinstance(value, list | tuple)):
             words.append(f"--set={name}={json.dumps(values) if isinstance(value, list | tuple) else value}")
         elif options[flag]:
             words += [f"{flag}={each}" for each in values]
