@@ -45,6 +45,8 @@ vars:
     id_column:
     text_column:
     encoding:
+    ocr: false
+    ocr_languages: eng
     workspace:
     # Model and chunks
     quick: false

@@ -47,6 +47,10 @@ models:
         description: The input column that holds the text. If empty, it is found by its name.
       - name: encoding
         description: The encoding of input files that are not Unicode, such as `windows-1250`. If empty, it is detected.
+      - name: ocr
+        description: Reads the scanned pages of PDFs with Tesseract. Needs the `ocr` extra.
+      - name: ocr_languages
+        description: Tesseract's names for the languages of scans, such as `eng+deu`.
       - name: workspace
         description: >
           The folder for state, caches and exports. If empty, it is the one that holds `neardup.duckdb`, or else

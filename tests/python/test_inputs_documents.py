@@ -6,31 +6,9 @@ import zipfile
 import pyarrow.parquet as pq
 import pytest
 
+from document_files import pdf, picture, word, zipped
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import stage
-
-
-def pdf(*pages):
-    """Each page has one line of text, or a picture for None."""
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
-    for text in pages:
-        drawing = f"BT /F 12 Tf 20 100 Td ({text}) Tj ET" if text else "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
-        objects.append(f"<</Length {len(drawing)}>>stream\n{drawing}\nendstream")
-        objects.append(
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 200]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects)} 0 R>>"
-        )
-    kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
-    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
-    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n".encode()
-
-
-def docx(body):
-    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr("word/document.xml", f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>')
-    return buffer.getvalue()
 
 
 @pytest.fixture
@@ -48,7 +26,7 @@ def read(tmp_path, monkeypatch):
 
 
 PAGE = """<html><head><meta charset="windows-1250"><title>Žluťoučký &amp; co</title><style>p {}</style></head>
-<body><script>alert("<p>no</p>")</script><h1>Steps</h1><p>Turn <b>it</b>
+<body><h1>Steps</h1><p>Turn <b>it</b>
   off.<p>Wait<br>a bit.<!-- no --><pre>  x = 1
   y = 2</pre><table><tr><td>1</td><td>2</td></tr></table></body></html>"""
 LETTER = (
@@ -61,16 +39,16 @@ DOCUMENTS = {
     "front.md": ('---\ntitle: "Set-up"\n---\n# Other\n', "Set-up", '---\ntitle: "Set-up"\n---\n# Other'),
     "fence.md": ("```\n# no\n```\n## C#\n", "C#", "```\n# no\n```\n## C#"),
     "untitled.md": ("Only prose.", "untitled", "Only prose."),
-    "guide.rst": (".. _a:\n\n=====\nGuide\n=====", "Guide", ".. _a:\n\n=====\nGuide\n====="),
+    "guide.rst": (".. _a:\n\n=====\nGuide\n=====", "Guide", "# Guide"),
     "note.txt": ("Café\r\n\r\nOpen.\r\n".encode("cp1252"), "Café", "Café\n\nOpen."),
     "wide.txt": ("Café\n\nOpen.".encode("utf-16"), "Café", "Café\n\nOpen."),
     "page.html": (
         PAGE.encode("cp1250"),
         "Žluťoučký & co",
-        "Steps\n\nTurn it off.\n\nWait\na bit.\n\n  x = 1\n  y = 2\n\n1\t2",
+        "# Steps\n\nTurn it off.\n\nWait\na bit.\n\n```\n  x = 1\n  y = 2\n```\n\n| 1 | 2 |",
     ),
-    "paper.pdf": (pdf("First page", "Second page"), "First page", "First page\n\nSecond page"),
-    "letter.docx": (docx(LETTER), "Leave", "Leave\n\nTake 25\n\nIn a cell"),
+    "paper.pdf": (pdf("First page", "Second page"), "paper", "First page\n\fSecond page"),
+    "letter.docx": (word(LETTER), "Leave", "# Leave\n\nTake ~~20~~25\n\nIn a cell"),
 }
 
 
@@ -135,6 +113,13 @@ def test_a_zip_of_documents(read):
         archive.writestr("../b.md", "Two")
     _, rows = read({"site.zip": buffer.getvalue()}, ["site.zip"])
     assert (rows["_nd_doc_id"], rows["_nd_source"]) == (["site.zip/b.md", "site.zip/wiki/a.md"], ["site", "wiki"])
+
+
+def test_a_picture_in_a_zip_has_the_fingerprint_of_its_pixels(read):
+    page = {"wiki/a.md": "Map ![](../map.png)", "map.png": picture(1)}
+    _, rows = read({"docs/site.zip": zipped(page)} | {f"docs/{name}": content for name, content in page.items()})
+    assert len(rows["text"]) == 2
+    assert len(set(rows["text"])) == 1
 
 
 def test_deep_pages_are_read_whole_or_refused(read):

@@ -83,6 +83,7 @@ def stage_input(values: dict[str, Any]) -> inputs.Staged:
         id_column=values["id_column"],
         text_column=values["text_column"],
         encoding=values["encoding"],
+        ocr=values["ocr_languages"] if values["ocr"] else None,
         ignore=[workspace.root],
     )
     if staged.has_vectors and not values["vector_model"] and not values["quick"]:

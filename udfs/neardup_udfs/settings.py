@@ -56,6 +56,8 @@ KINDS: dict[str, Kind] = {
     "id_column": _TEXT.optional(),
     "text_column": _TEXT.optional(),
     "encoding": _ENCODING.optional(),
+    "ocr": _FLAG,
+    "ocr_languages": _TEXT,
     "workspace": _TEXT,
     "quick": _FLAG,
     "model": _TEXT,

@@ -28,6 +28,7 @@ class Opener:
     id_column: str | None
     text_column: str | None
     encoding: str | None
+    ocr: str | None
     notices: list[str]
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """File names, by the reason."""
@@ -138,7 +139,7 @@ class Opener:
     def _open_documents(self, files: Sequence[InputFile], is_reference: bool) -> Source:
         reading = self._reading()
         reading.format = "documents"
-        source = spool(files[0], reading, is_reference, read_documents(files, self.skipped))
+        source = spool(files[0], reading, is_reference, read_documents(files, self.skipped, self.ocr))
         source.roles = {name: (name, 0) for name in COLUMNS if name != "path"}
         add_scope_of_documents(source, (file.label for file in files))
         return source

@@ -24,14 +24,24 @@ DOCUMENTS = {
     ".txt": "text",
     ".text": "text",
     ".rst": "rst",
+    ".adoc": "asciidoc",
+    ".asciidoc": "asciidoc",
     ".html": "html",
     ".htm": "html",
     ".xhtml": "html",
     ".pdf": "pdf",
     ".docx": "docx",
+    ".docm": "docx",
+    ".pptx": "pptx",
+    ".odt": "odt",
+    ".epub": "epub",
+    ".eml": "email",
+    ".mht": "email",
+    ".mhtml": "email",
 }
 SUPPORTED = (
-    ".parquet, .csv, .tsv, .jsonl, .json or .xlsx for a table, or .md, .txt, .rst, .html, .pdf or .docx for a document"
+    ".parquet, .csv, .tsv, .jsonl, .json or .xlsx for a table, "
+    "or .md, .txt, .rst, .adoc, .html, .pdf, .docx, .pptx, .odt, .epub or .eml for a document"
 )
 
 

@@ -51,18 +51,20 @@ def stage(
     id_column: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
+    ocr: str | None = None,
     ignore: Sequence[Path] = (),
 ) -> Staged:
     """Writes rows.parquet and manifest.json into `folder`, unless they are up to date. A failure leaves the old ones.
 
     `inputs` and `references` are files, folders or globs. The folders in `ignore` are never walked.
+    `ocr` names the languages in which to read scanned pages.
     """
     if not inputs:
         raise InputError("No input was given. Name a file, a folder or a glob.")
     input_files, reference_files = (find_files(arguments, [*ignore, folder]) for arguments in (inputs, references))
     origin = {
         "version": _VERSION,
-        "arguments": [list(map(str, inputs)), list(map(str, references)), id_column, text_column, encoding],
+        "arguments": [list(map(str, inputs)), list(map(str, references)), id_column, text_column, encoding, ocr],
         "files": [list(map(_state, files)) for files in (input_files, reference_files)],
     }
     if staged := load_if_current(folder, origin):
@@ -70,7 +72,7 @@ def stage(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder, ignore_cleanup_errors=True) as scratch:
-            opener = Opener(Path(scratch), id_column, text_column, encoding, [])
+            opener = Opener(Path(scratch), id_column, text_column, encoding, ocr, [])
             staged = _stage(_without_references(input_files, reference_files, opener.notices), reference_files, opener)
             publish(Path(scratch), folder, staged, origin)
     except OSError as error:

@@ -1,0 +1,62 @@
+"""Writes MathML and Office equations on one line. A construct with no usual notation is written as `name(parts)`."""
+
+from lxml import etree
+
+from neardup_udfs.inputs.documents.original import Element
+from neardup_udfs.inputs.documents.tree import attribute, name_of, text_of
+
+_NOTATION = {
+    ("msup", 2): "{}^{{{}}}",
+    ("sSup", 2): "{}^{{{}}}",
+    ("msub", 2): "{}_{{{}}}",
+    ("sSub", 2): "{}_{{{}}}",
+    ("msubsup", 3): "{}_{{{}}}^{{{}}}",
+    ("sSubSup", 3): "{}_{{{}}}^{{{}}}",
+    ("mfrac", 2): "({})/({})",
+    ("f", 2): "({})/({})",
+    ("mroot", 2): "^{{{1}}}√({0})",
+    ("rad", 2): "^{{{}}}√({})",
+    ("d", 1): "({})",
+}
+_TOKENS = {"mi", "mn", "mo", "ms", "mtext", "t"}
+_SEQUENCES = {
+    "math",
+    "mrow",
+    "mstyle",
+    "mpadded",
+    "mtd",
+    "semantics",
+    "oMath",
+    "oMathPara",
+    "r",
+    "ins",
+    "func",
+    "fName",
+}
+_SEQUENCES |= {"e", "num", "den", "sup", "sub", "deg", "lim"}
+_UNSEEN = {"annotation", "annotation-xml", "mspace", "bookmarkStart", "bookmarkEnd"}
+# The properties that change what an equation says.
+_SIGNS = {"chr", "begChr", "endChr", "sepChr", "type", "pos"}
+
+
+def linear(element: Element) -> str:
+    name = _name(element)
+    if name in _TOKENS:
+        return text_of(element).strip()
+    children = [child for child in element.iterchildren(etree.Element) if _name(child) not in _UNSEEN]
+    parts = [linear(child) for child in children if not _name(child).endswith("Pr")]
+    own = "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
+    if name in _SEQUENCES:
+        return own + "".join(parts)
+    if name == "msqrt":
+        return f"√({own}{''.join(parts)})"
+    signs = [attribute(sign, "val") for sign in element.iterfind(f"{{*}}{name}Pr/*") if _name(sign) in _SIGNS]
+    signs += [element.get(key) for key in ("open", "close", "notation", "linethickness") if element.get(key)]
+    signs = [sign for sign in (*signs, own) if sign not in ("", "bar", "(", ")")]
+    if (name, len(parts)) in _NOTATION and not signs:
+        return _NOTATION[name, len(parts)].format(*parts).replace("^{}", "")
+    return f"{name}({', '.join([*signs, *parts])})"
+
+
+def _name(element: Element) -> str:
+    return name_of(element).rpartition(":")[2]

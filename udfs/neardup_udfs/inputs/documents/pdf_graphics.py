@@ -1,0 +1,188 @@
+"""Puts a PDF page's pictures and drawings into its text as fingerprints. Rules, frames and backgrounds leave none."""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import pypdfium2
+from pypdfium2 import raw
+
+from neardup_udfs.inputs.documents import fingerprints
+from neardup_udfs.inputs.documents.pdf_text import Box, PageText, around, as_drawn
+from neardup_udfs.inputs.documents.tree import tick
+
+# In points.
+_THIN = 2.5
+_BULLET = 6.5
+_TICK_BOX = 16
+_TOLERANCE = 0.5
+# Past this many, the paths of a page are a map or a plot, and its look is the cheaper fingerprint.
+_MOST_PATHS = 5_000
+_MOST_PIXELS = 100_000_000
+_DEEPEST_FORM = 64
+
+
+@dataclass
+class _Path:
+    box: Box
+    points: list[tuple[int, float, float]]
+    """Each with the kind of segment that leads to it."""
+    fill: tuple[int, ...] | None
+    stroke: tuple[int, ...] | None
+    covers_text: bool
+
+    def is_upright(self) -> bool:
+        """None of its straight lines slants."""
+        steps = (
+            (x - x0, y - y0) for (_, x0, y0), (kind, x, y) in pairwise(self.points) if kind == raw.FPDF_SEGMENT_LINETO
+        )
+        return all(min(abs(across), abs(up)) < _TOLERANCE for across, up in steps)
+
+    def is_frame(self) -> bool:
+        """A rectangle, its corners rounded or not, or a grid."""
+        box = self.box
+        gaps = (min(x - box.left, box.right - x, y - box.bottom, box.top - y) for _, x, y in self.points)
+        return self.is_upright() and len(self.points) > 3 and all(gap < _THIN for gap in gaps)
+
+
+def add_graphics(page: pypdfium2.PdfPage, text: PageText) -> float:
+    """Returns the share of the page that pictures cover."""
+    paths: list[_Path] = []
+    marks: list[tuple[str, Box]] = []
+    written: list[tuple[float, float]] = []
+    pictured = 0.0
+    for drawn in page.get_objects(max_depth=_DEEPEST_FORM):
+        if drawn.type == raw.FPDF_PAGEOBJ_FORM or (drawn.type == raw.FPDF_PAGEOBJ_PATH and len(paths) > _MOST_PATHS):
+            continue
+        placing = _placing(drawn)
+        box = Box(*placing.on_rect(*drawn.get_bounds()))
+        if drawn.type == raw.FPDF_PAGEOBJ_TEXT:
+            written.append(box.centre)
+        elif drawn.type == raw.FPDF_PAGEOBJ_PATH:
+            paths += _path(drawn, placing, written)
+        elif drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
+            pictured += box.width * box.height
+            marks.append((_picture(drawn), box))
+    if len(paths) > _MOST_PATHS:
+        marks.append((as_drawn(page, whole := Box(*page.get_bbox()), "drawing"), whole))
+    else:
+        marks += _read_paths(paths, text, Box(*page.get_bbox()))
+    for mark, box in marks:
+        text.insert(mark, box)
+    return pictured / max(page.get_width() * page.get_height(), 1)
+
+
+def _placing(drawn: pypdfium2.PdfObject) -> pypdfium2.PdfMatrix:
+    """From the space of the forms that hold an object to the page."""
+    matrix = pypdfium2.PdfMatrix()
+    while (drawn := drawn.container) is not None:
+        matrix = matrix.multiply(drawn.get_matrix())
+    return matrix
+
+
+def _picture(image: pypdfium2.PdfImage) -> str:
+    width, height = image.get_px_size()
+    if 0 < width * height <= _MOST_PIXELS:
+        try:
+            return fingerprints.unread(fingerprints.of_pixels(image.get_bitmap(render=True).to_pil()))
+        except pypdfium2.PdfiumError:
+            pass
+    return fingerprints.unread(fingerprints.of_bytes(bytes(image.get_data())))
+
+
+def _path(
+    drawn: pypdfium2.PdfObject, placing: pypdfium2.PdfMatrix, written: list[tuple[float, float]]
+) -> Iterator[_Path]:
+    matrix = drawn.get_matrix().multiply(placing)
+    x, y, is_filled, is_stroked = ctypes.c_float(), ctypes.c_float(), ctypes.c_int(), ctypes.c_int()
+    points = []
+    for index in range(raw.FPDFPath_CountSegments(drawn)):
+        segment = raw.FPDFPath_GetPathSegment(drawn, index)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        points.append((raw.FPDFPathSegment_GetType(segment), *matrix.on_point(x.value, y.value)))
+    raw.FPDFPath_GetDrawMode(drawn, is_filled, is_stroked)
+    fill = _colour(raw.FPDFPageObj_GetFillColor, drawn) if is_filled.value else None
+    stroke = _colour(raw.FPDFPageObj_GetStrokeColor, drawn) if is_stroked.value else None
+    if points and (fill or stroke):
+        box = around(*(Box(x, y, x, y) for _, x, y in points))
+        is_opaque = fill is not None and fill[3] == 255 and min(box.width, box.height) > _THIN and len(points) < 7
+        yield _Path(box, points, fill, stroke, is_opaque and any(box.holds(*centre) for centre in written))
+
+
+def _colour(get: Callable[..., int], drawn: pypdfium2.PdfObject) -> tuple[int, ...]:
+    channels = [ctypes.c_uint() for _ in "rgba"]
+    get(drawn, *channels)
+    return tuple(channel.value for channel in channels)
+
+
+def _read_paths(paths: list[_Path], text: PageText, page: Box) -> Iterator[tuple[str, Box]]:
+    figures = []
+    for path in paths:
+        sign = _sign(path, text)
+        if sign:
+            yield sign, path.box
+        elif not _strikes(path, text) and not _is_decoration(path, text, page):
+            figures.append(path)
+    # A small figure on a line of text, such as a drawn tick, says something by the line it is on.
+    large = [
+        path.box for path in figures if max(path.box.width, path.box.height) > _TICK_BOX or not text.beside(path.box)
+    ]
+    whole = around(*large) if large else None
+    for path in figures:
+        if whole is None or not whole.holds(*path.box.centre):
+            yield _fingerprint([path], path.box), path.box
+    if whole:
+        yield _fingerprint([path for path in paths if whole.holds(*path.box.centre)], whole), whole
+
+
+def _fingerprint(paths: list[_Path], whole: Box) -> str:
+    shapes = [
+        (
+            path.fill,
+            path.stroke,
+            [(kind, round(x - whole.left, 1) + 0, round(y - whole.bottom, 1) + 0) for kind, x, y in path.points],
+        )
+        for path in paths
+    ]
+    return fingerprints.unread(fingerprints.of_values(shapes), "drawing")
+
+
+def _sign(path: _Path, text: PageText) -> str:
+    """A browser draws a list's bullets, and a form its empty boxes."""
+    box, line = path.box, text.beside(path.box)
+    if (
+        line is None
+        or abs(box.width - box.height) > _TOLERANCE
+        or not _THIN < box.width <= _TICK_BOX
+        or not path.is_frame()
+    ):
+        return ""
+    if box.width <= min(_BULLET, 0.4 * line.height) and 0 < line.box.left - box.right < 2 * line.height:
+        return "-"
+    return tick(False) if path.fill is None and not text.under(box) else ""
+
+
+def _strikes(path: _Path, text: PageText) -> bool:
+    box = path.box
+    if box.height > _THIN or box.width <= _THIN:
+        return False
+    y = box.centre[1]
+    near = text.under(Box(box.left, y - _TICK_BOX, box.right, y + _TICK_BOX))
+    crossed = [glyph for glyph in near if 0.1 < (y - glyph.baseline) / max(glyph.box.height, 0.1) < 0.5]
+    for glyph in crossed:
+        glyph.is_struck = True
+    return bool(crossed)
+
+
+def _is_decoration(path: _Path, text: PageText, page: Box) -> bool:
+    box = path.box
+    if path.covers_text:
+        return False
+    is_white = path.stroke is None and path.fill is not None and min(path.fill[:3]) > 235
+    if is_white or box.height <= _THIN:
+        return True
+    if box.width <= _THIN:
+        # The side of a table or of a quotation has text beside it.
+        return bool(text.under(Box(page.left, box.bottom, page.right, box.top)))
+    return path.is_frame() and bool(text.under(box))

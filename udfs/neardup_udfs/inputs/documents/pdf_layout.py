@@ -1,0 +1,126 @@
+"""Writes the lines of a PDF page, with what their places show: paragraphs, indented code, columns and raised text."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from statistics import median_low
+
+from neardup_udfs.inputs.documents.pdf_text import Glyph, Line
+from neardup_udfs.inputs.documents.writing import table_row
+
+# Distances are in heights of the line.
+_PARAGRAPH_GAP = 0.45
+_COLUMN_GAP = 0.85
+_SHIFT = 0.1
+_WRAPPED_LINK = re.compile(r"(\]\(\S+\))\n\[(?P<rest>[^\]\n]*\1)")
+
+
+def write_page(lines: list[Line]) -> str:
+    texts = [text for block in _blocks(lines) for text in block]
+    gaps = [before.box.bottom - line.box.top for before, line in pairwise(lines)]
+    usual = median_low([gap for gap in gaps if gap > -1] or [0]) if len(gaps) > 2 else 0
+    parts = texts[:1]
+    for line, gap, text in zip(lines[1:], gaps, texts[1:], strict=True):
+        is_row = text.startswith("|") and parts[-1].startswith("|")
+        is_apart = gap > min(usual, line.height) + _PARAGRAPH_GAP * line.height and not is_row
+        parts += ["\n\n" if is_apart else "\n", text]
+    text, count = "".join(parts), 1
+    while count:
+        text, count = _WRAPPED_LINK.subn(r"\n\g<rest>", text)
+    # A lone half of a surrogate pair cannot be stored.
+    return text.encode("utf-8", "replace").decode()
+
+
+def _blocks(lines: list[Line]) -> Iterator[list[str]]:
+    for is_code, same in groupby(lines, _is_monospaced):
+        group = list(same)
+        if is_code and any(len({glyph.text for glyph in line.glyphs if glyph.text.isalpha()}) > 3 for line in group):
+            margin = min(line.box.left for line in group)
+            yield [
+                " " * round((line.box.left - margin) / line.glyphs[0].box.width) + _marked(line, line.glyphs)
+                for line in group
+            ]
+        else:
+            yield from _tables(group)
+
+
+def _is_monospaced(line: Line) -> bool:
+    widths = [glyph.box.width for glyph in line.glyphs]
+    return min(widths) > 0 and max(widths) < 1.1 * min(widths) and max(widths) < 0.7 * line.height
+
+
+def _tables(lines: list[Line]) -> Iterator[list[str]]:
+    """Lines with wide gaps, one after another, are rows. Each piece goes into the column that it stands in."""
+    rows = [(line, _cells(line)) for line in lines]
+    start = 0
+    while start < len(rows):
+        end = start + 1
+        if len(rows[start][1]) > 1:
+            while end < len(rows) and _is_next_row(rows[start][1], rows[end - 1][0], *rows[end]):
+                end += 1
+        if end - start == 1:
+            yield [_marked(lines[start], lines[start].glyphs)]
+        else:
+            edges = _column_edges([cell for _, cells in rows[start:end] for cell in cells])
+            yield [_row(line, cells, edges) for line, cells in rows[start:end]]
+        start = end
+
+
+def _is_next_row(first: list[list[Glyph]], before: Line, line: Line, cells: list[list[Glyph]]) -> bool:
+    is_below = -line.height / 2 < before.box.bottom - line.box.top < 3 * line.height
+    return is_below and (len(cells) > 1 or line.box.left > first[0][-1].box.right)
+
+
+def _cells(line: Line) -> list[list[Glyph]]:
+    cells = [line.glyphs[:1]]
+    for before, glyph in pairwise(line.glyphs):
+        is_after_marker = len(cells) == 1 and len(cells[0]) <= 4 and before.text in ".)-•◦▪"
+        if glyph.box.left - before.box.right > _COLUMN_GAP * line.height and not is_after_marker:
+            cells.append([])
+        cells[-1].append(glyph)
+    return cells
+
+
+def _column_edges(cells: list[list[Glyph]]) -> list[float]:
+    """The right edge of each column."""
+    edges: list[float] = []
+    for left, right in sorted((cell[0].box.left, cell[-1].box.right) for cell in cells):
+        if edges and left <= edges[-1]:
+            edges[-1] = max(edges[-1], right)
+        else:
+            edges.append(right)
+    return edges
+
+
+def _row(line: Line, cells: list[list[Glyph]], edges: list[float]) -> str:
+    columns: list[list[Glyph]] = [[] for _ in edges]
+    for cell in cells:
+        columns[min(sum(edge < cell[0].box.left for edge in edges), len(edges) - 1)] += cell
+    return table_row(_marked(line, glyphs) for glyphs in columns)
+
+
+def _marked(line: Line, glyphs: list[Glyph]) -> str:
+    shifts = dict(zip(map(id, glyphs), _shifts(line, glyphs), strict=True))
+    text = ""
+    for link, linked in groupby(glyphs, lambda glyph: glyph.link):
+        part = ""
+        for (is_struck, shift), same in groupby(linked, lambda glyph: (glyph.is_struck, shifts[id(glyph)])):
+            run = "".join(" " * glyph.follows_space + glyph.text for glyph in same)
+            run = _between(run, f"{shift}{{", "}") if shift else run
+            part += _between(run, "~~", "~~") if is_struck else run
+        is_bare = not link or part.strip() in (link, link.removesuffix("/"), link.removeprefix("mailto:"))
+        text += part if is_bare else _between(part, "[", f"]({link})")
+    return text.strip()
+
+
+def _shifts(line: Line, glyphs: list[Glyph]) -> list[str]:
+    """`^` for a raised glyph, `_` for a lowered one. In turned text every glyph has a baseline of its own."""
+    base = median_low([glyph.baseline for glyph in glyphs if glyph.box.height > 0.9 * line.height] or [line.baseline])
+    offsets = [(glyph.baseline - base) / line.height for glyph in glyphs]
+    if any(abs(offset) > 0.8 for offset in offsets):
+        return [""] * len(glyphs)
+    return ["^" if offset > _SHIFT else "_" if offset < -_SHIFT else "" for offset in offsets]
+
+
+def _between(text: str, opening: str, closing: str) -> str:
+    return " " * text.startswith(" ") + opening + text.lstrip() + closing

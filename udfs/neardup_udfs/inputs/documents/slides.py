@@ -1,0 +1,141 @@
+"""Reads a PowerPoint presentation: each slide's shapes, then its notes and comments."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pptx import Presentation
+from pptx.exc import PythonPptxError
+
+from neardup_udfs.inputs.documents import fingerprints
+from neardup_udfs.inputs.documents.drawings import Part
+from neardup_udfs.inputs.documents.equations import linear
+from neardup_udfs.inputs.documents.numerals import numeral, style_named
+from neardup_udfs.inputs.documents.original import DAMAGED, Document, Element, Original
+from neardup_udfs.inputs.documents.symbols import bullet, in_font
+from neardup_udfs.inputs.documents.titles import first_heading, from_metadata
+from neardup_udfs.inputs.documents.tree import Content, aside, attribute, item, name_of, node, text_of, whole_number
+from neardup_udfs.inputs.documents.writing import write
+from neardup_udfs.inputs.notices import UnreadableError
+
+_SILENT = {"nvGrpSpPr", "grpSpPr", "extLst", "pPr", "endParaRPr"}
+
+
+def read(original: Original) -> Document:
+    with original.archive(), original.path.open("rb") as handle:
+        try:
+            presentation = Presentation(handle)
+            seen: set[str] = set()
+            text = write(node("body", *(_slide(slide, original, seen) for slide in presentation.slides)))
+        except (PythonPptxError, AttributeError) as error:
+            raise UnreadableError(DAMAGED) from error
+        return Document(first_heading(text) or from_metadata(presentation.core_properties.title), text)
+
+
+def _slide(slide: Any, original: Original, seen: set[str]) -> Element:
+    """`seen` holds the layouts and masters that earlier slides have shown."""
+    part = Part(slide.part, original)
+    root = part.xml()
+    shapes = sorted(root.iterfind("{*}cSld/{*}spTree/*"), key=lambda shape: not _is_title(shape))
+    content = list(_shapes(shapes, part))
+    content += [node("p", part.fingerprint(picture)) for picture in root.iterfind("{*}cSld/{*}bg//{*}blipFill")]
+    for template in (slide.slide_layout, slide.slide_layout.slide_master):
+        if template.part.partname not in seen:
+            seen.add(template.part.partname)
+            behind = Part(template.part, original)
+            # A placeholder holds only a prompt there, and a shape without words is decoration.
+            fixed = behind.xml().iter("{*}sp", "{*}pic")
+            fixed = (shape for shape in fixed if _placeholder(shape) is None)
+            content += _shapes((shape for shape in fixed if name_of(shape) == "pic" or text_of(shape).strip()), behind)
+    for notes in part.related("notesSlide"):
+        spoken = (shape for shape in notes.xml().iter("{*}sp", "{*}pic") if _placeholder(shape) != "sldImg")
+        content.append(node("div", aside("notes", *_shapes(spoken, notes, has_bullets=False))))
+    for comments in part.related("comments"):
+        content += [
+            node("p", aside("comment", text_of(words))) for words in comments.xml().iter("{*}text", "{*}txBody")
+        ]
+    return (
+        node("section", aside("hidden", *content)) if root.get("show") in ("0", "false") else node("section", *content)
+    )
+
+
+def _placeholder(shape: Element) -> str | None:
+    found = shape.find("*/{*}nvPr/{*}ph")
+    return None if found is None else found.get("type", "body")
+
+
+def _is_title(shape: Element) -> bool:
+    return _placeholder(shape) in ("title", "ctrTitle")
+
+
+def _shapes(shapes: Iterable[Element], part: Part, has_bullets: bool = True) -> Iterator[Element]:
+    for shape in shapes:
+        if name_of(shape) not in _SILENT and _placeholder(shape) != "sldNum":
+            content = node("div", *_shape(shape, part, has_bullets))
+            is_hidden = attribute(shape.find("*/{*}cNvPr"), "hidden") in ("1", "true")
+            yield node("div", aside("hidden", content)) if is_hidden else content
+
+
+def _shape(shape: Element, part: Part, has_bullets: bool) -> Iterator[Content]:
+    name, table = name_of(shape), shape.find("{*}graphic/{*}graphicData/{*}tbl")
+    if name in ("grpSp", "AlternateContent"):
+        yield from _shapes(shape if name == "grpSp" else shape.iterfind("{*}Choice/*"), part)
+    elif table is not None:
+        yield node("table", *(node("tr", *_cells(row, part)) for row in table.iterfind("{*}tr")))
+    elif name != "sp":
+        yield part.fingerprint(shape)
+    else:
+        is_text_box = _placeholder(shape) is not None or shape.find("*/{*}cNvSpPr[@txBox]") is not None
+        # Where the shapes of a diagram stand, and which way they point, is what it says.
+        if not is_text_box or shape.find(".//{*}blip") is not None:
+            yield part.fingerprint(shape)
+        paragraphs = _paragraphs(shape, part, has_bullets and _placeholder(shape) == "body")
+        yield node("h1" if _is_title(shape) else "div", *paragraphs)
+    if target := part.address(attribute(shape.find("*/{*}cNvPr/{*}hlinkClick"), "id")):
+        yield node("a", href=target)
+
+
+def _cells(row: Element, part: Part) -> Iterator[Element]:
+    for cell in row.iterfind("{*}tc"):
+        if not cell.get("hMerge") and not cell.get("vMerge"):
+            spans = {"colspan": cell.get("gridSpan", ""), "rowspan": cell.get("rowSpan", "")}
+            yield node("td", *_paragraphs(cell, part, False), **spans)
+
+
+def _paragraphs(owner: Element, part: Part, has_bullets: bool) -> Iterator[Element]:
+    counts: dict[int, int] = {}
+    for paragraph in owner.iterfind("{*}txBody/{*}p"):
+        content = [_run(child, part) for child in paragraph if name_of(child) not in _SILENT]
+        level = whole_number(attribute(paragraph.find("{*}pPr"), "lvl"), 0)
+        numbering, sign = paragraph.find("{*}pPr/{*}buAutoNum"), paragraph.find("{*}pPr/{*}buChar")
+        counts = {at: count for at, count in counts.items() if at < level + (numbering is not None)}
+        if numbering is not None and content:
+            counts[level] = counts.get(level, 0) + 1
+            number = whole_number(numbering.get("startAt"), 1) + counts[level] - 1
+            yield item(numeral(number, style_named(numbering.get("type", ""))) + ".", level, *content)
+        elif sign is not None or (has_bullets and paragraph.find("{*}pPr/{*}buNone") is None):
+            yield item(
+                bullet(attribute(sign, "char"), attribute(paragraph.find("{*}pPr/{*}buFont"), "typeface")),
+                level,
+                *content,
+            )
+        else:
+            yield node("p", *content)
+
+
+def _run(run: Element, part: Part) -> Content:
+    name, properties = name_of(run), run.find("{*}rPr")
+    if name == "br":
+        return node("br")
+    if name == "m":
+        return "".join(map(linear, run))
+    if name not in ("r", "fld"):
+        return fingerprints.unread(fingerprints.of_element(run))
+    text = "" if run.get("type") == "slidenum" else run.findtext("{*}t", "")
+    font = run.find("{*}rPr/{*}sym" if "\uf000" <= text[:1] <= "\uf0ff" else "{*}rPr/{*}latin")
+    content: Content = in_font(text, attribute(font, "typeface"))
+    if (shift := attribute(properties, "baseline", "0")).strip("0%"):
+        content = node("sub" if shift.startswith("-") else "sup", content)
+    if attribute(properties, "strike", "noStrike") != "noStrike":
+        content = node("s", content)
+    target = part.address(attribute(run.find("{*}rPr/{*}hlinkClick"), "id"))
+    return node("a", content, href=target) if target else content

@@ -1,0 +1,245 @@
+"""Reads HTML: drops declared furniture, and puts forms, styles, pictures and macros into the writer's terms."""
+
+import codecs
+import html
+import re
+
+from lxml import etree
+
+from neardup_udfs.inputs import limits
+from neardup_udfs.inputs.documents import fingerprints
+from neardup_udfs.inputs.documents.equations import linear
+from neardup_udfs.inputs.documents.numerals import style_named
+from neardup_udfs.inputs.documents.original import Document, Element, Fetch, Original
+from neardup_udfs.inputs.documents.scripts import drawn_by_script
+from neardup_udfs.inputs.documents.style_sheets import styles_of
+from neardup_udfs.inputs.documents.titles import first_heading, without_site_name
+from neardup_udfs.inputs.documents.tree import Content, aside, legal, node, text_of, tick
+from neardup_udfs.inputs.documents.writing import write
+from neardup_udfs.inputs.encoding import decode
+
+_CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_UNSEEN = {"style", "link", "meta", "base", "title", "datalist", "rp", "nav"}
+_FURNITURE_ROLES = {"navigation", "search", "menubar", "doc-backlink", "doc-toc", "doc-pagebreak"}
+_PERMALINK_SIGNS = {"", "¶", "#", "§", "🔗", "↩", "↩︎"}
+_EMBEDDED = {"img", "iframe", "frame", "video", "audio", "object", "embed", "canvas"}
+_ADDRESSES = ("data-src", "data-original", "data-lazy-src", "src", "data", "srcset")
+_ICON = re.compile(r"\b(?:fa|bi|mdi)-|icon|emoji|tick|check|cross", re.IGNORECASE)
+_WIKI_TAGS = {"ac:plain-text-body": "pre", "ac:task-list": "ul", "ac:task": "li", "ac:rich-text-body": "div"}
+_WIKI_IDS = re.compile(r"ac:(macro-id|schema-version|local-id)|ri:version-at-save|class|style|id")
+
+
+def read(original: Original) -> Document:
+    return read_page(decode_page(original.data(), original.encoding), original.label, original.fetch)
+
+
+def decode_page(data: bytes, encoding: str | None = None) -> str:
+    declared = _CHARSET.search(data[:4096])
+    try:
+        name = codecs.lookup(declared[1].decode()).name if declared else "utf"
+        b"a".decode(name, "ignore")
+    except (LookupError, UnicodeError):
+        name = "utf"
+    # Browsers read Latin-1 as Windows-1252. A page that claims Unicode is only asked once it has proved not to be.
+    return decode(data, "cp1252" if name in ("iso8859-1", "ascii") else encoding if name.startswith("utf") else name)
+
+
+def read_page(markup: str, label: str, fetch: Fetch) -> Document:
+    root = _parse(markup, label)
+    declared = next((text_of(title) for title in root.xpath("//title[not(ancestor::svg)]")), "")
+    site_names = root.xpath("//meta[@property='og:site_name' or @name='application-name']/@content")
+    page = _Page(root, label, fetch)
+    page.simplify()
+    text = write(root)
+    if drawn := drawn_by_script(root, page.scripts, text, fetch):
+        text = f"{text}\n\n{drawn}".lstrip()
+    return Document(without_site_name(declared, first_heading(text), site_names), text)
+
+
+def _parse(markup: str, label: str) -> Element:
+    # An HTML parser takes CDATA for a comment, and libxml2 stops at the first </html>.
+    markup = _ENDS.sub("", _CDATA.sub(lambda found: html.escape(found[1], quote=False), legal(markup)))
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(markup.encode(), parser) if markup.strip() else None
+    if root is None:
+        return node("html")
+    depth = 0
+    for event, _ in etree.iterwalk(root, ("start", "end")):
+        depth += 1 if event == "start" else -1
+        if depth > limits.HTML_NESTING:
+            raise limits.too_deep(label, limits.HTML_NESTING)
+    return root
+
+
+class _Page:
+    def __init__(self, root: Element, label: str, fetch: Fetch) -> None:
+        self.root, self.label, self.fetch = root, label, fetch
+        self.styles = styles_of(root, fetch)
+        self.scripts: list[tuple[Element, bool]] = []
+
+    def simplify(self) -> None:
+        pending = [self.root]
+        while pending:
+            element = pending.pop()
+            content = self._stand_in(element)
+            if content is None:
+                pending += reversed(element)
+            else:
+                _replace(element, *content)
+            self._apply_style(element, self.styles.get(element, {}))
+
+    def _stand_in(self, element: Element) -> list[Content] | None:
+        """What takes the element's place, or None where it stays."""
+        tag = element.tag
+        if tag == "script":
+            if element.get("type", "").startswith("math/"):
+                return [element.text or ""]
+            self.scripts.append(
+                (
+                    node("script", element.text or "", src=element.get("src", ""), type=element.get("type", "")),
+                    element.getparent().tag != "head",
+                )
+            )
+            return []
+        if tag in _UNSEEN or _is_furniture(element):
+            self.styles.pop(element, None)
+            return []
+        if tag in _EMBEDDED:
+            return self._embedded(element)
+        if tag == "svg":
+            return [fingerprints.unread(self._with_references(element), " ".join(element.itertext()))]
+        if tag in ("math", "mml:math"):
+            return [linear(element)]
+        if tag in ("input", "select", "textarea", "progress", "meter"):
+            return [" ", _control(element), " "]
+        if ":" in tag and (macro := _wiki_macro(element)) is not None:
+            return macro
+        _spell_out(element)
+        return None
+
+    def _embedded(self, element: Element) -> list[Content]:
+        if inner := element.get("srcdoc"):
+            return [node("written-text", read_page(inner, self.label, self.fetch).text)]
+        is_pixel = {element.get("width"), element.get("height")} <= {"0", "1"}
+        if is_pixel and not element.get("alt"):
+            return []
+        alt = element.get("alt") or element.get("title") or text_of(element)
+        address = next(filter(None, map(element.get, _ADDRESSES)), None)
+        if address and not len(element):
+            return [fingerprints.unread(fingerprints.of_reference(address, self.fetch), alt)]
+        return [fingerprints.unread(self._with_references(element), alt)]
+
+    def _with_references(self, element: Element) -> str:
+        """The fingerprint of markup and of what it points to, in this page or beside it."""
+        parts = [fingerprints.of_element(element)]
+        for address in element.xpath(".//@*[name() = 'src' or name() = 'data' or contains(name(), 'href')]"):
+            if address.startswith("#"):
+                parts += map(fingerprints.of_element, self.root.xpath("//*[@id = $id]", id=address[1:]))
+            else:
+                parts.append(fingerprints.of_reference(address, self.fetch))
+        return fingerprints.of_values(*parts)
+
+    def _apply_style(self, element: Element, style: dict[str, str]) -> None:
+        if "background" in style and not text_of(element).strip():
+            _prepend(element, fingerprints.unread(fingerprints.of_reference(style["background"], self.fetch)))
+        if "before" in style:
+            _prepend(element, style["before"])
+        if "after" in style:
+            element.append(node("span", style["after"]))
+        if element.tag == "ol" and "list-style" in style:
+            element.set("type", style_named(style["list-style"]))
+        if element.tag in ("div", "code") and style.get("white-space") == "pre" and "\n" in text_of(element).strip():
+            element.tag = "pre"
+        if "line-through" in style.get("text-decoration", ""):
+            _wrap_content(element, node("s"))
+        if (shift := style.get("vertical-align")) in ("super", "sub") and element.tag not in ("sup", "sub"):
+            _wrap_content(element, node(str(shift)[:3]))
+        is_closed = "hidden" in element.attrib or (element.tag == "dialog" and "open" not in element.attrib)
+        is_hidden = is_closed or style.get("display") == "none" or style.get("visibility") == "hidden"
+        if is_hidden or element.tag == "template":
+            _wrap_content(element, aside("hidden"))
+
+
+def _is_furniture(element: Element) -> bool:
+    role = element.get("role")
+    if role in _FURNITURE_ROLES or (role == "button" and element.tag == "input" and "aria-controls" in element.attrib):
+        return True
+    if element.tag != "a" or "#" not in element.get("href", ""):
+        return False
+    text = text_of(element).strip(" \n\u200b")
+    is_skip_link = element.get("href").startswith("#") and "skip" in element.get("class", "")
+    return is_skip_link or (text in _PERMALINK_SIGNS and element.find(".//img") is None)
+
+
+def _control(element: Element) -> str:
+    kind = element.get("type", "").lower()
+    if element.tag == "select":
+        options = element.iter("option")
+        return " ".join(
+            f"{tick('selected' in option.attrib)} {text_of(option) or option.get('value', '')}" for option in options
+        )
+    if kind in ("checkbox", "radio"):
+        return tick("checked" in element.attrib)
+    if kind == "hidden":
+        return ""
+    return element.get("value") or text_of(element) or element.get("placeholder") or element.get("alt") or ""
+
+
+def _spell_out(element: Element) -> None:
+    """Puts into the text what an element says only through its attributes."""
+    if not element.attrib:
+        return
+    if element.get("aria-checked") in ("true", "false"):
+        _prepend(element, tick(element.get("aria-checked") == "true") + " ")
+    elif element.tag in ("abbr", "acronym") and element.get("title"):
+        element.append(node("span", f" ({element.get('title')})"))
+    elif not len(element) and not (element.text or "").strip():
+        if name := element.get("aria-label") or element.get("title") or element.get("datetime") or element.get("alt"):
+            element.text = legal(f" {name} ")
+        elif element.tag in ("i", "span", "td") and _ICON.search(element.get("class", "")):
+            element.text = fingerprints.unread(fingerprints.of_values(sorted(element.get("class").split())), "icon")
+        elif "-" in element.tag:
+            element.text = fingerprints.unread(fingerprints.of_element(element), element.tag)
+    if element.tag == "area":
+        element.tag = "a"
+
+
+def _wiki_macro(element: Element) -> list[Content] | None:
+    """Reads the tags of Confluence's storage format, and of any other that says things in attributes."""
+    tag = element.tag
+    if tag == "ac:task-id":
+        return []
+    if tag == "ac:task-status":
+        return [tick(text_of(element).strip() == "complete"), " "]
+    if tag == "ac:parameter" and not len(element):
+        return [aside(element.get("ac:name", ""), text_of(element))]
+    element.tag = _WIKI_TAGS.get(tag, "span")
+    values = [value for name, value in element.items() if not _WIKI_IDS.fullmatch(name)]
+    if values and values != ["code"] and not tag.startswith(("o:", "w:", "st1:", "epub:")):
+        _prepend(element, aside(tag.rpartition(":")[2], " ".join(values)))
+    return None
+
+
+def _replace(element: Element, *content: Content) -> None:
+    for child in list(element):
+        element.remove(child)
+    element.tag, element.text = "span", None
+    element.append(node("span", *content))
+
+
+def _prepend(element: Element, content: Content) -> None:
+    element.insert(0, node("span", content, element.text or ""))
+    element.text = None
+
+
+def _wrap_content(element: Element, wrapper: Element) -> None:
+    wrapper.text, element.text = element.text, None
+    wrapper.extend(list(element))
+    if element.tag == "ol":
+        # The items must stay the children of what numbers them.
+        wrapper.append(
+            node("ol", *list(wrapper), **{key: element.get(key) for key in ("start", "type") if element.get(key)})
+        )
+    element.append(wrapper)
