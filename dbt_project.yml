@@ -80,6 +80,7 @@ vars:
       - thin_residual
       - unread_differs
       - titles_differ
+      - cause_matters
       - small_edit
     extra_rules: []
     skip_rules: []
@@ -100,6 +101,7 @@ vars:
       - copyright_notice
       - not_in_format
       - title_line
+      - harmless_cause
     extra_excuses: []
     skip_excuses: []
     min_tokens: 25

@@ -22,6 +22,7 @@
         member.text_hash as member_hash,
         member.doc_id as member_doc_id,
         directed.score,
+        directed.is_approved,
         case
             when not keeper.can_keep then 'keeper dropped'
             when member.is_reference then 'reference'
@@ -40,9 +41,10 @@
 
 {#
     Each of `offers` with its refusal, which is null where the member joins the keeper's group.
-    `apart` has the pairs a_id, b_id, a_hash, b_hash, is_by_text that never share a group.
+    `apart` has the pairs a_id, b_id, a_hash, b_hash, is_by_text that never share a group. `vouched` has the
+    texts a_hash and b_hash that may share one without an accepted pair of their own.
 #}
-{% macro assign_keepers(level, items, offers, apart, is_complete) %}
+{% macro assign_keepers(level, items, offers, apart, is_complete, vouched=none) %}
     with involved as (
         select * from {{ items }} where item_id in (select unnest([keeper_id, member_id]) from {{ offers }})
     ),
@@ -64,7 +66,13 @@
                 inner join involved as b_side on apart.b_id = b_side.item_id
             ),
             (select list(distinct (a_hash, b_hash)) from {{ apart }} where is_by_text),
-            (select list((a_hash, b_hash)) from {{ ref('neardup', 'text_links') }} where level = '{{ level }}'),
+            (
+                select list((a_hash, b_hash))
+                from (
+                    select a_hash, b_hash from {{ ref('neardup', 'text_links') }} where level = '{{ level }}'
+                    {% if vouched %}union select a_hash, b_hash from {{ vouched }}{% endif %}
+                )
+            ),
             ({{ is_complete }}, settings.max_group_size)
         ), recursive := true)
         from {{ ref('neardup', 'settings') }} as settings

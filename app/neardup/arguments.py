@@ -8,6 +8,7 @@ from neardup_udfs import __version__
 _EXAMPLES = """examples:
   neardup run docs/                             a folder of documents
   neardup run articles.csv --quick              exact and near-identical copies only
+  neardup review                                decide the pairs that are held
   neardup sample --to labels.csv                pairs to label in a spreadsheet
   neardup run articles.csv --labels labels.csv  calibrate on them, and merge rewrites too
   neardup explain guide/install.md              why was it dropped?
@@ -77,12 +78,26 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
 
     sample = command("sample", "write pairs to label, as CSV", "neardup sample --to labels.csv")
     sample.add_argument("--to", type=Path, required=True, metavar="FILE", help="the file to write")
+    sample.add_argument("--labeller", metavar="NAME", help="who will label; pairs that others labelled come first")
+    sample.add_argument("--clarify", metavar="TEXT", help="add this to the labelling rule, and start a new round")
 
-    label = command("label", "label or review pairs on a local page", "neardup label --mode review")
-    label.add_argument("--labeller", metavar="NAME", help="who is labelling (default: your login name)")
-    label.add_argument("--mode", choices=["sample", "adjudicate", "review"], default="sample", help="where to start")
-    label.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: a free one)")
-    label.add_argument("--no-browser", action="store_true", help="only print the address")
+    label = command("label", "label a sample of pairs on a local page", "neardup label --labeller ada")
+    modes = ["sample", "adjudicate", "review", "answers"]
+    label.add_argument("--mode", choices=modes, default="sample", help="where to start")
+
+    review = command(
+        "review", "decide what is held, on a local page or in a spreadsheet", "neardup review --to held.csv"
+    )
+    way = review.add_mutually_exclusive_group()
+    way.add_argument("--to", type=Path, metavar="FILE", help="write the questions as CSV")
+    way.add_argument("--from", type=Path, metavar="FILE", dest="source", help="store the answers in such a file")
+    way.add_argument(
+        "--export", type=Path, metavar="DIR", help="write the answers about causes as SQL excuses and rules"
+    )
+    for page in (label, review):
+        page.add_argument("--labeller", metavar="NAME", help="who is answering (default: your login name)")
+        page.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: a free one)")
+        page.add_argument("--no-browser", action="store_true", help="only print the address")
 
     explain = command("explain", "say why an item was dropped, or why two are apart", "neardup explain a.md b.md")
     explain.add_argument("id", metavar="ID", help="a document or chunk id")

@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import getpass
 import io
 import logging
 import signal
@@ -19,7 +18,7 @@ from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
 _BAD_INPUT, _STOPPED_EARLY, _INTERRUPTED = 2, 3, 130
 
 
-def _dispatch(options: argparse.Namespace) -> int:
+def _dispatch(options: argparse.Namespace, argv: Sequence[str]) -> int:
     """Each command imports what it needs, so that none waits for another's libraries."""
     if options.command == "init":
         from neardup import scaffold
@@ -36,11 +35,13 @@ def _dispatch(options: argparse.Namespace) -> int:
     workspace = Workspace(options.workspace.absolute())
     match options.command:
         case "run":
-            from neardup import project, running
+            from neardup import last_command, project, running
             from neardup.options import chosen_settings
 
             rules = project.rule_files(options.rules) + project.rule_files(options.excuses, "excuses")
-            return running.run(workspace, chosen_settings(options, rules), rules)
+            status = running.run(workspace, chosen_settings(options, rules), rules)
+            last_command.record(workspace, argv)
+            return status
         case "check":
             from neardup.checking import answer_stream
 
@@ -53,16 +54,19 @@ def _dispatch(options: argparse.Namespace) -> int:
             from neardup import running
 
             running.report(workspace)
-        case _:
+        case "compare":
             from neardup import calibrating
 
+            calibrating.compare(workspace, options.models)
+        case _:
+            from neardup.labelling import commands
+
             if options.command == "sample":
-                calibrating.sample(workspace, options.to)
-            elif options.command == "compare":
-                calibrating.compare(workspace, options.models)
+                commands.sample(workspace, options)
+            elif options.command == "review":
+                commands.review(workspace, options)
             else:
-                labeller = options.labeller or getpass.getuser()
-                calibrating.label(workspace, labeller, options.mode, options.port, open_browser=not options.no_browser)
+                commands.label(workspace, options, options.mode)
     return 0
 
 
@@ -86,7 +90,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, _interrupt)
     try:
-        return _dispatch(options)
+        return _dispatch(options, sys.argv[1:] if argv is None else argv)
     except BrokenPipeError:
         return 0
     except InputError as error:

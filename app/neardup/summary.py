@@ -33,7 +33,7 @@ def _next_step(tables: Tables, workspace: Workspace, run: dict[str, Any]) -> str
             f"`neardup sample{option} --to labels.csv`. Then run again."
         )
     if run["review_pairs"]:
-        return f"go through the review queue with `neardup label{option} --mode review`. Then run again."
+        return f"go through the review queue with `neardup review{option}`. Then run again."
     if state["quick"]:
         return "run without --quick to find rewrites too."
     return f"open the report, or ask about one id with `neardup explain ID{option}`."

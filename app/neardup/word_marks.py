@@ -1,9 +1,9 @@
 """Marks the words in which two texts differ, for people to read. No decision depends on it."""
 
+from typing import NamedTuple
+
 import regex
 from rapidfuzz.distance import Indel, Levenshtein
-
-Segments = list[tuple[str, bool]]
 
 # Scripts that put no spaces between words are compared character by character.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -15,8 +15,16 @@ _WORD = regex.compile(rf"{_LETTERS}(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTERS})*|
 _MOST_WORD_PAIRS_FOR_INDEL = 200_000_000
 
 
-def mark(a: str, b: str) -> tuple[Segments, Segments]:
-    """Cuts each text into (segment, changed) pieces that join to the exact text. Spacing is no difference."""
+class Stretch(NamedTuple):
+    """A part of each text. The two have the same words, or else none in common."""
+
+    a: str
+    b: str
+    is_changed: bool
+
+
+def align(a: str, b: str) -> list[Stretch]:
+    """Shared and changed stretches in turn, which join to the exact texts. Spacing is no difference."""
     a_words, b_words = list(_WORD.finditer(a)), list(_WORD.finditer(b))
     numbers: dict[str, int] = {}
     a_numbers, b_numbers = (
@@ -26,22 +34,22 @@ def mark(a: str, b: str) -> tuple[Segments, Segments]:
         steps = Indel.opcodes(a_numbers, b_numbers)
     else:
         steps = Levenshtein.opcodes(a_numbers, b_numbers, score_hint=64)
-    shared = [step for step in steps if step.tag == "equal"]
-    return (
-        _segments(a, a_words, [(step.src_start, step.src_end) for step in shared]),
-        _segments(b, b_words, [(step.dest_start, step.dest_end) for step in shared]),
-    )
+    shared = [(step.src_start, step.src_end, step.dest_start, step.dest_end) for step in steps if step.tag == "equal"]
+
+    stretches = []
+    a_done = b_done = a_word = b_word = 0
+    for a_first, a_last, b_first, b_last in [*shared, (len(a_words), 0, len(b_words), 0)]:
+        if a_first > a_word or b_first > b_word:
+            (a_start, a_end), (b_start, b_end) = _span(a_words, a_word, a_first), _span(b_words, b_word, b_first)
+            stretches.append(Stretch(a[a_done:a_start], b[b_done:b_start], False))
+            stretches.append(Stretch(a[a_start:a_end], b[b_start:b_end], True))
+            a_done, b_done = a_end, b_end
+        a_word, b_word = a_last, b_last
+    stretches.append(Stretch(a[a_done:], b[b_done:], False))
+    return [stretch for stretch in stretches if stretch.a or stretch.b]
 
 
-def _segments(text: str, words: list[regex.Match[str]], shared: list[tuple[int, int]]) -> Segments:
-    """Each stretch of words between two shared ranges is one changed segment."""
-    segments: Segments = []
-    position = next_word = 0
-    for first, last in [*shared, (len(words), len(words))]:
-        if first > next_word:
-            start, end = words[next_word].start(), words[first - 1].end()
-            segments += [(text[position:start], False), (text[start:end], True)]
-            position = end
-        next_word = last
-    segments.append((text[position:], False))
-    return [segment for segment in segments if segment[0]]
+def _span(words: list[regex.Match[str]], first: int, last: int) -> tuple[int, int]:
+    """Where some words stand in their text. No words stand just after the word before."""
+    end = words[last - 1].end() if last else 0
+    return words[first].start() if last > first else end, end

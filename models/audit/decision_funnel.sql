@@ -37,7 +37,7 @@ outcomes as (
     select
         case
             when decision = 'merge' then 4
-            when decided_by = 'override' then 0
+            when decided_by in ('override', 'documents') then 0
             when decided_by = 'rule' then 1
             when decision = 'distinct' then 2
             else 3

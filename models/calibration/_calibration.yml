@@ -1,9 +1,9 @@
 models:
   - name: labeller_agreement
     description: >
-      One row for each two labellers who answered some of the same pairs. Low agreement means that the labelling rule is
-      unclear, and that rates from these labels cannot be trusted.
-    config: {meta: {grain: [a_labeller, b_labeller]}}
+      One row for each two labellers who answered some of the same pairs in a round. Low agreement means that the
+      labelling rule is unclear, and that rates from these labels cannot be trusted. Adjudications are left out.
+    config: {meta: {grain: [round, a_labeller, b_labeller]}}
     columns:
       - name: a_labeller
         description: The labeller whose name sorts first.
@@ -23,6 +23,12 @@ models:
         description: Whether one of the two only settled disputes, so that their kappa is not tested.
       - name: note
         description: Why the kappa is untested or undefined, if it is.
+      - name: round
+        description: The round of labelling. Each clarification of the rule starts another.
+      - name: is_tested
+        description: >
+          Whether the gate and the card go by this kappa: the two share ten pairs, neither only adjudicated, and no
+          later round has such a row.
 
   - name: pair_strata
     description: >

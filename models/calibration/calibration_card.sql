@@ -77,7 +77,7 @@ select
     (select list(distinct stored_labels.labeller order by stored_labels.labeller) from stored_labels) as labellers,
     (
         select min(labeller_agreement.kappa) from labeller_agreement
-        where not labeller_agreement.is_adjudication
+        where labeller_agreement.is_tested
     ) as kappa,
     round(recall.search_recall, 6) as search_recall,
     cast(recall.missed_pairs as bigint) as search_misses,

@@ -228,6 +228,7 @@ models:
     description: >
       One row for each document, in the order in which keepers are chosen: the reference, then the highest priority,
       then what earlier runs kept, then the oldest, then the lowest id. To prefer other keepers, change the order here.
+      A keeper that was chosen in review moves to just ahead of the document that it was chosen over.
     config: {meta: {grain: [doc_id]}}
     columns:
       - *doc_id
@@ -326,8 +327,8 @@ models:
 
   - name: overrides
     description: >
-      One row for each pair of texts that someone has approved, marked never, or labelled with a yes or a no. Where
-      decisions conflict, the pair stays apart. Overrides change merges and never the measured rates.
+      One row for each pair of texts or of documents that someone has approved, marked never, or labelled with a yes or
+      a no. Where decisions conflict, the pair stays apart. Overrides change merges and never the measured rates.
     config: {meta: {grain: [pair_key]}}
     columns:
       - *pair_key
@@ -336,7 +337,24 @@ models:
           `always` approves the merge and `never` forbids it. `confirmed` is a duplicate label, which only answers a
           `review` of a lexical pair.
       - name: reason
-        description: Who decided, or which labels did.
+        description: Who decided and when, or which labels did.
+      - name: level
+        description: >
+          `document` for an answer about two whole documents, else `chunk`.
+      - name: a_doc_id
+        description: The document of the first text, when it was answered.
+      - name: b_doc_id
+        description: The document of the second text, when it was answered.
+      - name: a_title
+        description: For two documents, the title that the first had.
+      - name: b_title
+        description: For two documents, the title that the second had.
+      - name: a_hash
+        description: For two documents, the `text_hash` that the first had.
+      - name: b_hash
+        description: For two documents, the `text_hash` that the second had.
+      - name: keeper_id
+        description: The document that was chosen to stay, if one was.
 
   - name: passages
     description: >

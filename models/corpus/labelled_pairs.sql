@@ -2,20 +2,32 @@ with stored_labels as (
     select * from {{ ref('neardup', 'stored_labels') }}
 ),
 
+-- A labeller has one vote, which is their latest label. An adjudication outranks the votes.
+latest as (
+    select
+        *,
+        if(is_adjudication, null, verdict) as vote
+    from stored_labels
+    qualify row_number() over (
+        partition by pair_key, is_adjudication, if(is_adjudication, '', labeller) order by sequence desc
+    ) = 1
+),
+
 voted as (
     select
         pair_key,
         unnest(arg_min(struct_pack(a_doc_id, b_doc_id, a_text, b_text), sequence)),
         unnest(arg_min(struct_pack(stratum, given_weight := weight), (weight is null, stratum is null, sequence))),
-        count(*) filter (verdict = 'duplicate') as duplicate_votes,
-        count(*) filter (verdict = 'distinct') as distinct_votes,
+        count(*) filter (vote = 'duplicate') as duplicate_votes,
+        count(*) filter (vote = 'distinct') as distinct_votes,
         case
+            when bool_or(is_adjudication and verdict != 'unsure') then any_value(verdict) filter (is_adjudication)
             when duplicate_votes > distinct_votes then 'duplicate'
             when distinct_votes > duplicate_votes then 'distinct'
             when distinct_votes > 0 then 'disputed'
             else 'unsure'
         end as consensus
-    from stored_labels
+    from latest
     group by pair_key
 ),
 

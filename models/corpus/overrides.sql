@@ -6,21 +6,21 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-stored as (
-    select * from {{ source('neardup', 'overrides') }}
-    qualify sequence = max(sequence) over (partition by pair_key, lower(labeller))
+stored_overrides as (
+    select * from {{ ref('neardup', 'stored_overrides') }}
 ),
 
 given as (
     select
-        pair_key,
-        verdict,
-        if(verdict = 'never', 'marked never by ', 'approved by ') || labeller as reason
-    from stored
+        * exclude (sequence, labeller, answered_at),
+        if(verdict = 'never', 'marked never by ', 'approved by ') || labeller
+        || coalesce(' on ' || strftime(answered_at, '%Y-%m-%d at %H:%M UTC'), '') as reason
+    from stored_overrides
     where verdict in ('always', 'never')
-    union all
+    union all by name
     select
         labelled_pairs.pair_key,
+        'chunk' as level,
         case
             when labelled_pairs.consensus != 'duplicate' then 'never'
             when settings.merge_labelled then 'always'
@@ -36,4 +36,6 @@ given as (
 
 -- Where people disagree, the pair stays apart.
 select * from given
-qualify row_number() over (partition by pair_key order by list_position(['never', 'always'], verdict), reason) = 1
+qualify row_number() over (
+    partition by pair_key order by list_position(['never', 'always'], verdict), keeper_id, reason
+) = 1

@@ -1,5 +1,9 @@
-with documents as (
+with recursive documents as (
     select * from {{ ref('neardup', 'documents') }}
+),
+
+overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
 ),
 
 stored_keepers as (
@@ -35,11 +39,58 @@ with_history as (
     from documents
     left join stored_keepers on documents.doc_id = stored_keepers.item_id
     cross join settings
+),
+
+ordered as (
+    select
+        *,
+        row_number() over (
+            order by is_reference desc, priority desc, was_kept desc, kept_since asc, created_at asc, doc_id asc
+        ) as place
+    from with_history
+),
+
+choices as (
+    select
+        overrides.keeper_id,
+        other.doc_id as other_id,
+        other.place
+    from overrides
+    inner join ordered as keeper on overrides.keeper_id = keeper.doc_id
+    inner join ordered as other
+        on if(overrides.keeper_id = overrides.a_doc_id, overrides.b_doc_id, overrides.a_doc_id) = other.doc_id
+    where
+        not other.is_reference
+        and list_sort([keeper.text_hash, other.text_hash]) = list_sort([overrides.a_hash, overrides.b_hash])
+),
+
+-- A keeper chosen over another chosen keeper moves ahead of that one too. The limit ends a circle of choices.
+moves as (
+    select
+        keeper_id,
+        place,
+        1 as steps
+    from choices
+    union
+    select
+        choices.keeper_id,
+        moves.place,
+        moves.steps + 1 as steps
+    from moves
+    inner join choices on moves.keeper_id = choices.other_id
+    where moves.steps < 50
+),
+
+chosen as (
+    select
+        keeper_id,
+        min(place - steps / 100) as place
+    from moves
+    group by keeper_id
 )
 
 select
-    *,
-    row_number() over (
-        order by is_reference desc, priority desc, was_kept desc, kept_since asc, created_at asc, doc_id asc
-    ) as keeper_rank
-from with_history
+    ordered.* exclude (place),
+    row_number() over (order by least(ordered.place, chosen.place), ordered.place) as keeper_rank
+from ordered
+left join chosen on ordered.doc_id = chosen.keeper_id

@@ -30,6 +30,29 @@ models:
       - name: is_sampled_by_kind
         description: '{{ doc("neardup_is_sampled_by_kind") }}'
 
+  - name: answered_documents
+    description: >
+      One row for each candidate pair of documents that an answer in review decides, whatever their chunks say. An
+      answer holds for the two documents while their texts stay the same, and for copies of them. Only a rule about
+      place outranks an approval.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
+    columns:
+      - name: a_doc_id
+        description: '{{ doc("neardup_a_doc_id") }}'
+      - name: b_doc_id
+        description: '{{ doc("neardup_b_doc_id") }}'
+      - name: decision
+        description: >
+          `merge` or `exclude`.
+      - name: is_marked_apart
+        description: Whether the answer was no. Then the passages in which the two differ stay apart too.
+      - name: reason
+        description: Who answered and when, or the rule that outranks the approval.
+      - name: rung
+        description: '{{ doc("neardup_rung") }}'
+      - name: jaccard
+        description: '{{ doc("neardup_jaccard") }}'
+
   - name: excluded_pairs
     description: >
       One row for each candidate pair and each rule whose objection to it stands, so a pair may be here several times.
@@ -96,7 +119,9 @@ models:
           `merge` (accepted), `review` (waits for an answer), `exclude` (a rule forbids it) or `distinct` (it scores too
           low, or someone said so).
       - name: decided_by
-        description: 'What settled it: `override`, `rule`, `exact`, `edit kind`, `lexical` or `threshold`.'
+        description: >
+          What settled it: `override`, `rule`, `documents` (a no about the two documents), `exact`, `edit kind`,
+          `lexical` or `threshold`.
       - name: rule
         description: The first rule whose objection stands, with `exclude` ahead of `review`.
       - &reason
@@ -121,7 +146,9 @@ models:
         description: The grounds for the decision, in words for the user.
       - name: decided_by
         data_type: varchar
-        description: 'What settled it: `override`, `rule`, `exact`, `edit kind`, `lexical` or `threshold`.'
+        description: >
+          What settled it: `override`, `rule`, `documents` (a no about the two documents), `exact`, `edit kind`,
+          `lexical` or `threshold`.
       - &pair_decisions_rung
         name: rung
         data_type: varchar
@@ -147,7 +174,7 @@ models:
       - name: decision
         description: '`merge`, `review`, `exclude` or `distinct`.'
       - name: basis
-        description: Whether the `whole` texts or the `chunks` settled it.
+        description: Whether an `answer` in review, the `whole` texts or the `chunks` settled it.
       - name: rung
         description: The rung of the whole pair, or of the weakest match between chunks.
       - name: score
@@ -314,8 +341,8 @@ models:
   - name: review_queue
     description: >
       One row for each pair of kept chunks that waits for an answer, up to `review_limit`. Copies of two texts are asked
-      about once. The likeliest pairs come first, and those of two documents stay together. Answer them with `neardup
-      label --mode review`.
+      about once. The likeliest pairs come first, and those of two documents stay together. It is the chunks of
+      `held_pairs`. Answer them with `neardup review`.
     config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk]}}
     columns:
       - *excluded_pairs_a_chunk
@@ -384,3 +411,57 @@ models:
       - *obstacle_id
       - name: reason
         description: The refusal in words.
+
+  - name: held_pairs
+    description: >
+      One row for each pair of kept documents or kept chunks that waits for an answer. Copies of two texts appear once.
+      `neardup review` asks about these, after the causes in `held_causes`.
+    config: {meta: {grain: [level, a_id, b_id]}}
+    columns:
+      - name: level
+        description: >
+          `document` or `chunk`.
+      - name: a_id
+        description: The document or chunk that an approval keeps, unless the other is chosen.
+      - name: b_id
+        description: The one that an approval drops.
+      - name: a_doc_id
+        description: The document of `a_id`.
+      - name: b_doc_id
+        description: The document of `b_id`.
+      - name: place
+        description: Its place among the pairs of its level, from 1. The likeliest come first.
+      - name: is_asked
+        description: False for two chunks whose documents are held too, or are kept apart by an answer about a cause.
+      - name: is_keeper_fixed
+        description: Whether `a_id` is in the reference, so that it cannot be the one to go.
+      - name: obstacle_id
+        description: >
+          A copy of the document `a_id` that was marked apart from `b_id`, so that an approval would drop nothing.
+      - name: rung
+        description: '{{ doc("neardup_rung") }}'
+      - name: score
+        description: '{{ doc("neardup_score") }}'
+      - name: reason
+        description: Why the pair needs an answer.
+      - name: causes
+        description: >
+          The names of each kind of unexcused difference that it has: the `cause`, and then the other phrases that match
+          it.
+      - name: needs_own_answer
+        description: Whether something else holds it too, so that excusing every difference would not release it.
+
+  - name: held_causes
+    description: >
+      One row for each cause that holds several pairs, those that settle most first. One answer about it holds for all
+      of them, in later runs too.
+    config: {meta: {grain: [cause], check: frozen}}
+    columns:
+      - name: cause
+        description: The phrase that names the difference.
+      - name: place
+        description: Its place in the order of asking, from 1.
+      - name: pairs
+        description: How many of the asked `held_pairs` have it.
+      - name: examples
+        description: A few of its differences, from different pairs, with the words around them.

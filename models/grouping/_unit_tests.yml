@@ -21,6 +21,7 @@ unit_tests:
       - {input: "ref('neardup', 'standing_objections')", rows: []}
       - {input: "ref('neardup', 'overrides')", rows: []}
       - {input: "ref('neardup', 'edit_kinds')", rows: []}
+      - {input: "ref('neardup', 'answered_documents')", rows: []}
     expect:
       rows:
         - {a_chunk: at its own threshold, threshold: 0.9, decision: merge}
@@ -54,6 +55,7 @@ unit_tests:
           - {pair_key: refused, verdict: never}
           - {pair_key: approved, verdict: always}
       - {input: "ref('neardup', 'edit_kinds')", rows: []}
+      - {input: "ref('neardup', 'answered_documents')", rows: []}
     expect:
       rows:
         - {a_chunk: identical, decision: merge, decided_by: exact}

@@ -71,7 +71,7 @@ matched_chunks as (
             struct_pack(match_ends.score, match_ends.rung, match_ends.threshold, match_ends.reason),
             (match_ends.score, match_ends.other_chunk)
         ) as best,
-        bool_or(match_ends.decided_by = 'override') as is_approved
+        min(match_ends.reason) filter (match_ends.decided_by = 'override') as approval
     from match_ends
     inner join needed on match_ends.own_chunk = needed.chunk_id
     inner join ranked_chunks as other on match_ends.other_chunk = other.chunk_id
@@ -92,7 +92,8 @@ coverage as (
         second_doc_id,
         count(*) as matched_count,
         coalesce(bool_or(is_out_of_order), false) as is_reordered,
-        bool_or(is_approved) as is_approved,
+        min(approval) as approval,
+        min(approval) is not null as is_approved,
         arg_min(best, (list_position(['semantic', 'lexical', 'exact'], best.rung), best.score, best.reason)) as weakest
     from ordered
     group by first_doc_id, second_doc_id
@@ -173,8 +174,9 @@ judged as (
                 then [
                     'merge',
                     'chunks',
-                    if(coverage.matched_count = 2, '', 'every chunk has a match, and in the weakest ')
-                    || coverage.weakest.reason
+                    if(coverage.matched_count = 2, '', 'every chunk has a match, and ' || if(
+                        coverage.is_approved, 'one is ', 'in the weakest '
+                    )) || coalesce(coverage.approval, coverage.weakest.reason)
                 ]
             when whole.rule is not null then [whole.decision, 'whole', whole.reason]
             when coverage.matched_count = a_needs.chunk_count + b_needs.chunk_count
@@ -199,16 +201,22 @@ judged as (
     left join
         vetoed
         on document_candidates.a_doc_id = vetoed.a_doc_id and document_candidates.b_doc_id = vetoed.b_doc_id
+),
+
+unreviewed as (
+    select
+        a_doc_id,
+        b_doc_id,
+        outcome[1] as decision,
+        outcome[2] as basis,
+        if(basis = 'whole', whole_verdict.rung, weakest.rung) as rung,
+        if(basis = 'whole', whole_verdict.score, weakest.score) as score,
+        if(basis = 'whole', null, weakest.threshold) as threshold,
+        is_approved,
+        outcome[3] as reason
+    from judged
 )
 
-select
-    a_doc_id,
-    b_doc_id,
-    outcome[1] as decision,
-    outcome[2] as basis,
-    if(basis = 'whole', whole_verdict.rung, weakest.rung) as rung,
-    if(basis = 'whole', whole_verdict.score, weakest.score) as score,
-    if(basis = 'whole', null, weakest.threshold) as threshold,
-    is_approved,
-    outcome[3] as reason
-from judged
+select * from (
+    {{ neardup.with_answers('unreviewed') }}
+)

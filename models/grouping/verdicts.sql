@@ -10,6 +10,10 @@ overrides as (
     select * from {{ ref('neardup', 'overrides') }}
 ),
 
+answered_documents as (
+    select * from {{ ref('neardup', 'answered_documents') }}
+),
+
 edit_kinds as (
     select * from {{ ref('neardup', 'edit_kinds') }}
 ),
@@ -54,6 +58,8 @@ decided as (
             when overrides.verdict = 'never' then ['distinct', 'override', overrides.reason]
             when objected.rule is not null then [objected.action, 'rule', objected.rule || ': ' || objected.reason]
             when overrides.verdict = 'always' then ['merge', 'override', overrides.reason]
+            when answered_documents.is_marked_apart and pairs.words_differ
+                then ['distinct', 'documents', 'their documents were ' || answered_documents.reason]
             when pairs.rung = 'exact' then ['merge', 'exact', 'the texts are identical']
             when overrides.verdict = 'confirmed' and pairs.rung = 'lexical' and pairs.words_differ
                 then ['merge', 'override', overrides.reason]
@@ -81,6 +87,10 @@ decided as (
     from with_thresholds as pairs
     left join objected on pairs.a_chunk = objected.a_chunk and pairs.b_chunk = objected.b_chunk
     left join overrides on pairs.pair_key = overrides.pair_key
+    left join answered_documents
+        on
+            least(pairs.a_doc_id, pairs.b_doc_id) = answered_documents.a_doc_id
+            and greatest(pairs.a_doc_id, pairs.b_doc_id) = answered_documents.b_doc_id
     left join edit_kinds on pairs.edit_kind = edit_kinds.edit_kind
 )
 

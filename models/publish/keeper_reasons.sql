@@ -2,12 +2,23 @@ with item_fates as (
     select * from {{ ref('neardup', 'item_fates') }}
 ),
 
+overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
+),
+
 ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
 
 ranked_chunks as (
     select * from {{ ref('neardup', 'ranked_chunks') }}
+),
+
+choices as (
+    select distinct
+        keeper_id,
+        if(keeper_id = a_doc_id, b_hash, a_hash) as other_hash
+    from overrides
 ),
 
 members as (
@@ -22,6 +33,7 @@ select
     case
         when keeper_chunk.keeper_rank > own_chunk.keeper_rank then 'its document is kept'
         when keeper.is_reference and not own.is_reference then 'it is in the reference'
+        when choices.keeper_id is not null then 'it was chosen in review'
         when keeper.priority > own.priority
             then format('it has the higher priority ({:g} against {:g})', keeper.priority, own.priority)
         when keeper_chunk.kept_since < coalesce(own_chunk.kept_since, keeper_chunk.kept_since + 1)
@@ -42,6 +54,7 @@ select
 from members
 inner join ranked_documents as own on members.doc_id = own.doc_id
 inner join ranked_documents as keeper on members.canonical_doc_id = keeper.doc_id
+left join choices on keeper.doc_id = choices.keeper_id and own.text_hash = choices.other_hash
 left join ranked_chunks as own_chunk on if(members.level = 'chunk', members.item_id, null) = own_chunk.chunk_id
 left join ranked_chunks as keeper_chunk
     on if(members.level = 'chunk', members.canonical_id, null) = keeper_chunk.chunk_id

@@ -404,6 +404,24 @@ models:
       - *action
       - *reason
 
+  - name: cause_matters
+    description: |
+      One row for each pair with nearly the same wording and an unexcused difference that someone said matters, in
+      `neardup review`. Action: `exclude`.
+
+      **Example.** The answer no to `only one side has "DRAFT"`.
+
+      **Why.** The pairs that it holds, and later ones like them, then need no question of their own.
+
+      **To change it.** Change the answer under Answers on the review page, or approve one pair, which outranks it.
+      `--skip-rule cause_matters` switches it off.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - *action
+      - *reason
+
   - name: unread_differs
     description: |
       One row for each pair in which both sides have parts that no reader could read, and their fingerprints differ.

@@ -215,3 +215,54 @@ unit_tests:
     expect:
       rows:
         - {a_chunk: no text, action: exclude, reason: there is no text to compare}
+
+  - name: harmless_cause_follows_the_nearest_answer_and_spares_figures
+    model: harmless_cause
+    given:
+      - &cause_answers
+        input: ref('neardup', 'stored_causes')
+        rows:
+          - {cause: added, labeller: first, verdict: harmless}
+          - {cause: added DRAFT, labeller: first, verdict: matters}
+          - {cause: added 2025, labeller: first, verdict: harmless}
+          - {cause: case, labeller: first, verdict: harmless}
+          - {cause: case, labeller: second, verdict: matters}
+          - {cause: symbol, labeller: first, verdict: unsure}
+      - input: ref('neardup', 'differences')
+        format: sql
+        rows: |
+          select *, 'b' as b_chunk, 1 as difference_number, 'words' as kind, [] as b_figures, 0 as b_negations
+          from (values
+              ('by kind', 'added', 'added please', [], 0),
+              ('its words matter', 'added', 'added DRAFT', [], 0),
+              ('a figure', 'added', 'added 40', ['40'], 0),
+              ('a figure by its words', 'added', 'added 2025', ['2025'], 0),
+              ('a negation', 'added', 'added not', [], 1),
+              ('disputed', 'case', 'CO against Co', [], 0),
+              ('unsure', 'symbol', '< against >', [], 0)
+          ) as given (a_chunk, general_cause, exact_cause, a_figures, a_negations)
+    expect:
+      rows:
+        - {a_chunk: by kind}
+        - {a_chunk: a figure by its words}
+
+  - name: cause_matters_excludes_unexcused_differences_of_one_wording
+    model: cause_matters
+    given:
+      - *cause_answers
+      - input: ref('neardup', 'judged_differences')
+        rows:
+          - {a_chunk: by words, b_chunk: b, exact_cause: added DRAFT, general_cause: added}
+          - {a_chunk: by kind, b_chunk: b, exact_cause: CO against Co, general_cause: case}
+          - {a_chunk: excused, b_chunk: b, general_cause: case, excuse: heading_case}
+          - {a_chunk: a rewrite, b_chunk: b, general_cause: case}
+      - input: ref('neardup', 'pair_evidence')
+        rows:
+          - {a_chunk: by words, b_chunk: b, is_same_wording: true}
+          - {a_chunk: by kind, b_chunk: b, is_same_wording: true}
+          - {a_chunk: excused, b_chunk: b, is_same_wording: true}
+          - {a_chunk: a rewrite, b_chunk: b, is_same_wording: false}
+    expect:
+      rows:
+        - {a_chunk: by words, reason: "first answered that this matters: added DRAFT"}
+        - {a_chunk: by kind, reason: "second answered that this matters: case"}

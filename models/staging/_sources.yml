@@ -25,6 +25,8 @@ sources:
           - {name: weight, data_type: double}
           - {name: stratum, data_type: varchar}
           - {name: population, data_type: bigint}
+          - {name: round, data_type: integer}
+          - {name: is_adjudication, data_type: boolean}
 
       - name: overrides
         identifier: state_overrides
@@ -33,8 +35,28 @@ sources:
         columns:
           - {name: sequence, data_type: bigint}
           - {name: pair_key, data_type: varchar}
+          - {name: level, data_type: varchar}
+          - {name: a_doc_id, data_type: varchar}
+          - {name: b_doc_id, data_type: varchar}
+          - {name: a_title, data_type: varchar}
+          - {name: b_title, data_type: varchar}
+          - {name: a_hash, data_type: varchar}
+          - {name: b_hash, data_type: varchar}
+          - {name: keeper_id, data_type: varchar}
           - {name: labeller, data_type: varchar}
           - {name: verdict, data_type: varchar}
+          - {name: answered_at, data_type: timestamp}
+
+      - name: causes
+        identifier: state_causes
+        description: >
+          Every answer that a person gave about a cause, in order.
+        columns:
+          - {name: sequence, data_type: bigint}
+          - {name: cause, data_type: varchar}
+          - {name: labeller, data_type: varchar}
+          - {name: verdict, data_type: varchar}
+          - {name: answered_at, data_type: timestamp}
 
       - name: runs
         identifier: state_runs

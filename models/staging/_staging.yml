@@ -188,7 +188,7 @@ models:
         description: >
           The most distinct texts in a group. A larger one goes to review. Identical copies count once and still merge.
       - name: review_limit
-        description: The most pairs in the review queue.
+        description: The most pairs in `review_queue`, and the most questions of each level that the page holds at a time.
       - name: min_kappa
         description: >
           The lowest Cohen's kappa allowed between two labellers who share ten pairs or more. Under it, nothing is
@@ -306,9 +306,9 @@ models:
 
   - name: stored_labels
     description: >
-      One row for each labeller's latest answer about a pair, read from the workspace's state. An answer holds both
-      texts, so it outlives a change of model or chunker.
-    config: {meta: {grain: [pair_key, labeller]}}
+      One row for each labeller's latest answer about a pair in each round, and one for their adjudication, read from
+      the workspace's state. An answer holds both texts, so it outlives a change of model or chunker.
+    config: {meta: {grain: [pair_key, labeller, round, is_adjudication]}}
     columns:
       - name: sequence
         description: The answer's place in the order of storing.
@@ -332,6 +332,63 @@ models:
         description: The opaque name of the stratum that it was drawn from.
       - name: population
         description: How many pairs that stratum held at the draw.
+      - name: round
+        description: The round of labelling, from 1. Each clarification of the rule starts another.
+      - name: is_adjudication
+        description: Whether it settles a disagreement. Then it decides the pair, and is left out of agreement.
+
+  - name: stored_overrides
+    description: >
+      One row for each person's latest answer in review about two passages or two documents, or from an overrides file,
+      read from the workspace's state.
+    config: {meta: {grain: [pair_key, labeller], check: frozen}}
+    columns:
+      - name: sequence
+        description: The answer's place in the order of storing.
+      - name: pair_key
+        description: >
+          What was answered: the key of two passages' texts, or of two documents' ids and texts.
+      - name: level
+        description: >
+          `document` for an answer about two whole documents, else `chunk`.
+      - name: a_doc_id
+        description: The document of the first text, when it was answered.
+      - name: b_doc_id
+        description: The document of the second text, when it was answered.
+      - name: a_title
+        description: For two documents, the title that the first had.
+      - name: b_title
+        description: For two documents, the title that the second had.
+      - name: a_hash
+        description: For two documents, the `text_hash` that the first had.
+      - name: b_hash
+        description: For two documents, the `text_hash` that the second had.
+      - name: keeper_id
+        description: The document that was chosen to stay, if one was.
+      - name: labeller
+        description: Who or what answered.
+      - name: verdict
+        description: >
+          `always`, `never` or `unsure`.
+      - name: answered_at
+        description: When it was answered, in UTC. The oldest workspaces do not say.
+
+  - name: stored_causes
+    description: >
+      One row for each person's latest answer in review about a cause, read from the workspace's state.
+    config: {meta: {grain: [cause, labeller], check: frozen}}
+    columns:
+      - name: sequence
+        description: The answer's place in the order of storing.
+      - name: cause
+        description: The phrase that names the difference. It matches a `general_cause` or an `exact_cause`.
+      - name: labeller
+        description: Who or what answered.
+      - name: verdict
+        description: >
+          `harmless`, `matters` or `unsure`.
+      - name: answered_at
+        description: When it was answered, in UTC.
 
   - name: stored_runs
     description: >

@@ -2,7 +2,14 @@
 
 with answers as (
     select * from {{ source('neardup', 'labels') }}
+),
+
+typed as (
+    select * replace (coalesce(round, 1) as round, coalesce(is_adjudication, false) as is_adjudication)
+    from answers
 )
 
-select * from answers
-qualify sequence = max(sequence) over (partition by pair_key, lower(labeller)) and verdict != 'withdrawn'
+select * from typed
+qualify
+    sequence = max(sequence) over (partition by pair_key, lower(labeller), round, is_adjudication)
+    and verdict != 'withdrawn'

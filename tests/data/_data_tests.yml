@@ -67,6 +67,7 @@ data_tests:
 
   - name: labellers_agree
     description: >
-      Two labellers agree too little for their labels to set a threshold: their kappa is under `min_kappa`. See
-      `labeller_agreement` and `band_disagreements`, make the labelling rule clearer, and have both label the disputed
-      pairs again.
+      Two labellers agree too little for their labels to set a threshold: their kappa is under `min_kappa`. Look at
+      their disagreements with `neardup label --mode adjudicate`, and clarify the rule there or with `neardup sample
+      --clarify TEXT`. That starts a new round. Once both have labelled ten or more of its pairs, its kappa counts
+      instead.

@@ -1,3 +1,6 @@
+-- The card holds the labelling rule, which the way on from a failure needs, so it is built first.
+-- depends_on: {{ ref('neardup', 'calibration_card') }}
+
 with labeller_agreement as (
     select * from {{ ref('neardup', 'labeller_agreement') }}
 ),
@@ -14,5 +17,4 @@ select
     settings.min_kappa
 from labeller_agreement
 inner join settings on labeller_agreement.kappa < settings.min_kappa
--- On a handful of pairs, one slip takes kappa to zero.
-where not labeller_agreement.is_adjudication and labeller_agreement.shared_pairs >= 10
+where labeller_agreement.is_tested

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pytest
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 
 @dataclass
@@ -49,3 +49,11 @@ def open_page(url: str, browser: Browser | None = None, **options: Any) -> Itera
         tab.page.on("request", lambda request: tab.requests.append(request.url))
         tab.page.goto(url)
         yield tab
+
+
+def answer(page: Page, key: str) -> None:
+    """Press a key on the labelling page, once it takes answers, and wait for the next screen."""
+    expect(page.locator('[data-answer="yes"]')).to_be_enabled()
+    with page.expect_response("**/api/*"):
+        page.keyboard.press(key)
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")

@@ -6,6 +6,7 @@ import pytest
 
 from neardup.explain.diffs import word_diff
 from neardup.explain.terminal import printable
+from writing import prose
 
 
 @pytest.fixture
@@ -130,3 +131,13 @@ def test_the_diff_of_long_texts_shows_where_they_differ():
     assert ("Approved", "changed") in diff["a"] and ("Rejected", "changed") in diff["b"]
     assert diff["a"][0][1] == diff["a"][-1][1] == "gap"
     assert sum(len(text) for text, _ in diff["a"]) < 2000
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_diff_that_is_cut_short_marks_only_what_differs_and_counts_the_rest(seed):
+    sentences = [prose(f"{seed} {number}", 20) for number in range(200)]
+    edited = [sentence + " INSERTED" * (number % 4 == 0) for number, sentence in enumerate(sentences)]
+    diff = word_diff(" ".join(sentences), " ".join(edited), 6000)
+    a_marks, b_marks = ([text for text, kind in diff[side] if kind == "changed"] for side in "ab")
+    assert (a_marks, set(b_marks)) == ([], {"INSERTED"})
+    assert diff["a"][-1] == diff["b"][-1] == (f"… {50 - len(b_marks)} more differences …", "gap")

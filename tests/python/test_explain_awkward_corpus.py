@@ -99,7 +99,8 @@ def chunk_of(built, doc_id):
 def test_linkage_names_the_member_that_does_not_match(good, answer):
     given = answer(good, "chain-b", "chain-c")
     assert (given["cause"], given["decision"]) == ("linkage", "merge")
-    assert "chain-b is grouped with chain-a, which is no accepted match for chain-c" in given["explanation"]
+    assert good.value("select reason from refusals where level = 'document'") in given["explanation"]
+    assert "chain-b is dropped for chain-a" in given["explanation"]
 
 
 def test_a_pair_without_a_threshold_waits_for_review(good, answer):

@@ -3,20 +3,18 @@ from decimal import Decimal
 
 import pytest
 
-from neardup.labelling import LabellingWork
 from neardup.labelling.blinding import without_scores
-from neardup.labelling.desk import Desk
-from neardup_udfs.labels import pair_key
-from neardup_udfs.labels.store import LABELS, OVERRIDES, open_store
+from neardup.labelling.desk import Desk, Place
+from neardup.labelling.queues import SHARED_PAIRS
+from neardup_udfs.labels import import_labels, pair_key
+from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, open_store
+from sittings import held, sampled, work
+
+SAMPLE, ADJUDICATE, REVIEW, ANSWERS = map(Place, ("sample", "adjudicate", "review", "answers"))
 
 
-def row(name, **fields):
-    texts = {"a_doc_id": f"{name}-original", "b_doc_id": f"{name}-copy", "a_text": name, "b_text": f"{name} again"}
-    return texts | {"weight": 41.5, "stratum": "s3fa9c1", "population": 830} | fields
-
-
-def desk(state, labeller="first", sample=(), review=()):
-    return Desk(LabellingWork(state, "The rule.", list(sample), list(review)), labeller)
+def desk(state, labeller="first", sample=(), pairs=()):
+    return Desk(work(state, sample, pairs), labeller)
 
 
 def key(name):
@@ -24,83 +22,143 @@ def key(name):
 
 
 def shown(screen):
-    return screen["pair"] and "".join(segment for segment, _ in screen["pair"]["a"])
+    if not (question := screen["question"]):
+        return None
+    return question.get("cause") or "".join(text for block in question["blocks"] for text, _ in block["a"])
+
+
+def reply(sitting, place, answer, **options):
+    """Answer the question that is on screen."""
+    return sitting.answer(place, sitting.show(place)["question"]["key"], answer, **options)
 
 
 def stored(state, kind, *fields):
     with open_store(state) as store:
-        return [tuple(record[field] for field in fields) for record in store.current(kind).values()]
+        return [tuple(record[field] for field in fields) for record in store.in_force(kind)]
 
 
 def test_answers_are_saved_with_their_weight_and_a_new_sitting_resumes(tmp_path):
-    sample = [row("one", weight=Decimal("2.5")), row("two"), row("two")]
-    desk(tmp_path, sample=sample).answer("sample", key("one"), "yes")
+    sample = [sampled("one", weight=Decimal("2.5"), sets_threshold=True), sampled("two"), sampled("two")]
+    desk(tmp_path, sample=sample).answer(SAMPLE, key("one"), "yes")
     fields = ("verdict", "weight", "stratum", "population", "origin")
     assert stored(tmp_path, LABELS, *fields) == [("duplicate", 2.5, "s3fa9c1", 830, "page")]
-    screen = desk(tmp_path, "First", sample).show("sample")
-    assert (shown(screen), screen["done"], screen["waiting"]["sample"]) == ("two", 1, 1)
+    screen = desk(tmp_path, "First", sample).show(SAMPLE)
+    assert (shown(screen), screen["done"], screen["counts"]["sample"], screen["pending"]) == ("two", 1, 1, 1)
+    assert (screen["labels"]["total"], screen["labels"]["bearing_done"], screen["labels"]["bearing"]) == (1, 1, 1)
 
 
 def test_undo_steps_back_through_the_answers(tmp_path):
-    first = desk(tmp_path, sample=[row("one"), row("two")])
-    first.answer("sample", key("one"), "yes")
-    assert shown(first.answer("sample", key("two"), "unsure")) is None
-    assert [shown(first.undo("sample")) for _ in range(3)] == ["two", "one", "one"]
+    first = desk(tmp_path, sample=[sampled("one"), sampled("two")])
+    first.answer(SAMPLE, key("one"), "yes")
+    assert shown(first.answer(SAMPLE, key("two"), "unsure")) is None
+    assert [shown(first.undo(SAMPLE)) for _ in range(3)] == ["two", "one", "one"]
     assert stored(tmp_path, LABELS) == []
 
 
-def test_a_stale_tab_cannot_change_an_answer(tmp_path):
-    first = desk(tmp_path, sample=[row("one")])
-    first.answer("sample", key("one"), "yes")
-    assert first.answer("sample", key("one"), "no")["message"].startswith("Not saved")
-    assert stored(tmp_path, LABELS, "verdict") == [("duplicate",)]
+@pytest.mark.parametrize(("place", "kind"), [(SAMPLE, LABELS), (REVIEW, OVERRIDES)])
+def test_an_answer_is_changed_from_the_list_in_a_later_sitting_and_never_by_a_stale_tab(tmp_path, place, kind):
+    first = desk(tmp_path, sample=[sampled("one")], pairs=[held("one")])
+    asked = first.show(place)["question"]["key"]
+    first.answer(place, asked, "yes")
+    assert first.answer(place, asked, "no")["message"].startswith("Not saved")
+
+    later = desk(tmp_path)
+    [entry] = later.show(ANSWERS)["answers"]
+    opened = Place(entry["mode"], key=entry["key"])
+    assert later.show(opened)["question"]["given"] == [["first", "yes"]]
+    assert [entry["answer"] for entry in reply(later, opened, "no")["answers"]] == ["no"]
+    later.undo(ANSWERS)
+    assert stored(tmp_path, kind, "verdict") == [(kind.yes,)]
 
 
-def test_second_opinions_come_last_and_keep_the_stored_weight(tmp_path):
-    first = desk(tmp_path, sample=[row("old", weight=7), row("shared", weight=8)])
-    for name in ("old", "shared"):
-        first.answer("sample", key(name), "yes")
-    second = desk(tmp_path, "second", [row("shared"), row("fresh")])
-    for name, is_optional in [("fresh", False), ("shared", False), ("old", True)]:
-        screen = second.show("sample")
-        assert (shown(screen), screen["is_second_opinion"]) == (name, is_optional)
-        second.answer("sample", key(name), "no")
-    assert stored(tmp_path, LABELS, "weight")[2:] == [(41.5,), (8,), (7,)]
-    assert desk(tmp_path, "third").show("sample")["second_opinions"] == 1
+def test_a_correction_outlives_the_file_that_it_corrects(tmp_path):
+    (tmp_path / "file.csv").write_text("a_text,b_text,labeller,is_duplicate\none,one again,first,yes\n")
+    import_labels([tmp_path / "file.csv"], tmp_path)
+    reply(desk(tmp_path), Place("sample", key=key("one")), "no")
+    import_labels([tmp_path / "file.csv"], tmp_path)
+    assert stored(tmp_path, LABELS, "verdict") == [("distinct",)]
 
 
-def test_a_tie_goes_to_someone_who_has_not_labelled_it(tmp_path):
-    sample = [row("tied"), row("agreed"), row("doubted")]
-    for labeller, answers in [("first", ["yes", "yes", "yes"]), ("second", ["no", "yes", "unsure"])]:
+def test_the_second_labeller_gets_shared_pairs_first_with_their_stored_weight(tmp_path):
+    old = [sampled(f"old {number}", weight=7) for number in range(SHARED_PAIRS + 1)]
+    first = desk(tmp_path, sample=old)
+    for pair in old:
+        first.answer(SAMPLE, key(pair["a_text"]), "yes")
+    second = desk(tmp_path, "second", [sampled("fresh")])
+    screens = [reply(second, SAMPLE, "no") for _ in range(SHARED_PAIRS + 1)]
+    assert stored(tmp_path, LABELS, "weight")[len(old) :] == [(7,)] * SHARED_PAIRS + [(41.5,)]
+    assert [screen["is_second_opinion"] for screen in screens[-2:]] == [False, True]
+
+
+def test_either_labeller_settles_a_tie_and_their_own_label_stays_for_agreement(tmp_path):
+    sample = [sampled("tied"), sampled("corrected"), sampled("agreed"), sampled("doubted")]
+    for labeller, answers in [("first", ["yes"] * 4), ("second", ["no", "no", "yes", "unsure"])]:
         for pair, answer in zip(sample, answers, strict=True):
-            desk(tmp_path, labeller, sample).answer("sample", key(pair["a_text"]), answer)
-    assert shown(desk(tmp_path, "first").show("adjudicate")) is None
-    third = desk(tmp_path, "third")
-    screen = third.show("adjudicate")
-    assert shown(screen) == "tied"
-    assert set(screen["pair"]) == {"key", "a", "b"}
-    assert third.answer("adjudicate", key("tied"), "no")["done"] == 1
-    assert stored(tmp_path, LABELS, "labeller", "weight")[-1] == ("third", 41.5)
-    assert shown(desk(tmp_path, "fourth").show("adjudicate")) is None
+            desk(tmp_path, labeller, sample).answer(SAMPLE, key(pair["a_text"]), answer)
+    before, first = stored(tmp_path, LABELS, "verdict", "is_adjudication", "weight"), desk(tmp_path)
+    assert "first answer" in reply(first, Place("sample", key=key("corrected")), "no")["message"]
+    screen = first.show(ADJUDICATE)
+    assert (shown(screen), screen["question"]["given"]) == ("tied", [["first", "yes"], ["second", "no"]])
+    assert reply(first, ADJUDICATE, "no")["done"] == 2
+    assert stored(tmp_path, LABELS, "verdict", "is_adjudication", "weight") == before + [("distinct", True, 41.5)] * 2
+    assert shown(desk(tmp_path, "third").show(ADJUDICATE)) is None
 
 
-def test_review_writes_overrides_only_and_skips_what_is_settled(tmp_path):
-    review = [row(name) for name in ("labelled", "approved", "refused", "doubted")]
-    first = desk(tmp_path, sample=review[:1], review=review)
-    first.answer("sample", key("labelled"), "unsure")
-    assert shown(first.show("review")) == "approved"
-    for name, answer in [("approved", "yes"), ("refused", "no"), ("doubted", "unsure")]:
-        screen = first.answer("review", key(name), answer)
-    assert (shown(screen), screen["done"]) == (None, 3)
-    assert stored(tmp_path, OVERRIDES, "verdict") == [("always",), ("never",), ("unsure",)]
+def test_a_clarification_starts_a_round_even_when_no_pair_is_left_to_draw(tmp_path):
+    first = desk(tmp_path, sample=[sampled("one")])
+    assert shown(reply(first, SAMPLE, "yes")) is None
+    screen = first.clarify(SAMPLE, "A footer is no difference.")
+    assert (screen["rule"], shown(screen)) == ("The rule.\nA footer is no difference.", "one")
+    assert screen["question"]["given"] == []
+    reply(first, SAMPLE, "no")
+    assert reply(desk(tmp_path, "second"), SAMPLE, "no")["agreement"]["shared"] == 1
+    assert stored(tmp_path, LABELS, "round", "verdict") == [(1, "duplicate"), (2, "distinct"), (2, "distinct")]
+
+
+def test_review_is_offered_to_someone_who_labelled_the_pair_and_writes_no_label(tmp_path):
+    pairs = [held(name, "chunk") for name in ("labelled", "refused", "doubted")]
+    first = desk(tmp_path, sample=[sampled("labelled")], pairs=pairs)
+    reply(first, SAMPLE, "yes")
+    screens = [reply(first, REVIEW, answer) for answer in ("yes", "no", "unsure")]
+    assert (shown(screens[-1]), screens[-1]["done"]) == (None, 3)
+    assert stored(tmp_path, OVERRIDES, "pair_key", "verdict")[0] == (key("labelled"), "always")
     assert len(stored(tmp_path, LABELS)) == 1
-    assert desk(tmp_path, "second", review=review).show("review")["waiting"]["review"] == 2
+    assert shown(desk(tmp_path, "second", pairs=pairs).show(REVIEW)) == "doubted"
 
 
-@pytest.mark.parametrize("mode", ["sample", "review"])
-def test_nothing_that_could_sway_an_answer_is_sent(tmp_path, mode):
-    pairs = [row("one", score=0.937, reason="score 0.937 is under the threshold")]
-    sent = json.dumps(desk(tmp_path, sample=pairs, review=pairs).show(mode)).replace(key("one"), "")
+def test_causes_come_first_and_take_the_pairs_that_they_settle_out_of_the_queue(tmp_path):
+    pairs = [held("one", causes=["footer"]), held("two", causes=["footer", "banner"])]
+    pairs += [held("three", causes=["footer"], needs_own_answer=True), held("four", "chunk", causes=["date"])]
+    first = desk(tmp_path, pairs=pairs)
+    assert first.show(REVIEW)["question"]["forecast"] == {
+        "yes": "Releases 1 pair, and drops up to 1 document. 2 more would still be held for other reasons.",
+        "no": "Keeps both sides of 3 pairs, and of later ones like them.",
+    }
+    assert reply(first, REVIEW, "yes")["question"]["forecast"]["yes"].startswith("Releases 1 pair")
+    assert reply(first, REVIEW, "no")["levels"] == {"cause": 1, "document": 1, "chunk": 1}
+    assert stored(tmp_path, CAUSES, "cause", "verdict") == [("footer", "harmless"), ("banner", "matters")]
+
+
+def test_a_chosen_keeper_stays_in_the_questions_and_the_other_leaves_them(tmp_path):
+    pairs = [held("one"), held("two", a_doc_id="one-original"), held("three", a_doc_id="one-copy")]
+    screen = reply(desk(tmp_path, pairs=pairs), REVIEW, "yes", keeper_id="one-copy")
+    assert "drops the document one-original, and keeps one-copy" in screen["message"]
+    assert (shown(screen), screen["counts"]["review"]) == ("three", 1)
+
+
+def test_two_people_who_disagree_both_keep_their_answers_and_are_told_which_holds(tmp_path):
+    first, second = (desk(tmp_path, name, pairs=[held("one")]) for name in ("first", "second"))
+    asked = second.show(REVIEW)["question"]["key"]
+    reply(first, REVIEW, "no")
+    assert "No effect: first answered no" in second.answer(REVIEW, asked, "yes")["message"]
+    assert "drops the document" in first.withdraw(ANSWERS, asked)["answers"][0]["effect"]
+
+
+@pytest.mark.parametrize("place", [SAMPLE, REVIEW])
+def test_nothing_that_could_sway_an_answer_is_sent(tmp_path, place):
+    pairs = [held("one", score=0.937, reason="score 0.937 is under the threshold")]
+    screen = desk(tmp_path, sample=pairs, pairs=pairs).show(place)
+    sent = json.dumps(screen).replace(screen["question"]["key"], "")
     assert not [secret for secret in ("937", "41.5", "s3fa9c1", "830") if secret in sent]
 
 

@@ -10,8 +10,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from playwright.sync_api import expect
 
-from browser import chromium, open_page
-from neardup.labelling import LabellingWork
+import sittings
+from browser import answer, chromium, open_page
 from neardup.labelling.desk import Desk
 from neardup.labelling.server import LabellingServer
 from neardup_udfs.errors import InputError
@@ -30,8 +30,8 @@ def browser():
 @pytest.fixture
 def work(tmp_path):
     sample = [{"a_doc_id": "a", "b_doc_id": "b", "a_text": a, "b_text": b, "weight": 2.0} for a, b in PAIRS]
-    review = [{"a_doc_id": MARKUP, "b_doc_id": "d", "a_text": "c", "b_text": "d", "reason": "unproven (score 0.93)"}]
-    return LabellingWork(tmp_path, f"Could either be deleted? {MARKUP}", sample, review)
+    pairs = [sittings.held("one", a_doc_id=MARKUP, reason="unproven (score 0.93)")]
+    return sittings.work(tmp_path, sample, pairs, f"Could either be deleted? {MARKUP}")
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def verdicts(work, name="labels"):
 
 
 def send(server, path="/api/answer", method="POST", headers=None, **fields):
-    body = {"labeller": "first", "mode": "sample", "key": pair_key(*PAIRS[0]), "answer": "yes"} | fields
+    body = {"labeller": "first", "mode": "sample", "subject": pair_key(*PAIRS[0]), "answer": "yes"} | fields
     connection = http.client.HTTPConnection(*server.server_address)
     headers = {"Content-Type": "application/json"} | (headers or {})
     connection.request(method, path, json.dumps(body) if method == "POST" else None, headers)
@@ -59,59 +59,72 @@ def send(server, path="/api/answer", method="POST", headers=None, **fields):
 def test_a_sitting_from_first_pair_to_review(browser, server, work):
     with open_page(server.url, browser) as tab:
         page, progress = tab.page, tab.page.locator("#progress-text")
-        expect(page.locator("#a-text")).to_have_text(PAIRS[0][0])
+        expect(page.locator(".text").first).to_have_text(PAIRS[0][0])
         expect(page.locator("#rule")).to_have_text(work.rule)
         expect(page.locator(".text mark")).to_have_text(["Restart", "Stop"])
         for key, done in [("y", 1), ("z", 0), ("N", 1)]:
-            page.keyboard.press(key)
+            answer(page, key)
             expect(progress).to_have_text(f"{done} of 2 answered")
         assert verdicts(work) == ["duplicate", "withdrawn", "distinct"]
 
         page.reload()
-        expect(page.locator("#a-text")).to_have_text(PAIRS[1][0])
+        expect(page.locator(".text").first).to_have_text(PAIRS[1][0])
         page.get_by_role("button", name="Unsure").click()
-        expect(page.locator("#finished")).to_contain_text("The sample is labelled")
-        expect(page.locator("#finished code")).to_be_visible()
+        expect(page.locator("#finished")).to_contain_text("Nothing is left for you to label")
 
         page.get_by_role("button", name="Review held pairs").click()
-        expect(page.locator("#reason")).to_have_text("unproven")
-        page.keyboard.press("y")
-        expect(page.locator("#finished")).to_contain_text("The review queue is done")
+        expect(page.locator("#why")).to_have_text("Why it is here: unproven")
+        answer(page, "y")
+        expect(page.locator("#finished")).to_contain_text("Nothing is left for you to review")
+        page.get_by_role("button", name="Answers").click()
+        expect(page.locator("#given-list")).to_contain_text(MARKUP)
+        page.go_back()
+        expect(page.locator("#finished")).to_be_visible()
         assert (verdicts(work)[3:], verdicts(work, "overrides")) == (["unsure"], ["always"])
         assert page.title() != "ran"
         assert tab.errors == []
         assert all(url.startswith(server.url) for url in tab.requests)
 
 
-def test_a_held_key_or_a_double_click_is_one_answer(browser, server, work):
-    with open_page(server.url, browser) as tab:
-        page, progress = tab.page, tab.page.locator("#progress-text")
+def test_a_held_key_a_double_click_or_a_double_tap_is_one_answer(browser, server, work):
+    with open_page(server.url, browser, has_touch=True) as tab:
+        page, progress, no = tab.page, tab.page.locator("#progress-text"), tab.page.locator('[data-answer="no"]')
         expect(progress).to_have_text("0 of 2 answered")
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
         page.keyboard.down("y")
         expect(progress).to_have_text("1 of 2 answered")
+        no.tap(force=True)
+        page.keyboard.press("n")
+        page.clock.run_for(1000)
         page.keyboard.down("y")
-        page.locator('[data-answer="no"]').dispatch_event("click", {"detail": 2})
+        no.dispatch_event("click", {"detail": 2})
         page.keyboard.press("z")
         expect(progress).to_have_text("0 of 2 answered")
         assert verdicts(work) == ["duplicate", "withdrawn"]
 
 
-def test_second_opinions_are_offered_not_imposed(browser, server, work):
+def test_two_labellers_settle_a_dispute_and_clarify_the_rule(browser, server, work):
     send(server)
-    server.desk = Desk(LabellingWork(work.state, work.rule, [], []), "second")
+    server.desk = Desk(work, "second")
     with open_page(server.url, browser) as tab:
-        expect(tab.page.locator("#finished")).to_be_visible()
-        tab.page.keyboard.press("y")
-        tab.page.get_by_role("button", name="Give second opinions").click()
-        tab.page.keyboard.press("n")
-        expect(tab.page.locator("#message")).to_have_text("Saved: no.")
-        assert verdicts(work) == ["duplicate", "distinct"]
+        page = tab.page
+        expect(page.locator(".text").first).to_have_text(PAIRS[0][0])
+        answer(page, "n")
+        page.get_by_role("button", name="Disputes 1").click()
+        expect(page.locator("#given")).to_have_text("first answered yes. second answered no.")
+        page.get_by_label("If kappa is too low").press_sequentially("any verb")
+        page.get_by_role("button", name="start a new round").click()
+        expect(page.locator("#rule")).to_contain_text("any verb")
+        answer(page, "n")
+        expect(page.locator("#finished")).to_contain_text("No dispute is open")
+        assert (verdicts(work), tab.errors) == (["duplicate", "distinct", "distinct"], [])
 
 
 def test_right_to_left_text_on_a_dark_phone(browser, server):
     send(server)
     with open_page(server.url, browser, viewport={"width": 320, "height": 640}, color_scheme="dark") as tab:
-        expect(tab.page.locator("#b-text")).to_have_css("direction", "rtl")
+        expect(tab.page.locator(".text").last).to_have_css("direction", "rtl")
         expect(tab.page.locator("body")).to_have_css("background-color", "rgb(20, 23, 28)")
         expect(tab.page.locator("#undo")).to_be_in_viewport(ratio=1)
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 320
@@ -119,11 +132,11 @@ def test_right_to_left_text_on_a_dark_phone(browser, server):
 
 def test_an_answer_that_was_not_saved_stays_on_screen(browser, server):
     with open_page(server.url, browser) as tab:
-        expect(tab.page.locator("#a-text")).to_have_text(PAIRS[0][0])
+        expect(tab.page.locator(".text").first).to_have_text(PAIRS[0][0])
         tab.page.route("**/api/answer", lambda route: route.abort())
         tab.page.keyboard.press("y")
         expect(tab.page.get_by_role("alert")).to_contain_text("Not saved")
-        expect(tab.page.locator("#a-text")).to_have_text(PAIRS[0][0])
+        expect(tab.page.locator(".text").first).to_have_text(PAIRS[0][0])
 
 
 @pytest.mark.parametrize(
@@ -136,7 +149,9 @@ def test_an_answer_that_was_not_saved_stays_on_screen(browser, server):
         ({"headers": {"Content-Type": "text/plain"}}, 415),
         ({"method": "GET", "path": "/../server.py"}, 404),
         ({"labeller": "second"}, 409),
+        ({"headers": {"Origin": "https://example.com"}, "path": "/api/rebuild"}, 403),
         ({"answer": "withdrawn"}, 400),
+        ({"path": "/api/clarify", "text": " "}, 400),
         ({"mode": ["sample"]}, 400),
     ],
 )
@@ -160,7 +175,7 @@ def test_serve_prints_its_address_and_stops_on_ctrl_c(tmp_path):
 import pathlib, signal, sys
 from neardup.labelling import LabellingWork, serve
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits SIG_IGN.
-serve(LabellingWork(pathlib.Path(sys.argv[1]), "The rule.", [], []), "", "review", open_browser=False)
+serve(LabellingWork(pathlib.Path(sys.argv[1]), "The rule.", []), "", "review", open_browser=False)
 """
     with subprocess.Popen([sys.executable, "-c", script, tmp_path], stdout=subprocess.PIPE, text=True) as process:
         try:

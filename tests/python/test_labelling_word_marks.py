@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from neardup.word_marks import mark
+from neardup.word_marks import align
 
 
 def changed(a, b):
-    return tuple([text for text, is_changed in side if is_changed] for side in mark(a, b))
+    return tuple([each[side] for each in align(a, b) if each.is_changed and each[side]] for side in (0, 1))
 
 
 @pytest.mark.parametrize(
@@ -30,10 +30,10 @@ def test_only_the_differing_words_are_marked(a, b, expected):
 @seed(0)
 @settings(max_examples=100, deadline=None, database=None)
 @given(*[st.text(st.sampled_from("ab1.' \n重\u0301\u200d") | st.characters(codec="utf-8"), max_size=30)] * 2)
-def test_segments_join_to_the_exact_texts(a, b):
-    for text, segments in zip((a, b), mark(a, b), strict=True):
-        assert "".join(segment for segment, _ in segments) == text
-        assert all(segment for segment, _ in segments)
+def test_stretches_join_to_the_exact_texts_and_shared_ones_differ_only_in_spacing(a, b):
+    stretches = align(a, b)
+    assert ["".join(each[side] for each in stretches) for side in (0, 1)] == [a, b]
+    assert all("".join(each.a.split()) == "".join(each.b.split()) for each in stretches if not each.is_changed)
 
 
 def test_one_word_is_found_in_a_book():

@@ -2,10 +2,12 @@
 
 import json
 import re
+import shlex
 import shutil
 
 import duckdb
 import pytest
+from playwright.sync_api import expect
 
 from browser import chromium, open_page
 from neardup.report import write_report
@@ -55,7 +57,46 @@ def test_the_weakest_group_comes_first_and_search_finds_any_dropped_id(demo, tab
 
     tab.page.fill("#search", "nothing-has-this")
     assert tab.page.locator("#entries details").count() == 0
-    assert "Nothing here matches" in tab.page.inner_text("#coverage")
+    assert "Nothing in this list matches" in tab.page.inner_text("#coverage")
+
+
+def test_search_finds_kept_documents_by_id_and_by_the_end_of_their_text(demo, tab):
+    [row] = demo.rows(
+        "select doc_id, text from documents anti join document_groups using (doc_id) order by length(text) desc limit 1"
+    )
+    for words in (row["doc_id"], " ".join(row["text"].split()[-12:])):
+        tab.page.fill("#search", "nothing-has-this")
+        expect(tab.page.locator("#others .card")).to_have_count(0)
+        tab.page.fill("#search", words)
+        expect(tab.page.locator("#groups")).to_contain_text(row["doc_id"])
+
+
+def test_a_printed_command_runs_as_it_stands(neardup, demo, tab):
+    tab.page.fill("#search", demo.value("select min(dropped_id) from dropped where fate = 'dropped with document'"))
+    program, *arguments = shlex.split(tab.page.inner_text("#others code"))
+    assert (program, "was dropped" in neardup(*arguments).out) == ("neardup", True)
+
+
+def test_back_returns_to_the_list_the_search_and_what_was_open(tab):
+    page = tab.page
+    page.locator("#search").press_sequentially("wiki")
+    page.locator("#entries summary").nth(2).click()
+    page.wait_for_selector("#entries details:nth-child(3) .member")
+    before = page.inner_text("#entries")
+    page.click("[data-list=review]")
+    page.go_back()
+    expect(page.locator("[data-list=document]")).to_have_attribute("aria-pressed", "true")
+    page.goto("about:blank")
+    page.go_back()
+    assert (page.input_value("#search"), page.inner_text("#entries")) == ("wiki", before)
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("")
+
+
+def test_the_counts_of_labels_add_up(demo, tab):
+    uses = [int(line.split()[0]) for line in tab.page.locator("#label-uses li").all_inner_texts()]
+    assert sum(uses) == demo.value("select count(distinct pair_key) from stored_labels")
+    assert f"{demo.value('select labelled from calibration_card')} for the threshold" in tab.page.inner_text("main")
 
 
 def test_every_link_leads_to_a_section_or_a_model(tab):
@@ -65,7 +106,7 @@ def test_every_link_leads_to_a_section_or_a_model(tab):
     models = {path.stem for path in (CHECKOUT / "models").rglob("*.sql")}
     links = set(tab.page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"))
     assert "docs.html#!/model/model.neardup.figures_differ" in links
-    for link in links - {"docs.html"}:
+    for link in links - {"docs.html", "#list=review"}:
         if link.startswith("#"):
             assert tab.page.locator(link).count() == 1
         else:
@@ -100,7 +141,7 @@ def test_it_is_written_when_no_table_was_built(tmp_path, browser):
         assert tab.errors == []
 
 
-def test_it_stays_under_10_mb_and_says_what_it_left_out(demo, tmp_path, browser):
+def test_it_stays_under_20_mb_and_says_what_it_left_out(demo, tmp_path, browser):
     with duckdb.connect(shutil.copy(demo.root / "neardup.duckdb", tmp_path)) as connection:
         # Each of these characters takes six bytes in the page.
         connection.execute(
@@ -113,14 +154,19 @@ def test_it_stays_under_10_mb_and_says_what_it_left_out(demo, tmp_path, browser)
             from merge_explanations, range(500) as copies (number)
             where fate = 'dropped';
             insert into boilerplate_lines select 'f', repeat('<', 5000), 99, 1 from range(2000);
+            insert into documents by name
+            select 'noise ' || line as doc_id, string_agg(to_base64(unhex(sha256(line || ' ' || word)))) as text
+            from range(2000) as lines (line), range(150) as words (word)
+            group by line;
             """
         )
         path = write_report(Tables(connection, []), Workspace(tmp_path))
-    assert path.stat().st_size < 10_000_000
+    assert path.stat().st_size < 20_000_000
     with open_page(path.as_uri(), browser) as tab:
         assert re.search(
             r"holds [\d,]+ of [\d,]+ dropped documents. The rest are left out", tab.page.inner_text("#coverage")
         )
+        assert "the search covers only" in tab.page.inner_text("#index-coverage")
         assert "100 commonest" in tab.page.inner_text("#boilerplate")
 
 

@@ -65,14 +65,16 @@ def test_none_of_25_is_not_zero(models):
     assert (corpus["merge_threshold"], corpus["labels_needed"]) == (None, 4)
 
 
-def votes(**answers):
+def votes(round=1, is_adjudication=False, **answers):
     return pa.Table.from_pylist(
         [
             {
                 "pair_key": str(pair),
                 "labeller": name,
                 "verdict": "duplicate" if answer else "distinct",
-                "sequence": pair,
+                "sequence": 1000 * round + pair,
+                "round": round,
+                "is_adjudication": is_adjudication,
             }
             for name, given in answers.items()
             for pair, answer in enumerate(given)
@@ -103,6 +105,24 @@ def test_a_third_label_settles_a_disagreement(models):
         "0": "duplicate",
         "1": "disputed",
     }
+
+
+def test_an_adjudication_decides_the_pair_and_leaves_kappa_alone(models):
+    given = votes(a=[True, False] * 6, b=[False, False] * 3 + [True, False] * 3)
+    models.fill("stored_labels", given)
+    before = models.build("labeller_agreement")
+    models.fill("stored_labels", pa.concat_tables([given, votes(is_adjudication=True, b=[True])]))
+    assert models.build("labeller_agreement") == before
+    assert {row["pair_key"]: row["consensus"] for row in models.build("labelled_pairs")}["0"] == "duplicate"
+
+
+@pytest.mark.parametrize(("later_pairs", "tested"), [(9, (1, "a", "b")), (10, (2, "a", "b"))])
+def test_only_the_latest_round_with_enough_shared_pairs_is_tested_and_never_an_adjudicator(models, later_pairs, tested):
+    first = votes(a=[True] * 12 + [False] * 12, b=[False] * 24, c=[True] * 14)
+    later = votes(round=2, a=([True, False] * 5)[:later_pairs], b=[True, False] * 5)
+    models.fill("stored_labels", pa.concat_tables([first, later]))
+    rows = models.build("labeller_agreement")
+    assert [(row["round"], row["a_labeller"], row["b_labeller"]) for row in rows if row["is_tested"]] == [tested]
 
 
 def test_the_rounds_of_a_stratum_share_its_population(models):

@@ -1,10 +1,13 @@
-"""Word differences of two texts, shortened for reading."""
+"""Word differences of two texts, shortened for reading. Whole texts are compared, and only then is anything cut."""
 
+import re
+from collections.abc import Mapping
 from typing import TypedDict
 
-from neardup.word_marks import Segments, mark
+from neardup.word_marks import align
 
-_CONTEXT = 200
+_CONTEXT = 160
+_SPACE = re.compile(r"\s")
 
 # A piece of text and what it is: "same", "changed", or "gap" for a note in place of text that is left out.
 Pieces = list[tuple[str, str]]
@@ -15,32 +18,70 @@ class Diff(TypedDict):
     b: Pieces
 
 
+class Block(Diff):
+    is_folded: bool
+
+
+def blocks(a: str, b: str) -> list[Block]:
+    """Both texts in full, side by side: differences with some words around them, and folded shared text between."""
+    stretches = align(a, b)
+    found = [Block(a=[], b=[], is_folded=False)]
+    for number, stretch in enumerate(stretches):
+        if stretch.is_changed or min(len(stretch.a), len(stretch.b)) < 3 * _CONTEXT:
+            _extend(found[-1], stretch.a, stretch.b, "changed" if stretch.is_changed else "same")
+            continue
+        ends = number > 0 or len(stretches) == 1, number < len(stretches) - 1
+        heads, middles, tails = zip(_thirds(stretch.a, *ends), _thirds(stretch.b, *ends), strict=True)
+        _extend(found[-1], heads[0], heads[1], "same")
+        found.append(Block(a=[(middles[0], "same")], b=[(middles[1], "same")], is_folded=True))
+        found.append(Block(a=[], b=[], is_folded=False))
+        _extend(found[-1], tails[0], tails[1], "same")
+    return [block for block in found if block["is_folded"] or any(text for text, _ in block["a"] + block["b"])]
+
+
+def in_context(difference: Mapping[str, str]) -> Block:
+    """One row of `differences`, between the words around it."""
+    before, after = (difference["text_before"], "same"), (difference["text_after"], "same")
+    a, b = ([before, (difference[name], "changed"), after] for name in ("a_text", "b_text"))
+    return Block(a=a, b=b, is_folded=False)
+
+
 def word_diff(a: str, b: str, limit: int) -> Diff:
-    """Compares at most `limit` characters of each text. Long stretches that both share are left out."""
-    # Of texts that are too long, the part worth showing starts where they first differ.
-    start = max(0, _shared_start(a, b) - _CONTEXT) if max(len(a), len(b)) > limit else 0
-    a_side, b_side = mark(a[start : start + limit], b[start : start + limit])
-    return {"a": _pieces(a_side, start, len(a) - start - limit), "b": _pieces(b_side, start, len(b) - start - limit)}
+    """About `limit` characters of each side. Both stop at the same difference, and say how many follow."""
+    rows: list[tuple[str, str, str]] = []
+    for block in blocks(a, b):
+        for (a_text, kind), (b_text, _) in zip(block["a"], block["b"], strict=True):
+            note = f"… {len(a_text):,} shared characters …"
+            rows.append((note, note, "gap") if block["is_folded"] else (a_text, b_text, kind))
+
+    diff, room = Diff(a=[], b=[]), limit
+    for number, (a_text, b_text, kind) in enumerate(rows):
+        if room <= 0:
+            left = sum(kind == "changed" for *_, kind in rows[number:])
+            note = f"… {left:,} more difference{'s' * (left > 1)} …" if left else "… the rest is shared …"
+            _extend(diff, note, note, "gap")
+            break
+        for pieces, text in ((diff["a"], a_text), (diff["b"], b_text)):
+            shown = text[: max(room, _CONTEXT)] if kind == "changed" else text
+            pieces.append((shown, kind))
+            if shown != text:
+                pieces.append((f"… {len(text) - len(shown):,} more characters that differ …", "gap"))
+        room -= max(len(a_text), len(b_text))
+    return Diff(a=[piece for piece in diff["a"] if piece[0]], b=[piece for piece in diff["b"] if piece[0]])
 
 
-def _shared_start(a: str, b: str) -> int:
-    low, high = 0, min(len(a), len(b))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if a[low:middle] == b[low:middle] else (low, middle - 1)
-    return low
+def _extend(diff: Diff, a_text: str, b_text: str, kind: str) -> None:
+    diff["a"].append((a_text, kind))
+    diff["b"].append((b_text, kind))
 
 
-def _pieces(segments: Segments, skipped: int, cut: int) -> Pieces:
-    pieces = [_gap(skipped, "shared characters")] if skipped else []
-    for text, is_changed in segments:
-        if is_changed or len(text) < 3 * _CONTEXT:
-            pieces.append((text, "changed" if is_changed else "same"))
-        else:
-            hidden = _gap(len(text) - 2 * _CONTEXT, "shared characters")
-            pieces += [(text[:_CONTEXT], "same"), hidden, (text[-_CONTEXT:], "same")]
-    return [*pieces, _gap(cut, "more characters, not compared here")] if cut > 0 else pieces
+def _thirds(text: str, has_head: bool, has_tail: bool) -> tuple[str, str, str]:
+    """The words after one difference, those to fold, and those before the next."""
+    start = _word_edge(text, _CONTEXT) if has_head else 0
+    end = _word_edge(text, len(text) - _CONTEXT) if has_tail else len(text)
+    return text[:start], text[start:end], text[end:]
 
 
-def _gap(count: int, what: str) -> tuple[str, str]:
-    return f"… {count:,} {what} …", "gap"
+def _word_edge(text: str, near: int) -> int:
+    space = _SPACE.search(text, near, near + _CONTEXT // 4)
+    return space.end() if space else near

@@ -1,4 +1,4 @@
-"""The labelling page: a local web page on which one person answers one pair at a time."""
+"""Labelling and review: a local web page on which one person answers one question at a time, and its files."""
 
 from neardup.labelling.server import serve
 from neardup.labelling.work import MODES, LabellingWork

@@ -1,10 +1,6 @@
-"""All that the browser is told about a pair. Scores, strata, weights and other people's answers would sway a label."""
+"""Takes the scores out of a reason, since they would sway an answer."""
 
 import re
-from typing import Any
-
-from neardup.word_marks import mark
-from neardup_udfs.labels.store import Record
 
 _FRACTION = r"(?<![\w.])(?:0?\.\d+|1\.0+|\d+(?:\.\d+)?\s?%)(?!\w|\.\d)"
 _FIGURE = re.compile(
@@ -13,16 +9,6 @@ _FIGURE = re.compile(
     re.IGNORECASE,
 )
 _EMPTIED_BRACKETS = re.compile(r"\s*\((?:\W|score|cosine|jaccard|similarity)*\)", re.IGNORECASE)
-
-
-def blind_view(pair: Record, in_review: bool) -> dict[str, Any]:
-    """Document ids, which can give a copy away, are shown only in review, where no rate is measured."""
-    a_segments, b_segments = mark(pair["a_text"], pair["b_text"])
-    view: dict[str, Any] = {"key": pair["pair_key"], "a": a_segments, "b": b_segments}
-    if in_review:
-        view["reason"] = without_scores(pair.get("reason") or "", f"{pair['a_text']}\n{pair['b_text']}")
-        view["documents"] = [pair["a_doc_id"], pair["b_doc_id"]]
-    return view
 
 
 def without_scores(reason: str, texts: str) -> str:

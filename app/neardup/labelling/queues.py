@@ -1,16 +1,17 @@
-"""Which pairs a labeller has left to answer in each mode."""
+"""Which pairs a labeller has left to label, and which the labellers disagree on."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from neardup.labelling.work import ADJUDICATE, REVIEW, SAMPLE, LabellingWork
 from neardup_udfs.labels import pair_key
-from neardup_udfs.labels.store import LABELS, OVERRIDES, SAMPLING_FIELDS, UNSURE, Kind, Record, Store
+from neardup_udfs.labels.store import LABELS, SAMPLING_FIELDS, Record, Store, round_of
 
 Pairs = dict[str, Record]
-_Answers = dict[str, dict[str, Record]]
+
+# Enough for a kappa that one slip does not ruin.
+SHARED_PAIRS = 30
 
 
 @dataclass(frozen=True)
@@ -22,66 +23,68 @@ class Queue:
     second_opinions: Pairs = field(default_factory=dict)
 
 
-class Queues:
-    def __init__(self, work: LabellingWork, labeller: str) -> None:
-        self._labeller = labeller
-        self._sample = _by_key(work.sample)
-        self._review = _by_key(work.review)
+class Labels:
+    """The labels in force, arranged for the queues."""
 
-    def read(self, store: Store) -> dict[str, Queue]:
-        labels, overrides = _answers(store, LABELS), _answers(store, OVERRIDES)
-        return {
-            SAMPLE: self._to_sample(labels),
-            ADJUDICATE: self._to_adjudicate(labels),
-            REVIEW: self._to_review(labels, overrides),
-        }
+    def __init__(self, store: Store) -> None:
+        self.round = store.round
+        self.own: dict[str, dict[str, Record]] = defaultdict(dict)
+        """Each labeller's latest label, by pair_key and then by labeller."""
+        self.adjudications: Pairs = {}
+        for record in store.in_force(LABELS):
+            if record.get("is_adjudication"):
+                self.adjudications[record["pair_key"]] = record
+            else:
+                self.own[record["pair_key"]][record["labeller"]] = record
+        self.own = dict(self.own)
 
-    def _to_sample(self, labels: _Answers) -> Queue:
-        fresh = {key: row for key, row in self._sample.items() if key not in labels}
-        seen_by_others = {
-            key: _as_first_drawn(row, labels[key].values())
-            for key, row in self._sample.items()
-            if key in labels and self._labeller not in labels[key]
+    def votes(self, key: str) -> Counter[str]:
+        return Counter(record["verdict"] for record in self.own.get(key, {}).values())
+
+    def is_contested(self, key: str) -> bool:
+        """Whether one labeller said yes and another no."""
+        votes = self.votes(key)
+        return bool(votes[LABELS.yes] and votes[LABELS.no])
+
+    def as_drawn(self, key: str) -> Record:
+        """A labelled pair. It keeps the weight of its first weighted label, however many people answer it."""
+        records = list(self.own.get(key, {}).values()) or [self.adjudications[key]]
+        drawn = next((record for record in records if record.get("weight") is not None), records[0])
+        fields = ("pair_key", "a_doc_id", "b_doc_id", "a_text", "b_text", *SAMPLING_FIELDS)
+        return {name: drawn.get(name) for name in fields}
+
+    def to_label(self, sample: Pairs, labeller: str) -> Queue:
+        """First what others have labelled in this round, until enough is shared to measure agreement."""
+        this_round = {
+            key: {name for name, record in answers.items() if round_of(record) == self.round}
+            for key, answers in self.own.items()
         }
+        mine = {key for key, names in this_round.items() if labeller in names}
         # Keys are hashes, so someone who stops early has still checked a random subset.
-        second_opinions = {
-            key: next(iter(labels[key].values()))
-            for key in sorted(labels.keys() - self._sample.keys())
-            if len(labels[key]) == 1 and self._labeller not in labels[key]
-        }
-        waiting = fresh | seen_by_others
-        return Queue(len(self._sample) - len(waiting), waiting, second_opinions)
+        theirs = sorted(key for key, names in this_round.items() if names and key not in mine)
+        theirs.sort(key=lambda key: -len(this_round[key]))
+        wanted = max(0, SHARED_PAIRS - sum(len(this_round[key]) > 1 for key in mine))
+        fresh = {key: row for key, row in sample.items() if key not in self.own}
+        # When a round has too few pairs to draw, earlier ones are labelled again under the clearer rule.
+        short = SHARED_PAIRS - len(mine) - len(theirs) - len(fresh) if self.round > 1 else 0
+        again = sorted(key for key, names in this_round.items() if not names)[: max(0, short)]
+        waiting = self._pairs(theirs[:wanted]) | fresh | self._pairs(again)
+        optional = self._pairs(key for key in theirs[wanted:] if len(self.own[key]) == 1)
+        return Queue(len(mine), waiting, optional)
 
-    def _to_adjudicate(self, labels: _Answers) -> Queue:
-        done, waiting = 0, {}
-        for key, answers in sorted(labels.items()):
-            others = [record for labeller, record in answers.items() if labeller != self._labeller]
-            votes = Counter(record["verdict"] for record in others)
-            if not 0 < votes[LABELS.yes] == votes[LABELS.no]:
-                continue
-            if self._labeller not in answers:
-                waiting[key] = _as_first_drawn(others[0], others)
-            # Someone who was outvoted by the other two did not settle their tie.
-            elif answers[self._labeller]["sequence"] > max(record["sequence"] for record in others):
-                done += 1
-        return Queue(done, waiting)
+    def to_adjudicate(self) -> Queue:
+        """The ties that nobody has settled."""
+        tied = [key for key in sorted(self.own) if 0 < self.votes(key)[LABELS.yes] == self.votes(key)[LABELS.no]]
+        waiting = self._pairs(key for key in tied if key not in self.adjudications)
+        return Queue(len(tied) - len(waiting), waiting)
 
-    def _to_review(self, labels: _Answers, overrides: _Answers) -> Queue:
-        done, waiting = 0, {}
-        for key, row in self._review.items():
-            decisions = overrides.get(key, {})
-            if self._labeller in decisions:
-                done += 1
-            elif self._labeller not in labels.get(key, {}) and all(
-                record["verdict"] == UNSURE for record in decisions.values()
-            ):
-                waiting[key] = row
-        return Queue(done, waiting)
+    def _pairs(self, keys: Iterable[str]) -> Pairs:
+        return {key: self.as_drawn(key) for key in keys}
 
 
-def _by_key(rows: Iterable[Mapping[str, Any]]) -> Pairs:
+def by_key(sample: Iterable[Mapping[str, Any]]) -> Pairs:
     pairs: Pairs = {}
-    for row in rows:
+    for row in sample:
         key = pair_key(row["a_text"], row["b_text"])
         pair = {**row, "pair_key": key}
         # DuckDB may hand over decimals, which JSON has no spelling for.
@@ -89,17 +92,3 @@ def _by_key(rows: Iterable[Mapping[str, Any]]) -> Pairs:
             pair[name] = None if row.get(name) is None else convert(row[name])
         pairs.setdefault(key, pair)
     return pairs
-
-
-def _answers(store: Store, kind: Kind) -> _Answers:
-    """The answers in force, by pair_key and then by labeller."""
-    answers: _Answers = defaultdict(dict)
-    for (key, labeller), record in store.current(kind).items():
-        answers[key][labeller] = record
-    return dict(answers)
-
-
-def _as_first_drawn(pair: Record, earlier: Iterable[Record]) -> Record:
-    """A pair keeps the weight of its first weighted label, however many people answer it."""
-    drawn = next((record for record in earlier if record.get("weight") is not None), pair)
-    return pair | {name: drawn.get(name) for name in SAMPLING_FIELDS}

@@ -9,18 +9,20 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
-from neardup.labelling.desk import ANSWERS, Desk
+from neardup.labelling.desk import REPLIES, Desk, Place
+from neardup.labelling.rebuilding import Rebuilder
 from neardup.labelling.work import MODES, LabellingWork
 from neardup_udfs.errors import InputError
 
 _ADDRESS = "127.0.0.1"
-_LARGEST_BODY = 4096
+_LARGEST_BODY = 16384
 _STATIC_FILES = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
     "/page.js": ("page.js", "text/javascript"),
+    "/texts.js": ("texts.js", "text/javascript"),
     "/icon.svg": ("icon.svg", "image/svg+xml"),
 }
 _HEADERS = {
@@ -35,9 +37,16 @@ _HEADERS = {
 }
 
 
-def serve(work: LabellingWork, labeller: str, mode: str, port: int = 0, open_browser: bool = True) -> None:
+def serve(
+    work: LabellingWork,
+    labeller: str,
+    mode: str,
+    port: int = 0,
+    open_browser: bool = True,
+    rebuilder: Rebuilder | None = None,
+) -> None:
     """Prints the page's address, and serves it until Ctrl-C. Port 0 takes any free port."""
-    with LabellingServer(work, labeller, mode, port) as server, contextlib.suppress(KeyboardInterrupt):
+    with LabellingServer(work, labeller, mode, port, rebuilder) as server, contextlib.suppress(KeyboardInterrupt):
         print(f"Labelling as {server.desk.labeller} at {server.url}", flush=True)
         print("Each answer is saved at once. Press Ctrl-C to stop.", *server.desk.notices, sep="\n", flush=True)
         if open_browser:
@@ -47,13 +56,15 @@ def serve(work: LabellingWork, labeller: str, mode: str, port: int = 0, open_bro
 
 
 class LabellingServer(ThreadingHTTPServer):
-    def __init__(self, work: LabellingWork, labeller: str, mode: str, port: int = 0) -> None:
+    def __init__(
+        self, work: LabellingWork, labeller: str, mode: str, port: int = 0, rebuilder: Rebuilder | None = None
+    ) -> None:
         if mode not in MODES:
             raise InputError(f"There is no labelling mode {mode!r}. Choose one of {', '.join(MODES)}.")
         if not 0 <= port <= 65535:
             raise InputError(f"There is no port {port}. Choose one from 1 to 65535, or 0 for any free port.")
         self.desk = Desk(work, labeller)
-        self.first_mode = mode
+        self.first_mode, self.rebuilder = mode, rebuilder
         try:
             super().__init__((_ADDRESS, port), _Handler)
         except OSError as error:
@@ -87,21 +98,40 @@ class _Handler(BaseHTTPRequestHandler):
         if url.path in _STATIC_FILES:
             name, media_type = _STATIC_FILES[url.path]
             return (files("neardup.labelling") / "static" / name).read_bytes(), media_type
+        query = dict(parse_qsl(url.query))
         if url.path == "/api/screen":
-            mode = parse_qs(url.query).get("mode", [self.server.first_mode])[0]
-            return _json(self.server.desk.show(_one_of(MODES, mode)))
+            if self.server.rebuilder and (work := self.server.rebuilder.newer_work()):
+                self.server.desk.take(work)
+            return self._screen(self.server.desk.show(_place({"mode": self.server.first_mode} | query)))
+        if url.path == "/api/build" and self.server.rebuilder:
+            return json.dumps(self.server.rebuilder.status()).encode(), "application/json"
+        if url.path == "/api/cause.sql" and (sql := self.server.desk.exported(query.get("key", ""))):
+            return sql.encode(), "text/plain"
         raise _Refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     def _post(self) -> tuple[bytes, str]:
         desk, body = self.server.desk, self._read_body()
         if body.get("labeller") != desk.labeller:
             raise _Refusal(HTTPStatus.CONFLICT, "This page was opened for another labeller. Reload it.")
-        mode = _one_of(MODES, body.get("mode"))
-        if self.path == "/api/answer":
-            return _json(desk.answer(mode, str(body.get("key")), _one_of(ANSWERS, body.get("answer"))))
-        if self.path == "/api/undo":
-            return _json(desk.undo(mode))
+        place, subject = _place(body), str(body.get("subject"))
+        match self.path:
+            case "/api/answer":
+                reply = _one_of(REPLIES, body.get("answer"))
+                return self._screen(desk.answer(place, subject, reply, body.get("keeper_id")))
+            case "/api/withdraw":
+                return self._screen(desk.withdraw(place, subject))
+            case "/api/undo":
+                return self._screen(desk.undo(place))
+            case "/api/clarify":
+                return self._screen(desk.clarify(place, str(body.get("text") or "")))
+            case "/api/rebuild" if self.server.rebuilder:
+                self.server.rebuilder.start()
+                return self._screen(desk.show(place))
         raise _Refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
+
+    def _screen(self, screen: dict[str, Any]) -> tuple[bytes, str]:
+        rebuild = self.server.rebuilder and self.server.rebuilder.status()
+        return json.dumps(screen | {"rebuild": rebuild}).encode(), "application/json"
 
     def _check_caller(self) -> None:
         """The Host check stops a site whose name resolves to this machine; the Origin check stops any other."""
@@ -127,6 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
             status, (content, media_type) = HTTPStatus.OK, route()
         except _Refusal as refusal:
             status, content, media_type = refusal.status, str(refusal).encode(), "text/plain"
+        except InputError as error:
+            status, content, media_type = HTTPStatus.BAD_REQUEST, str(error).encode(), "text/plain"
         except OSError as error:
             reason = f"The label store cannot be used: {error}"
             status, content, media_type = HTTPStatus.INTERNAL_SERVER_ERROR, reason.encode(), "text/plain"
@@ -145,5 +177,6 @@ def _one_of(choices: tuple[str, ...], value: object) -> str:
     return str(value)
 
 
-def _json(screen: dict[str, Any]) -> tuple[bytes, str]:
-    return json.dumps(screen).encode(), "application/json"
+def _place(fields: dict[str, Any]) -> Place:
+    level, key, search, start = (str(fields.get(name) or "") for name in ("level", "key", "search", "start"))
+    return Place(_one_of(MODES, fields.get("mode")), level, key, search, int(start[:9]) if start.isdecimal() else 0)

@@ -1,22 +1,66 @@
 """What the page needs from the database, read beforehand so that the database is free while someone labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-SAMPLE, ADJUDICATE, REVIEW = MODES = ("sample", "adjudicate", "review")
+from neardup.label_uses import LABEL_USES
+from neardup.labelling.questions import Questions
+from neardup.tables import Tables
+from neardup_udfs.labels.store import Record
+from neardup_udfs.workspace import Workspace
+
+SAMPLE, ADJUDICATE, REVIEW, ANSWERS = MODES = ("sample", "adjudicate", "review", "answers")
 
 
 @dataclass(frozen=True)
 class LabellingWork:
     state: Path
-    """The folder of the label store."""
+    """The folder of the store."""
 
     rule: str
     """The written labelling rule."""
 
-    sample: list[dict[str, Any]]
-    """a_doc_id, b_doc_id, a_text, b_text, weight, stratum and population, in the order to show."""
+    sample: list[Record]
+    """a_doc_id, b_doc_id, a_text, b_text, weight, stratum, population and sets_threshold, in the order to show."""
 
-    review: list[dict[str, Any]]
-    """a_doc_id, b_doc_id, a_text, b_text and reason, most valuable first."""
+    questions: Questions = field(default_factory=Questions)
+
+    label_uses: dict[str, str] = field(default_factory=dict)
+    """What the last build used each labelled pair for, by pair_key."""
+
+    built_labels: frozenset[int] = frozenset()
+    """The `sequence` of each label that the last build read."""
+
+    threshold: str = ""
+    """The threshold that the labels gave, or why they gave none."""
+
+    agreement: list[Record] = field(default_factory=list)
+    """The rows of `labeller_agreement`."""
+
+
+def state_and_rule(tables: Tables, workspace: Workspace) -> tuple[Path, str]:
+    tables.require("calibration_card")
+    row = tables.row("select settings.is_demo, card.labelling_rule from settings, calibration_card as card")
+    return workspace.state(is_demo=row["is_demo"]), row["labelling_rule"]
+
+
+def read_sample(tables: Tables) -> list[Record]:
+    return tables.rows(
+        "select a_doc_id, b_doc_id, a_text, b_text, weight, stratum, population, "
+        "starts_with(stratum_name, 'band') as sets_threshold from label_sample"
+    )
+
+
+def read_work(tables: Tables, workspace: Workspace) -> LabellingWork:
+    state, rule = state_and_rule(tables, workspace)
+    uses = tables.rows(LABEL_USES)
+    return LabellingWork(
+        state,
+        rule,
+        read_sample(tables),
+        Questions.read(tables, is_limited=True),
+        {row["pair_key"]: row["used_for"] for row in uses},
+        frozenset(row["sequence"] for row in tables.rows("select sequence from stored_labels")),
+        tables.row("select explanation from calibration_card")["explanation"],
+        tables.rows("select * from labeller_agreement order by round desc, a_labeller, b_labeller"),
+    )

@@ -7,15 +7,15 @@ from neardup.explain.diffs import word_diff
 from neardup.report.build import Build, Rows
 from neardup.report.page import as_json
 
-# For each of the three lists. With the charting library and the rest of the page, the file stays under 10 MB.
+# For each of the three lists. With the charting library and the search index, the file stays under 20 MB.
 _BYTES = 1_200_000
 _ITEMS = 1500
 _MEMBERS = 20
 # Diffs take most of the report's time, so only the first entries have them.
 _DIFFED_ITEMS = 250
-_DIFFED_CHARACTERS = 300_000
+_DIFFED_CHARACTERS = 1_000_000
 _CHARACTERS_A_DIFF = 6000
-_CHARACTERS_A_TEXT = 100_000
+_CHARACTERS_A_TEXT = 200_000
 
 _GROUPS = """
     with members as (
@@ -53,8 +53,8 @@ _GROUPS = """
         first_run_id,
         excerpt,
         dropped_text is not null as has_differences,
-        if(place <= {diffed}, left(canonical_text, {characters}), null) as a_text,
-        if(place <= {diffed}, left(dropped_text, {characters}), null) as b_text
+        if(place <= {diffed} and length(canonical_text) <= {characters}, canonical_text, null) as a_text,
+        if(place <= {diffed} and length(dropped_text) <= {characters}, dropped_text, null) as b_text
     from listed
     inner join merge_explanations using (dropped_id, canonical_id)
     where level = '{level}'
@@ -62,21 +62,32 @@ _GROUPS = """
 """
 
 _REVIEW = """
-    with listed as (
-        select *, count(*) over () + pairs_left_out as total from review_queue order by place limit {items}
+    with listed as materialized (
+        select *, count(*) over () as total, row_number() over (order by level desc, place) as number
+        from held_pairs
+        where is_asked
+        order by number
+        limit {items}
+    ),
+
+    sides as materialized (
+        select level, passage_id, text, text_hash
+        from passages
+        where passage_id in (select unnest([a_id, b_id]) || if(level = 'document', '#whole', '') from listed)
     )
 
     select
         listed.total,
         1 as member_count,
-        a_chunk as entry_id,
+        a_id as entry_id,
         left(a_document.title, 200) as entry_title,
-        b_chunk as id,
+        b_id as id,
         left(b_document.title, 200) as title,
         listed.rung,
         listed.score,
         listed.reason,
         case
+            when listed.level = 'document' then 'document_decisions'
             when verdicts.decision = 'merge' then 'oversized_texts'
             when verdicts.rule is null then 'thresholds'
             when list_contains(settings.extra_rules, verdicts.rule) then 'objections'
@@ -84,16 +95,16 @@ _REVIEW = """
         end as decided_in,
         left(b_side.text, 200) || if(length(b_side.text) > 200, '…', '') as excerpt,
         a_side.text_hash != b_side.text_hash as has_differences,
-        if(place <= {diffed}, left(a_side.text, {characters}), null) as a_text,
-        if(place <= {diffed}, left(b_side.text, {characters}), null) as b_text
+        if(number <= {diffed} and length(a_side.text) <= {characters}, a_side.text, null) as a_text,
+        if(number <= {diffed} and length(b_side.text) <= {characters}, b_side.text, null) as b_text
     from listed
-    inner join verdicts using (a_chunk, b_chunk)
-    inner join chunks as a_side on a_chunk = a_side.chunk_id
-    inner join chunks as b_side on b_chunk = b_side.chunk_id
-    inner join documents as a_document on a_side.doc_id = a_document.doc_id
-    inner join documents as b_document on b_side.doc_id = b_document.doc_id
+    left join verdicts on least(a_id, b_id) = a_chunk and greatest(a_id, b_id) = b_chunk
+    inner join sides as a_side on a_id || if(listed.level = 'document', '#whole', '') = a_side.passage_id
+    inner join sides as b_side on b_id || if(listed.level = 'document', '#whole', '') = b_side.passage_id
+    inner join documents as a_document on listed.a_doc_id = a_document.doc_id
+    inner join documents as b_document on listed.b_doc_id = b_document.doc_id
     cross join settings
-    order by place
+    order by number
 """
 
 
@@ -105,8 +116,8 @@ def gather(build: Build) -> dict[str, Any]:
         )
         for level in ("document", "chunk")
     }
-    waiting = build.rows("review_queue verdicts chunks documents settings", _REVIEW.format(**limits))
-    return lists | {"review": _listed(waiting, as_groups=False) | {"is_missing": "review_queue" not in build.current}}
+    waiting = build.rows("held_pairs verdicts passages documents settings", _REVIEW.format(**limits))
+    return lists | {"review": _listed(waiting, as_groups=False) | {"is_missing": "held_pairs" not in build.current}}
 
 
 def _listed(rows: Rows, *, as_groups: bool) -> dict[str, Any]:
@@ -130,9 +141,9 @@ def _within_budget(rows: Rows) -> Rows:
     for row in rows:
         a_text, b_text = row.pop("a_text"), row.pop("b_text")
         row["diff"] = None
-        if row["has_differences"] and a_text is not None and diffed < _DIFFED_CHARACTERS and size < _BYTES / 2:
+        if row["has_differences"] and a_text and b_text and diffed < _DIFFED_CHARACTERS and size < _BYTES / 2:
             row["diff"] = word_diff(a_text, b_text, _CHARACTERS_A_DIFF)
-            diffed += min(len(a_text), _CHARACTERS_A_DIFF) + min(len(b_text), _CHARACTERS_A_DIFF)
+            diffed += len(a_text) + len(b_text)
         size += len(as_json(row).encode())
         if size > _BYTES:
             break

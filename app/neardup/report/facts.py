@@ -4,6 +4,7 @@ from typing import Any
 
 import duckdb
 
+from neardup.label_uses import LABEL_USES
 from neardup.report.build import Build, Rows
 
 _FAILURES = 10
@@ -33,6 +34,19 @@ def gather(build: Build) -> dict[str, Any]:
             group by rung
             order by rung
             """,
+        ),
+        "held": _first(
+            build.rows(
+                "held_pairs",
+                "select count(*) filter (level = 'document') as documents, count(*) filter (level = 'chunk') as chunks "
+                "from held_pairs where is_asked",
+            )
+        ),
+        "causes": build.rows(
+            "held_causes", "select cause, pairs, count(*) over () as total from held_causes order by place limit 3"
+        ),
+        "label_uses": build.rows(
+            "label_scores", f"select used_for, count(*) as pairs from ({LABEL_USES}) group by all order by 2 desc, 1"
         ),
         "notices": build.rows("notices", "select message, count(*) over () as total from notices limit 20"),
         "boilerplate": build.rows(

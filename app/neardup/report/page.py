@@ -10,17 +10,18 @@ from typing import Any
 
 import jinja2
 
+from neardup.wording import counted
 from neardup_udfs.errors import UnfinishedError
 
 
 def render(facts: dict[str, Any], data: dict[str, Any]) -> str:
     """The page. Its policy lets only its own scripts run, and nothing be fetched."""
-    scripts = [_plotly(), _static("charts.js"), _static("browser.js")]
+    scripts = [_plotly(), _static("charts.js"), _static("search_index.js"), _static("browser.js")]
     hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" for script in scripts]
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"number": "{:,}".format, "percent": _percent, "counted": _counted, "cut": _cut}
+    environment.filters |= {"number": "{:,}".format, "percent": _percent, "counted": counted, "cut": _cut}
     return environment.from_string(_static("page.html")).render(
         facts, styles=_static("page.css"), scripts=scripts, script_hashes=" ".join(hashes), data=as_json(data)
     )
@@ -45,10 +46,6 @@ def _plotly() -> str:
 
 def _percent(share: float | None) -> str:
     return "unknown" if share is None else f"{100 * share:.1f}".removesuffix(".0") + "%"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _cut(value: Any, length: int = 200) -> str:

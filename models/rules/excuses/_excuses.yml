@@ -230,3 +230,17 @@ models:
       - *a_chunk
       - *b_chunk
       - *difference_number
+
+  - name: harmless_cause
+    description: |
+      One row for each difference whose cause someone called harmless in `neardup review`.
+
+      **Example.** The answer yes to `only one side has "Sent from my phone"`.
+
+      **Limit.** An answer about a kind of difference never covers a figure or a negation, and gives way to an answer
+      about the very words. One no outweighs any yes.
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - *difference_number

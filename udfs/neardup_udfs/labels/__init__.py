@@ -2,7 +2,17 @@
 
 from neardup_udfs.labels.importing import import_labels, import_overrides
 from neardup_udfs.labels.keys import pair_key, text_key
+from neardup_udfs.labels.rounds import clarified_rule, clarify
 from neardup_udfs.labels.sample_file import write_sample
 from neardup_udfs.labels.store import answered_pairs
 
-__all__ = ["answered_pairs", "import_labels", "import_overrides", "pair_key", "text_key", "write_sample"]
+__all__ = [
+    "answered_pairs",
+    "clarified_rule",
+    "clarify",
+    "import_labels",
+    "import_overrides",
+    "pair_key",
+    "text_key",
+    "write_sample",
+]

@@ -1,8 +1,8 @@
-"""Writes pairs to label as a CSV file that is safe to fill in with a spreadsheet."""
+"""Writes questions as a CSV file that is safe to fill in with a spreadsheet."""
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,24 +14,29 @@ from neardup_udfs.labels.formula_guard import guard
 from neardup_udfs.labels.reconcile import reconcile
 from neardup_udfs.labels.store import LABELS, open_store
 
-_PAIR_COLUMNS = ("a_doc_id", "b_doc_id", "a_text", "b_text", "weight", "stratum", "population")
-_ANSWER_COLUMNS = ("labeller", "is_duplicate")
+_COLUMNS = ("a_doc_id", "b_doc_id", "a_text", "b_text", "weight", "stratum", "population", "labeller", "is_duplicate")
 _OTHER_FORMATS = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".tsv", ".gz"}
 
 
 def write_sample(rows: Iterable[Mapping[str, Any]], path: Path, state: Path) -> None:
     """Replaces an existing file only if it is a labels file whose answers are all in the store."""
+    write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(path, state))
+
+
+def write_sheet(
+    rows: Iterable[Mapping[str, Any]], columns: Sequence[str], path: Path, check_replaceable: Callable[[], None]
+) -> None:
+    """A cell that a row lacks is left empty."""
     if path.is_dir() or path.suffix.lower() in _OTHER_FORMATS:
-        raise InputError(f"{path}: the sample is a CSV file. Give a file name that ends in .csv.")
+        raise InputError(f"{path}: this is written as a CSV file. Give a file name that ends in .csv.")
     if path.exists() and path.stat().st_size:
-        _check_replaceable(path, state)
+        check_replaceable()
 
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(_PAIR_COLUMNS + _ANSWER_COLUMNS)
+    writer.writerow(columns)
     for row in rows:
-        cells = ("" if row[column] is None else guard(str(row[column])) for column in _PAIR_COLUMNS)
-        writer.writerow([*cells, *("" for _ in _ANSWER_COLUMNS)])
+        writer.writerow("" if row.get(column) is None else guard(str(row[column])) for column in columns)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         # Without a byte order mark, Excel reads UTF-8 as the local code page.

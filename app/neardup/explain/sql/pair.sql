@@ -2,7 +2,6 @@
 with items as (
     select
         item_fates.*,
-        ranked_documents.is_reference,
         ranked_documents.scope_key,
         coalesce(item_fates.canonical_id, item_fates.item_id) as keeper_id
     from item_fates
@@ -56,6 +55,7 @@ comparisons as (
         document_candidates.jaccard,
         decisions.threshold,
         case
+            when decisions.basis = 'answer' then 'override'
             when decisions.basis = 'chunks' then 'coverage'
             when decisions.reason = whole.reason then whole.decided_by
             else 'veto'
@@ -97,59 +97,14 @@ objected as (
     where level = $1
 ),
 
--- The other members of the two items' groups.
-fellows as (
-    select item_fates.*, items.item_id as beside_id
-    from item_fates
-    inner join items on item_fates.level = items.level and item_fates.group_id = items.group_id
-    where item_fates.item_id != items.item_id
-),
-
--- The member of one item's group that the other item does not match.
-obstacle as (
-    select
-        fellows.item_id,
-        fellows.beside_id,
-        outsider.item_id as outsider_id,
-        $1 = 'chunk' and fellows.doc_id = outsider.doc_id as is_same_document
-    from fellows
-    inner join items as outsider on fellows.beside_id != outsider.item_id
-    left join text_links
-        on
-            text_links.level = $1
-            and least(fellows.text_hash, outsider.text_hash) = text_links.a_hash
-            and greatest(fellows.text_hash, outsider.text_hash) = text_links.b_hash
-    cross join settings
-    where
-        is_same_document
-        or (
-            fellows.text_hash != outsider.text_hash
-            and text_links.a_hash is null
-            and (fellows.canonical_id is null or settings.linkage = 'complete' or $1 = 'document')
-        )
-    order by fellows.canonical_id is null desc, fellows.item_id
+-- Why grouping turned the pair down. If the two met under other ids, it may have turned down either for its leader.
+refused as (
+    select refusals.*
+    from refusals
+    cross join compared
+    where refusals.level = $1 and list_has_all([$2, $3, compared.a_id, compared.b_id], [keeper_id, member_id])
+    order by list_has_all([$2, $3], [keeper_id, member_id]) desc, keeper_id, member_id
     limit 1
-),
-
--- A chunk that was not offered to a better keeper, because a dropped document relies on its own.
-stand_in as (
-    select items.item_id, dropped_document.item_id as dropped_doc_id
-    from items
-    inner join items as other on items.item_id != other.item_id
-    inner join ranked_chunks as own on items.item_id = own.chunk_id
-    inner join ranked_chunks as keeper on other.keeper_id = keeper.chunk_id and keeper.keeper_rank < own.keeper_rank
-    inner join item_fates as dropped_document
-        on dropped_document.level = 'document' and items.doc_id = dropped_document.canonical_id
-    anti join chunk_offers on other.keeper_id = chunk_offers.keeper_id and items.item_id = chunk_offers.member_id
-        and chunk_offers.refusal is distinct from 'stand-in'
-    where $1 = 'chunk' and items.fate = 'kept'
-    order by all
-    limit 1
-),
-
-crowd as (
-    select max(group_size) as group_size from oversized_texts
-    where level = $1 and text_hash in (select text_hash from items)
 ),
 
 vectors as (
@@ -171,10 +126,8 @@ facts as (
         asked.*,
         together,
         compared,
-        obstacle,
-        stand_in,
+        refused,
         settings,
-        crowd.group_size,
         unsearched.*,
         search_floor.floor,
         screen_fit.is_on as is_screened,
@@ -193,21 +146,18 @@ facts as (
         by_proxy || 'They were accepted as a pair (' || compared.reason || '), but ' as accepted
     from asked
     cross join settings
-    cross join crowd
     cross join vectors
     cross join unsearched
     cross join search_floor
     cross join screen_fit
     left join together on true
     left join compared on true
-    left join obstacle on true
-    left join stand_in on true
+    left join refused on true
 ),
 
 answered as (
     select
         *,
-        if($1 = 'chunk', 'groups', 'document_groups') as grouping_model,
         case
             when together.steps = 0
                 then ['together', together.decided_in, format(
@@ -240,11 +190,13 @@ answered as (
                         when 'threshold' then 'score'
                         when 'veto' then 'passages'
                         when 'coverage' then 'passages'
+                        when 'documents' then 'override'
                         else compared.decided_by
                     end,
                     case compared.decided_by
                         when 'rule' then compared.rule
                         when 'override' then 'overrides'
+                        when 'documents' then 'answered_documents'
                         when 'threshold' then 'thresholds'
                         else 'document_decisions'
                     end,
@@ -257,50 +209,12 @@ answered as (
                     end
                     || compared.reason || '.'
                 ]
-            when compared.decision = 'merge' and a.is_reference and b.is_reference
-                then ['reference', grouping_model, accepted || 'both are in the reference, which loses nothing.']
-            when compared.decision = 'merge' and group_size is not null and a.text_hash != b.text_hash
-                then ['group size', 'oversized_texts', accepted || format(
-                    'their group would have {} distinct texts, over the max_group_size of {}.',
-                    group_size, settings.max_group_size
-                )]
-            when compared.decision = 'merge' and obstacle.is_same_document
-                then ['linkage', grouping_model, accepted || format(
-                    '{} is grouped with {}, from the document of {}. A group holds one chunk of any document.',
-                    obstacle.beside_id, obstacle.item_id, obstacle.outsider_id
-                )]
-            when compared.decision = 'merge' and obstacle.item_id is not null
-                then ['linkage', grouping_model, accepted || format(
-                    '{} is grouped with {}, which is no accepted match for {}. Under {} linkage, that keeps it out.',
-                    obstacle.beside_id, obstacle.item_id, obstacle.outsider_id, settings.linkage
-                )]
-            when compared.decision = 'merge' and stand_in.item_id is not null
-                then ['linkage', 'chunk_offers', accepted || format(
-                    '{} stands in for part of the dropped document {}, and dropping it too would make a chain.',
-                    stand_in.item_id, stand_in.dropped_doc_id
-                )]
-            when compared.decision = 'merge' and a.fate = 'dropped with document' and b.fate = a.fate
-                then ['linkage', 'chunk_offers', accepted
-                    || 'both went with their documents, and only a chunk of a kept document can be a keeper.']
-            when compared.decision = 'merge' and coalesce(a.group_id, b.group_id) is not null
-                then ['linkage', grouping_model, accepted || format(
-                    '{}. Each item joins the first group that {} linkage and the rules let it into.',
-                    concat_ws(
-                        ' and ',
-                        if(a.group_id is null, null, format('{} is in the group kept by {}', $2, a.keeper_id)),
-                        if(b.group_id is null, null, format('{} is in the group kept by {}', $3, b.keeper_id))
-                    ),
-                    settings.linkage
-                )]
             when compared.decision = 'merge'
-                then ['linkage', 'chunk_offers', accepted || case
-                    when settings.linkage = 'split' and $1 = 'chunk' and a.fate = 'kept' and b.fate = 'kept'
-                        then format(
-                            'split linkage cut their component between them, to bring every pair over {}.',
-                            settings.split_floor
-                        )
-                    else 'neither could be the keeper of the other.'
-                end]
+                then [
+                    if(refused.refusal in ('reference', 'group size'), refused.refusal, 'linkage'),
+                    'refusals',
+                    accepted || coalesce(refused.reason, 'these copies are in other groups than those') || '.'
+                ]
             when $1 = 'document'
                 then ['never a candidate', 'document_candidates', format(
                     'They were never a candidate pair. The search found neither that their wording matches as a whole '

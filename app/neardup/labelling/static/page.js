@@ -1,177 +1,351 @@
-// Draws the screen that the server sends. Texts enter the page as text nodes only, never as markup.
+// Draws the screen that the server sends, and sends back what the person does.
+import { counted, element, pairView } from "/texts.js";
 
 const MODES = {
+  review: {
+    purpose: "Your answer holds in later runs, and enters no error rate.",
+    finished: "Nothing is left for you to review",
+    invitation: "Review held pairs",
+  },
   sample: {
-    question: "Are these two texts duplicates?",
     purpose: "Your answers set the merge threshold and measure its errors.",
-    finished: "The sample is labelled",
-    empty: "There is no sample to label",
+    finished: "Nothing is left for you to label",
     invitation: "Label the sample",
   },
   adjudicate: {
-    question: "Are these two texts duplicates?",
-    purpose: "Other labellers disagree on this pair. Your answer settles it.",
-    finished: "No disagreements are left for you",
-    empty: "There are no disagreements for you to settle",
-    invitation: "Settle disagreements",
-  },
-  review: {
-    question: "Should these two texts be merged?",
-    purpose: "Your answer decides this pair, and does not count towards the error rates.",
-    finished: "The review queue is done",
-    empty: "There is nothing for you to review",
-    invitation: "Review held pairs",
+    purpose: "The labellers disagree on this pair. Your answer decides it, and does not count toward agreement.",
+    finished: "No dispute is open",
+    invitation: "Settle disputes",
   },
 };
-
+const QUESTIONS = {
+  label: "Are these two texts duplicates?",
+  cause: "Is this difference harmless?",
+  document: "Are these two documents duplicates?",
+  chunk: "Are these two passages duplicates?",
+};
 const SHORTCUTS = {
   y: '[data-answer="yes"]',
   n: '[data-answer="no"]',
   u: '[data-answer="unsure"]',
   "?": '[data-answer="unsure"]',
   z: "#undo",
+  k: "#swap",
+  r: "#rebuild",
 };
+// Nobody reads a question this fast, so an answer within it is the second half of a double tap.
+const READING_MS = 450;
+const POLLING_MS = 1000;
 
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => document.querySelectorAll(selector);
+const say = (selector, text) => { one(selector).textContent = text; };
+const show = (selector, isShown) => { one(selector).hidden = !isShown; };
+const fill = (selector, ...children) => one(selector).replaceChildren(...children.filter(Boolean));
 
 let screen = null;
+let place = {};
+let drawnMode = null;
+let question = null;
+let keeperId = null;
 let wantsSecondOpinions = false;
+let latestRequest = 0;
+let isSaving = false;
+let readingTimer = null;
+let pollingTimer = null;
 
 async function request(path, body) {
-  // An answer given before the next pair is on screen would be an answer to a pair that nobody has read.
-  if (document.body.ariaBusy === "true") return;
+  const number = ++latestRequest;
+  isSaving = Boolean(body);
   document.body.ariaBusy = "true";
   try {
     const response = await fetch(path, body && {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ labeller: screen.labeller, mode: screen.mode, ...body }),
+      body: JSON.stringify({ ...place, labeller: screen.labeller, ...body }),
     });
-    if (!response.ok) return showError(await response.text(), body);
-    screen = await response.json();
+    const content = await (response.ok ? response.json() : response.text());
+    if (!response.ok) return showError(content, body?.answer);
+    if (number !== latestRequest) return;
+    screen = content;
+    draw();
   } catch {
-    return showError("neardup has stopped. Start “neardup label” again; your earlier answers are safe.", body);
+    showError("neardup has stopped. Start it again; your earlier answers are safe.", body?.answer);
   } finally {
-    document.body.ariaBusy = "false";
+    if (body) isSaving = false;
+    if (number === latestRequest) document.body.ariaBusy = "false";
   }
-  draw();
+}
+
+const load = () => request(`/api/screen?${new URLSearchParams(place)}`);
+const save = (path, body) => isSaving || request(path, body);
+
+function go(next) {
+  place = next;
+  history.pushState(null, "", `#${new URLSearchParams(place)}`);
+  load();
+}
+
+function followAddress() {
+  place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  load();
 }
 
 function showError(text, unsaved) {
-  one("#error").textContent = unsaved ? `Not saved. ${text}` : text;
-  one("#error").hidden = false;
-  one("#message").textContent = "";
+  say("#error", unsaved ? `Not saved. ${text}` : text);
+  show("#error", true);
+  say("#message", "");
 }
 
 function draw() {
-  const pair = screen.is_second_opinion && !wantsSecondOpinions ? null : screen.pair;
-  history.replaceState(null, "", `#${screen.mode}`);
-  one("#error").hidden = true;
-  one("#labeller").textContent = screen.labeller;
-  one("#rule").textContent = screen.rule;
-  one("#message").textContent = screen.message;
+  const hasMoved = place.mode !== screen.mode;
+  if (hasMoved) place = { mode: screen.mode, ...(place.search && { search: place.search }) };
+  history.replaceState(null, "", `#${new URLSearchParams(place)}`);
+  // A label answers the rule, so it is in view there. Review needs the room for whole documents.
+  if (drawnMode !== screen.mode) one(".rule").open = screen.mode !== "review";
+  drawnMode = screen.mode;
+  const before = question?.key;
+  question = screen.is_second_opinion && !wantsSecondOpinions ? null : screen.question;
+  const isNew = question?.key !== before;
+
+  show("#error", false);
+  say("#labeller", screen.labeller);
+  say("#rule", screen.rule);
+  say("#message", screen.message);
   for (const tab of all("[data-mode]")) {
     tab.ariaCurrent = String(tab.dataset.mode === screen.mode);
-    tab.querySelector(".count").textContent = screen.waiting[tab.dataset.mode];
+    tab.querySelector(".count").textContent = screen.counts[tab.dataset.mode].toLocaleString("en");
   }
-  for (const button of all("[data-answer]")) button.disabled = !pair;
+  for (const button of all("[data-answer]")) button.disabled = !question;
   one("#undo").disabled = !screen.can_undo;
-  one(".rule").hidden = !pair;
-  one("#pair").hidden = !pair;
-  one("#finished").hidden = Boolean(pair);
-  drawProgress(Boolean(pair) && screen.is_second_opinion);
-  if (pair) drawPair(pair);
+  show(".rule", question);
+  show("#pair", question);
+  show("#history", screen.answers);
+  show("#finished", !question && !screen.answers);
+  fill("#forecast");
+  drawLevels();
+  drawProgress();
+  drawBuild();
+  drawLabels();
+  drawAgreement();
+
+  if (isNew) keeperId = question?.keeper_id ?? null;
+  if (screen.answers) drawAnswers();
+  else if (question) drawQuestion();
   else drawFinished();
+  if (isNew && question) beginReading();
+  if (document.activeElement === document.body || !document.activeElement.checkVisibility()) {
+    one("main > :not([hidden]) > h2").focus({ preventScroll: true });
+  }
+}
+
+function beginReading() {
+  const setPaused = (isPaused) => all("[data-answer]").forEach((button) => { button.ariaDisabled = String(isPaused); });
+  clearTimeout(readingTimer);
+  setPaused(Boolean(screen.message));
+  readingTimer = setTimeout(setPaused, READING_MS, false);
   // On a phone, someone who has started answering has read the rule and needs the room for the texts.
-  if (pair && screen.message && matchMedia("(max-width: 46rem)").matches) one("#pair").scrollIntoView();
+  if (screen.message && matchMedia("(max-width: 46rem)").matches) one("#pair").scrollIntoView();
   else window.scrollTo(0, 0);
 }
 
-function drawProgress(isSecondOpinion) {
-  const total = screen.done + screen.waiting[screen.mode];
-  one("#progress").max = total || 1;
-  one("#progress").value = screen.done;
-  one("#progress-text").textContent = isSecondOpinion
-    ? `Second opinions: ${screen.second_opinions} left`
-    : total ? `${screen.done} of ${total} answered` : "Nothing waiting";
+function drawLevels() {
+  show("#levels", screen.mode === "review" && !place.key);
+  for (const button of all("[data-level]")) {
+    const count = screen.levels[button.dataset.level];
+    button.querySelector(".count").textContent = count.toLocaleString("en");
+    button.disabled = !count;
+    button.ariaPressed = String(button.dataset.level === question?.level);
+  }
+  say("#left-out", screen.left_out ? `${counted(screen.left_out, "more question")} will follow as these are settled.` : "");
 }
 
-function drawPair(pair) {
-  const words = MODES[screen.mode];
-  one("#question").textContent = words.question;
-  one("#purpose").textContent = screen.is_second_opinion
-    ? "An optional second opinion, which measures how well labellers agree. Stop whenever you like."
-    : words.purpose;
-  one("#reason-line").hidden = !pair.reason;
-  one("#reason").textContent = pair.reason ?? "";
-  for (const [index, side] of ["a", "b"].entries()) {
-    one(`#${side}-document`).textContent = pair.documents?.[index] ?? "";
-    const text = document.createDocumentFragment();
-    for (const [segment, changed] of pair[side]) text.append(changed ? marked(segment) : segment);
-    one(`#${side}-text`).replaceChildren(text);
-  }
-  one("#legend").replaceChildren(
-    ...(one(".text mark") ? [marked("Marked"), " words differ between the texts."] : ["No words differ."]),
+function drawProgress() {
+  const total = screen.answers ? 0 : screen.done + screen.counts[screen.mode];
+  const { bearing, bearing_done: bearingDone } = screen.labels;
+  show("#progress", total);
+  one("#progress").max = total || 1;
+  one("#progress").value = screen.done ?? 0;
+  const parts = [total ? `${screen.done} of ${total} ${screen.mode === "review" ? "settled" : "answered"}` : ""];
+  if (question && screen.is_second_opinion) parts[0] = `Second opinions: ${screen.second_opinions} left`;
+  if (screen.mode === "sample" && bearing) parts.push(`toward a threshold: ${bearingDone} of ${bearing}`);
+  say("#progress-text", parts.filter(Boolean).join(" · "));
+}
+
+function drawBuild() {
+  const build = screen.rebuild;
+  show("#rebuild", build);
+  show("#rebuild .count", screen.pending);
+  say("#rebuild .count", `${screen.pending} new`);
+  show("#build", build?.is_running || (build?.output && !screen.pending) || build?.has_failed);
+  if (!build) return;
+  one("#rebuild").ariaDisabled = String(build.is_running);
+  say("#build-title", build.is_running ? "Rebuilding. You can go on answering." : build.has_failed ? "The rebuild failed" : "Rebuilt");
+  say("#build-output", build.output);
+  clearTimeout(pollingTimer);
+  if (build.is_running || build.is_unread) pollingTimer = setTimeout(pollBuild, POLLING_MS);
+}
+
+async function pollBuild() {
+  const build = await fetch("/api/build").then((response) => response.json(), () => null);
+  if (build?.is_running || isSaving) {
+    say("#build-output", build?.output ?? "");
+    pollingTimer = setTimeout(pollBuild, POLLING_MS);
+  } else load();
+}
+
+function drawLabels() {
+  const { total, uses, threshold } = screen.labels;
+  show("#labels", screen.mode === "sample" || (screen.answers && total));
+  say("#labels-total", `${counted(total, "pair")} labelled`);
+  fill("#label-uses", ...uses.map(([use, count]) => element("li", "", `${count.toLocaleString("en")} for ${use}`)));
+  say("#threshold", `At the last build: ${threshold}`);
+}
+
+function drawAgreement() {
+  const { round, shared, rows } = screen.agreement;
+  const line = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", String(cell ?? ""))));
+  show("#agreement", screen.mode === "adjudicate");
+  say("#round", `Round ${round}: ${counted(shared, "pair")} labelled by two people or more`);
+  one("#kappas").parentElement.hidden = !rows.length;
+  fill(
+    "#kappas",
+    line("th", ["Round", "Labellers", "Shared", "Differ", "Kappa", ""]),
+    ...rows.map(([number, a, b, pairs, differ, kappa, note]) =>
+      line("td", [number, `${a}, ${b}`, pairs, differ, kappa?.toFixed(2), note])),
   );
 }
 
-function marked(text) {
-  const element = document.createElement("mark");
-  element.textContent = text;
-  return element;
+function drawQuestion() {
+  const isSwapped = Boolean(question.swapped) && keeperId === question.documents[1].id;
+  const forecast = isSwapped ? question.swapped : question.forecast;
+  say("#question", QUESTIONS[question.level]);
+  say("#purpose", screen.is_second_opinion
+    ? "An optional second opinion, which measures how well labellers agree. Stop whenever you like."
+    : MODES[screen.mode].purpose);
+  drawReason();
+  show("#given", question.given.length);
+  say("#given", question.given.map(([name, answer]) => `${name} answered ${answer}.`).join(" "));
+  show("#swap", question.swapped);
+  if (forecast) {
+    fill("#forecast", ...["Yes", "No"].map((word) =>
+      element("p", "", element("b", "", `${word}: `), forecast[word.toLowerCase()])));
+  }
+  const roles = question.level !== "document" ? ["A", "B"] : isSwapped ? ["Goes", "Stays"] : ["Stays", "Goes"];
+  fill("#texts", ...(question.examples ?? [question]).map((pair) => pairView(pair, roles)));
+  fill("#legend", ...(one(".text mark")
+    ? [element("mark", "", "Marked"), question.cause ? " is this difference. The pairs may have others." : " words differ."]
+    : [question.cause ? "" : "No words differ."]));
+}
+
+function drawReason() {
+  const { cause, pairs, reason, causes = [] } = question;
+  const line = (label, text) => element("p", "", element("strong", "", label), element("bdi", "", text));
+  const listed = causes.length > 6 ? [...causes.slice(0, 5), `and ${causes.length - 5} more`] : causes;
+  fill(
+    "#why",
+    cause && line(pairs ? `${counted(pairs, "pair")}: ` : "", cause),
+    reason && line("Why it is here: ", reason),
+    causes.length > 1 && element("ul", "quiet", ...listed.map((each) => element("li", "", element("bdi", "", each)))),
+  );
 }
 
 function drawFinished() {
-  const words = MODES[screen.mode];
-  const hasAnswered = screen.done > 0 || screen.can_undo;
-  one("#finished-title").textContent = hasAnswered ? words.finished : words.empty;
-  one("#finished-detail").textContent = hasAnswered ? "Every answer is saved." : "";
-  one("#second-opinions").hidden = !screen.second_opinions;
-  one("#second-opinions").textContent = `Give second opinions (${screen.second_opinions}, optional)`;
+  say("#finished-title", MODES[screen.mode].finished);
+  say("#finished-detail", screen.pending ? "Every answer is saved. Rebuild to apply them." : "");
+  show("#second-opinions", screen.second_opinions);
+  say("#second-opinions", `Give second opinions (${screen.second_opinions}, optional)`);
   for (const button of all("[data-next]")) {
-    const waiting = screen.waiting[button.dataset.next];
+    const waiting = screen.counts[button.dataset.next];
     button.hidden = !waiting;
     button.textContent = `${MODES[button.dataset.next].invitation} (${waiting})`;
   }
-  one("#finished-title").focus();
 }
 
-function openMode(mode) {
-  request(Object.hasOwn(MODES, mode) ? `/api/screen?mode=${mode}` : "/api/screen");
+function action(label, act) {
+  const button = element("button", "", label);
+  button.addEventListener("click", (event) => event.detail > 1 || act());
+  return button;
 }
 
-for (const button of all("[data-mode], [data-next]")) {
-  button.addEventListener("click", () => openMode(button.dataset.mode ?? button.dataset.next));
+function answerView(entry) {
+  const isOwn = entry.labeller === screen.labeller;
+  const actions = [action(isOwn ? "Change" : "Open", () => go({ mode: entry.mode, key: entry.key, search: place.search ?? "" }))];
+  if (isOwn && entry.mode === "review") actions.push(action("Withdraw", () => save("/api/withdraw", { subject: entry.key })));
+  if (entry.file) {
+    const link = element("a", "", "Save as SQL");
+    actions.push(Object.assign(link, { href: `/api/cause.sql?key=${entry.key}`, download: entry.file }));
+  }
+  const when = entry.answered_at ? `, ${entry.answered_at.slice(0, 16)} UTC` : "";
+  const level = entry.level === "chunk" ? "passage" : entry.level;
+  return element(
+    "li", "card padded stack",
+    element("p", "", element("strong", "", `${entry.answer}: `), element("bdi", "", entry.subject)),
+    element("p", "effect", entry.effect),
+    element("p", "row", ...actions, element("span", "quiet", `${level}, by ${entry.labeller}${when}`)),
+  );
 }
 
-for (const button of all("[data-answer]")) {
-  button.addEventListener("click", (event) => {
-    // A double click is one answer.
-    if (event.detail > 1) return;
-    // Otherwise the space bar, pressed to scroll, would repeat a clicked answer.
-    if (event.detail) button.blur();
-    request("/api/answer", { key: screen.pair.key, answer: button.dataset.answer });
-  });
+function drawAnswers() {
+  const start = Number(place.start ?? 0);
+  if (document.activeElement !== one("#search")) one("#search").value = place.search ?? "";
+  fill("#given-list", ...screen.answers.map(answerView));
+  say("#found", screen.found ? `${start + 1} to ${start + screen.answers.length} of ${screen.found}` : "None.");
+  show("#newer", start);
+  show("#older", start + screen.page_size < screen.found);
 }
 
-one("#undo").addEventListener("click", (event) => {
-  if (event.detail) event.currentTarget.blur();
-  request("/api/undo", {});
+function on(selector, act) {
+  for (const button of all(selector)) {
+    button.addEventListener("click", (event) => {
+      if (!screen || button.ariaDisabled === "true" || button.closest("[hidden]")) return;
+      // Otherwise the space bar, pressed to scroll, would repeat a clicked answer.
+      if (event.detail) button.blur();
+      act(button.dataset, event);
+    });
+  }
+}
+
+on("[data-mode], [data-next]", ({ mode, next }) => go({ mode: mode ?? next }));
+on("[data-level]", ({ level }) => go({ mode: "review", level }));
+on("[data-answer]", ({ answer }, event) => {
+  // While the next screen loads, the question on this one is about to go.
+  if (event.detail > 1 || document.body.ariaBusy === "true") return;
+  save("/api/answer", { subject: question.key, answer, keeper_id: keeperId });
 });
-
-one("#second-opinions").addEventListener("click", () => {
+on("#undo", () => save("/api/undo", {}));
+on("#rebuild", () => save("/api/rebuild", {}));
+on("#newer", () => go({ ...place, start: Math.max(0, place.start - screen.page_size) }));
+on("#older", () => go({ ...place, start: Number(place.start ?? 0) + screen.page_size }));
+on("#swap", () => {
+  const [a, b] = question.documents;
+  keeperId = keeperId === b.id ? a.id : b.id;
+  drawQuestion();
+});
+on("#clarify", async () => {
+  await save("/api/clarify", { text: one("#clarification").value });
+  if (one("#error").hidden) one("#clarification").value = "";
+});
+on("#second-opinions", () => {
   wantsSecondOpinions = true;
   draw();
+});
+
+one("#search").addEventListener("input", () => {
+  place = { mode: "answers", search: one("#search").value };
+  load();
 });
 
 document.addEventListener("keydown", (event) => {
   // On an Arabic or Cyrillic layout, a key's position stands in for its letter.
   const key = (/^[ -~]$/.test(event.key) ? event.key : event.code.replace(/^Key/, "")).toLowerCase();
   const isBrowserShortcut = event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z");
-  if (event.repeat || isBrowserShortcut || !Object.hasOwn(SHORTCUTS, key)) return;
+  if (event.target.matches("input, textarea") || isBrowserShortcut) return;
+  if (event.repeat && event.target.matches("[data-answer]") && event.key === "Enter") event.preventDefault();
+  if (event.repeat || !Object.hasOwn(SHORTCUTS, key)) return;
   event.preventDefault();
   one(SHORTCUTS[key]).click();
 });
 
-openMode(location.hash.slice(1));
+window.addEventListener("popstate", followAddress);
+followAddress();

@@ -1,8 +1,9 @@
 // The searchable lists of groups. Users' text enters the page only as text nodes.
 (() => {
-  const lists = JSON.parse(document.getElementById("data").textContent).browser;
-  const [search, coverage, shown, more] = ["search", "coverage", "entries", "more"].map((id) =>
-    document.getElementById(id));
+  const { browser: lists, index, option } = JSON.parse(document.getElementById("data").textContent);
+  const [search, coverage, shown, more, indexCoverage, others] =
+    ["search", "coverage", "entries", "more", "index-coverage", "others"].map((id) => document.getElementById(id));
+  const findAnywhere = index && searchIndex(index);
   const PAGE = 20;
   const NOUNS = {
     document: "dropped documents",
@@ -10,7 +11,7 @@
     review: "pairs in review",
   };
 
-  let current = Object.keys(lists).find((name) => lists[name].entries.length) ?? "document";
+  let current = "document";
   let waiting = [];
 
   const number = (value) => value.toLocaleString("en");
@@ -26,6 +27,12 @@
     const link = element("a", "model", name);
     link.href = `docs.html#!/model/model.neardup.${encodeURIComponent(name)}`;
     return link;
+  }
+
+  function explainCommand(...ids) {
+    const quoted = ids.map((id) => (/^[\w@%+=:,./-]+$/.test(id) ? id : `'${id.replaceAll("'", `'"'"'`)}'`));
+    const guard = ids.some((id) => id.startsWith("-")) ? ["--"] : [];
+    return element("code", "", ["neardup explain", option, ...guard, ...quoted].join(" "));
   }
 
   function side(role, id, pieces) {
@@ -55,8 +62,8 @@
     }
     view.append(side(second, member.id, [[member.excerpt, "same"]]));
     if (member.has_differences) {
-      const command = `neardup explain ${isReview ? `${entry.id} ` : ""}${member.id}`;
-      view.append(element("p", "quiet", "The diff is left out for size. See it with ", element("code", "", command)));
+      const command = isReview ? explainCommand(entry.id, member.id) : explainCommand(member.id);
+      view.append(element("p", "quiet", "The diff is left out for size. See it with ", command));
     }
     return view;
   }
@@ -95,8 +102,10 @@
     return entry.searchable;
   }
 
+  const searchWords = () => search.value.toLowerCase().split(/\s+/).filter(Boolean);
+
   function matches(name) {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = searchWords();
     return lists[name].entries.filter((entry) => words.every((word) => searchable(entry).includes(word)));
   }
 
@@ -105,17 +114,47 @@
     if (isMissing) return "The last build did not get this far.";
     if (!total) return `There are no ${NOUNS[current]}.`;
     return [
-      waiting.length ? "" : "Nothing here matches.",
+      waiting.length ? "" : "Nothing in this list matches.",
       `This list holds ${number(listed)} of ${number(total)} ${NOUNS[current]}.`,
-      listed < total ? "The rest are left out for size; “neardup explain ID” answers for any of them." : "",
+      listed < total ? `The rest are left out for size; “neardup explain ${option} ID” answers for any of them.` : "",
     ].join(" ");
   }
 
   function showMore() {
-    const isFirstPage = !shown.childElementCount;
-    shown.append(...waiting.splice(0, PAGE).map((entry, index) => entryView(entry, isFirstPage && index === 0)));
+    const opened = history.state?.opened ?? [0];
+    const first = shown.childElementCount;
+    shown.append(...waiting.splice(0, PAGE).map((entry, at) => entryView(entry, opened.includes(first + at))));
     more.hidden = !waiting.length;
     more.textContent = `Show more (${number(waiting.length)} left)`;
+  }
+
+  function otherView({ level, id, title, keeper, reason, excerpt }) {
+    const text = element("p", "text", excerpt());
+    text.dir = "auto";
+    return element(
+      "div", "card",
+      element("p", "name", element("b", "", title ?? ""), element("span", "id", id)),
+      element("p", "", keeper ? `This ${level} was dropped for ${keeper}: ${reason}.` : "This document is kept."),
+      text,
+      element("p", "", explainCommand(id)),
+    );
+  }
+
+  async function showOthers() {
+    const asked = search.value;
+    const words = searchWords();
+    const listed = new Set(matches(current).flatMap(({ id, members }) => [id, ...members.map((member) => member.id)]));
+    const found = findAnywhere && words.length ? (await findAnywhere(words)).filter(({ id }) => !listed.has(id)) : [];
+    if (asked !== search.value) return;
+    const [items, texts] = [index?.items ?? [0, 0], index?.texts ?? [0, 0]];
+    indexCoverage.textContent = [
+      found.length ? `${number(found.length)} more in the corpus${found.length > PAGE ? `; here are ${PAGE}` : ""}.` : "",
+      items[0] < items[1] || texts[0] < texts[1]
+        ? `For size, the search covers only ${number(items[0])} of ${number(items[1])} ids and titles, and ` +
+          `${number(texts[0])} of ${number(texts[1])} texts.`
+        : "",
+    ].join(" ");
+    others.replaceChildren(...found.slice(0, PAGE).map(otherView));
   }
 
   function show() {
@@ -126,20 +165,49 @@
     waiting = matches(current);
     coverage.textContent = describeCoverage();
     shown.replaceChildren();
-    showMore();
+    do showMore(); while (waiting.length && shown.childElementCount < (history.state?.count ?? 0));
+    showOthers();
+  }
+
+  // The address holds the list and the search, and the history entry what is open, so that Back restores all of it.
+  function visit({ isTyping }) {
+    const address = `#${new URLSearchParams({ list: current, q: search.value })}`;
+    history[isTyping && history.state?.isTyping ? "replaceState" : "pushState"]({ isTyping }, "", address);
+    show();
+  }
+
+  function remember() {
+    const opened = [...shown.children].flatMap((view, at) => (view.open ? [at] : []));
+    history.replaceState({ ...history.state, opened, count: shown.childElementCount }, "");
+  }
+
+  // Someone who looks for an id need not know which list has it.
+  const firstWithMatches = (name) => [name, ...Object.keys(lists)].find((each) => matches(each).length) ?? name;
+
+  function followAddress() {
+    const address = new URLSearchParams(location.hash.slice(1));
+    const isNew = !history.state && (address.has("list") || address.has("q"));
+    search.value = address.get("q") ?? "";
+    current = Object.hasOwn(lists, address.get("list")) ? address.get("list") : firstWithMatches("document");
+    show();
+    if (isNew) document.getElementById("groups").scrollIntoView();
   }
 
   search.addEventListener("input", () => {
-    // Someone who looks for an id need not know which list has it.
-    current = [current, ...Object.keys(lists)].find((name) => matches(name).length) ?? current;
-    show();
+    current = firstWithMatches(current);
+    visit({ isTyping: true });
   });
-  for (const control of document.querySelectorAll("[data-list]")) {
-    control.addEventListener("click", () => {
-      current = control.dataset.list;
-      show();
+  for (const button of document.querySelectorAll("[data-list]")) {
+    button.addEventListener("click", () => {
+      current = button.dataset.list;
+      visit({ isTyping: false });
     });
   }
-  more.addEventListener("click", showMore);
-  show();
+  more.addEventListener("click", () => {
+    showMore();
+    remember();
+  });
+  shown.addEventListener("toggle", remember, { capture: true });
+  window.addEventListener("popstate", followAddress);
+  followAddress();
 })();

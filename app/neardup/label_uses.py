@@ -1,0 +1,16 @@
+"""What the last build used each labelled pair for. The page and the report both count labels by this."""
+
+LABEL_USES = """
+    select
+        pair_key,
+        case
+            when consensus = 'unsure' then 'nothing, since the answer was unsure'
+            when not is_from_corpus then 'nothing, since the texts are not in this corpus'
+            when stratum_kind = 'band' then 'the threshold'
+            when stratum_kind = 'edit' then 'whether a kind of small edit is harmless'
+            when stratum_kind = 'rule' then 'measuring what a rule costs'
+            when stratum_kind = 'lexical' then 'checking merges that need no threshold'
+            else 'deciding the pair itself, which no rate covers'
+        end as used_for
+    from label_scores
+"""

@@ -1,0 +1,78 @@
+"""`neardup sample`, `neardup label` and `neardup review`."""
+
+import argparse
+import getpass
+import shlex
+from pathlib import Path
+
+from neardup.explain.terminal import printable
+from neardup.labelling import export, review_file
+from neardup.labelling.questions import Questions
+from neardup.labelling.queues import Labels, by_key
+from neardup.labelling.rebuilding import Rebuilder
+from neardup.labelling.server import serve
+from neardup.labelling.work import REVIEW, read_sample, state_and_rule
+from neardup.summary import workspace_option
+from neardup.tables import open_tables
+from neardup.wording import counted
+from neardup_udfs import labels
+from neardup_udfs.labels.store import open_store
+from neardup_udfs.workspace import Workspace
+
+
+def sample(workspace: Workspace, options: argparse.Namespace) -> None:
+    """Write the pairs to label next."""
+    with open_tables(workspace) as tables:
+        state, rule = state_and_rule(tables, workspace)
+        drawn = by_key(read_sample(tables))
+    with open_store(state) as store:
+        if options.clarify is not None:
+            labels.clarify(store, options.clarify, options.labeller or getpass.getuser(), "command line")
+        rule, given = labels.clarified_rule(rule, store), Labels(store)
+        labeller = options.labeller and store.labeller(options.labeller)
+    # Answers given on the page since the last run are not in the database yet.
+    offered = given.to_label(drawn, labeller).waiting if labeller else drawn
+    fresh = (key for key in offered if (labeller not in given.own.get(key, {}) if labeller else key not in given.own))
+    rows = [offered[key] | {"labeller": labeller} for key in fresh]
+    labels.write_sample(rows, options.to, state)
+
+    option = workspace_option(workspace)
+    print(f"Wrote {counted(len(rows), 'pair')} to {options.to}.")
+    if rows:
+        print(f"The rule: {rule}")
+        print(f"Fill in {'' if labeller else 'labeller, and '}is_duplicate with yes, no or unsure.")
+    if options.clarify is not None:
+        print(
+            f"Round {given.round} has begun. Each labeller answers a copy of this file, ten rows or more."
+            if len(rows) >= 10
+            else f"Round {given.round} has begun, with few new pairs. `neardup label{option}` asks old ones again."
+        )
+    if rows:
+        print(f"Next: `neardup run INPUT{option} --labels {shlex.quote(str(options.to))}`.")
+
+
+def label(workspace: Workspace, options: argparse.Namespace, mode: str) -> None:
+    """Serve the page until Ctrl-C."""
+    rebuilder = Rebuilder(workspace)
+    labeller = options.labeller or getpass.getuser()
+    serve(rebuilder.read(), labeller, mode, options.port, not options.no_browser, rebuilder)
+
+
+def review(workspace: Workspace, options: argparse.Namespace) -> None:
+    """Ask the questions of review on the page, or through a file."""
+    target: Path | None = options.to or options.source or options.export
+    if target is None:
+        return label(workspace, options, REVIEW)
+    with open_tables(workspace) as tables:
+        state, _ = state_and_rule(tables, workspace)
+        questions = Questions() if options.export else Questions.read(tables, is_limited=False)
+    labeller, option = options.labeller or getpass.getuser(), workspace_option(workspace)
+    if options.export:
+        lines = export.write_models(state, target)
+    elif options.to:
+        lines = review_file.write(questions, state, target, labeller)
+        lines.append(f"Next: `neardup review{option} --from {shlex.quote(str(target))}`.")
+    else:
+        lines = review_file.store_answers(questions, state, target, labeller)
+        lines.append(f"Next: `neardup run INPUT{option}` applies them.")
+    return print(*map(printable, lines), sep="\n")

@@ -1,0 +1,57 @@
+"""The answers that were given, each with what came of it."""
+
+from typing import Any
+
+from neardup.labelling import export
+from neardup.labelling.questions import CAUSE, answer_of, key_of, kind_of, level_of
+from neardup.labelling.queues import Labels
+from neardup.labelling.reviewing import Review
+from neardup.labelling.work import ADJUDICATE, REVIEW, SAMPLE, LabellingWork
+from neardup_udfs.labels.store import LABELS, Record
+
+_OPENING = 120
+
+
+def entries(labels: Labels, review: Review, labeller: str) -> list[tuple[str, Record]]:
+    """Modes and records, newest first. Other people's labels are left out, since they would sway a second opinion."""
+    found = [(REVIEW, record) for answers in review.answers.values() for record in answers.values()]
+    found += [(SAMPLE, answers[labeller]) for answers in labels.own.values() if labeller in answers]
+    found += [(ADJUDICATE, record) for record in labels.adjudications.values()]
+    return sorted(found, key=lambda entry: (entry[1].get("answered_at") or "", entry[1]["sequence"]), reverse=True)
+
+
+def matches(record: Record, search: str) -> bool:
+    fields = ("cause", "a_doc_id", "b_doc_id", "a_title", "b_title", "a_text", "b_text", "labeller")
+    text = "\n".join(record.get(name) or "" for name in fields).casefold()
+    return all(word in text for word in search.casefold().split())
+
+
+def describe(mode: str, record: Record, work: LabellingWork, labels: Labels, review: Review) -> dict[str, Any]:
+    given = {"mode": mode, "labeller": record["labeller"], "answered_at": record.get("answered_at")}
+    if mode != REVIEW:
+        return given | {
+            "key": record["pair_key"],
+            "level": "label" if mode == SAMPLE else "adjudication",
+            "subject": record["a_text"][:_OPENING],
+            "answer": answer_of(LABELS, record),
+            "effect": _use(record, work, labels),
+        }
+    level = level_of(record)
+    names = [record.get(f"{side}_doc_id") or record.get(f"{side}_text", "")[:_OPENING] for side in "ab"]
+    return given | {
+        "key": key_of(record),
+        "level": level,
+        "subject": record["cause"] if level == CAUSE else " and ".join(names),
+        "answer": answer_of(kind_of(record), record),
+        "effect": review.effect(record),
+        "file": export.file_name(record) if level == CAUSE and review.decision(key_of(record)) is record else None,
+    }
+
+
+def _use(record: Record, work: LabellingWork, labels: Labels) -> str:
+    key = record["pair_key"]
+    if (settled := labels.adjudications.get(key, record)) is not record:
+        return f"Counts toward agreement. {settled['labeller']} settled the pair as {settled['verdict']}."
+    if record["sequence"] not in work.built_labels or key not in work.label_uses:
+        return "Counts from the next rebuild."
+    return f"Used for {work.label_uses[key]}."

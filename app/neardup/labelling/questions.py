@@ -1,0 +1,96 @@
+"""The questions of review as the last build left them, and the records in which their answers are stored."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Self
+
+from neardup.tables import Tables
+from neardup_udfs.labels import pair_key
+from neardup_udfs.labels.store import CAUSES, OVERRIDES, UNSURE, Kind, Record
+
+CAUSE, DOCUMENT, CHUNK = LEVELS = ("cause", "document", "chunk")
+
+_OPENING = 200
+
+
+@dataclass(frozen=True)
+class Questions:
+    waiting: dict[str, Record] = field(default_factory=dict)
+    """By key, in the order to ask."""
+
+    left_out: int = 0
+    """How many more there are than `review_limit` lets in."""
+
+    holdings: list[Record] = field(default_factory=list)
+    """All held pairs that an asked cause holds, counted by their level and their set of causes."""
+
+    answered: dict[str, Record] = field(default_factory=dict)
+    """The questions whose answers the last build read, by key, each with its `outcome`."""
+
+    built: frozenset[tuple[str, int]] = frozenset()
+    """The file and the `sequence` of each of those answers."""
+
+    @classmethod
+    def read(cls, tables: Tables, *, is_limited: bool) -> Self:
+        tables.require("held_causes")
+        limit = tables.row("select review_limit from settings")["review_limit"] if is_limited else 2**62
+        waiting = tables.rows(_sql("causes"), limit) + tables.rows(_sql("pairs"), limit)
+        total = tables.row("select count(*) + (select count(*) from held_causes) as n from held_pairs where is_asked")
+        answered = tables.rows(_sql("answered_causes")) + tables.rows(_sql("answered_pairs"))
+        built = tables.rows(
+            "select 'overrides' as name, sequence from stored_overrides union all "
+            "select 'causes', sequence from stored_causes"
+        )
+        return cls(
+            {key_of(row): row for row in waiting},
+            total["n"] - len(waiting),
+            tables.rows(_sql("holdings")),
+            {key_of(row): row for row in answered},
+            frozenset((row["name"], row["sequence"]) for row in built),
+        )
+
+
+def level_of(question: Record) -> str:
+    """The level of a question or of a stored answer. Overrides from a file have none."""
+    return CAUSE if "cause" in question else question.get("level") or CHUNK
+
+
+def kind_of(question: Record) -> Kind:
+    return CAUSES if level_of(question) == CAUSE else OVERRIDES
+
+
+def key_of(question: Record) -> str:
+    """The same for a question and for its answers, and never something that a spreadsheet takes for a number."""
+    level = level_of(question)
+    if level == CHUNK:
+        return f"{level}-{question.get('pair_key') or pair_key(question['a_text'], question['b_text'])}"
+    if level == CAUSE:
+        subject = question["cause"]
+    else:
+        subject = sorted([question[f"{side}_doc_id"], question[f"{side}_hash"]] for side in "ab")
+    return f"{level}-{hashlib.sha256(json.dumps(subject).encode()).hexdigest()[:32]}"
+
+
+def record_of(question: Record, labeller: str, answer: str, origin: str, keeper_id: str | None = None) -> Record:
+    """What to store for the answer yes, no or unsure."""
+    kind, level = kind_of(question), level_of(question)
+    record = {name: question.get(name) for name in kind.fields if name != "answered_at"}
+    verdict = {"yes": kind.yes, "no": kind.no, "unsure": UNSURE}[answer]
+    record |= {"labeller": labeller, "verdict": verdict, "origin": origin}
+    if level == DOCUMENT:
+        record |= {f"{side}_text": question[f"{side}_text"][:_OPENING] for side in "ab"}
+        record |= {"pair_key": key_of(question), "keeper_id": keeper_id if answer == "yes" else None}
+    elif level == CHUNK:
+        record |= {"pair_key": key_of(question).removeprefix(f"{CHUNK}-"), "level": CHUNK}
+    return record
+
+
+def answer_of(kind: Kind, record: Record) -> str:
+    """Yes, no or unsure, for a stored answer."""
+    return {kind.yes: "yes", kind.no: "no"}.get(record["verdict"], "unsure")
+
+
+def _sql(name: str) -> str:
+    return (files(__package__) / "sql" / f"{name}.sql").read_text(encoding="utf-8")

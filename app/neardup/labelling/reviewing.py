@@ -1,0 +1,146 @@
+"""Which questions are left, and what an answer would do, given the answers that no build has applied yet.
+
+This is a forecast for the person who answers. The models decide.
+"""
+
+from collections import defaultdict
+
+from neardup.labelling.questions import CAUSE, CHUNK, DOCUMENT, Questions, answer_of, key_of, kind_of, level_of
+from neardup.wording import counted
+from neardup_udfs.labels.store import CAUSES, OVERRIDES, UNSURE, Record, Store
+
+
+class Review:
+    def __init__(self, questions: Questions, store: Store) -> None:
+        self.questions = questions
+        self.answers: dict[str, dict[str, Record]] = defaultdict(dict)
+        """The answers in force, by key and then by labeller."""
+        for record in store.in_force(CAUSES) + store.in_force(OVERRIDES):
+            self.answers[key_of(record)][record["labeller"]] = record
+        self.answers = dict(self.answers)
+
+        decided = {key: record for key in self.answers if (record := self.decision(key))}
+        self._verdicts = {each["cause"]: each["verdict"] for each in decided.values() if level_of(each) == CAUSE}
+        self._going = {
+            _sides(question, record)[1]
+            for key, record in decided.items()
+            if record["verdict"] == OVERRIDES.yes and (question := questions.waiting.get(key))
+        }
+
+    def decision(self, key: str) -> Record | None:
+        """The answer that decides. Where people disagree, that is the no."""
+        given = [record for record in self.answers.get(key, {}).values() if record["verdict"] != UNSURE]
+        return min(
+            given, key=lambda record: (record["verdict"] == kind_of(record).yes, -record["sequence"]), default=None
+        )
+
+    def find(self, key: str) -> Record | None:
+        """A question that waits or was answered. Once its texts have left the corpus, an answer stands for it."""
+        stored = next(iter(self.answers.get(key, {}).values()), None)
+        known = {name: value for name, value in self.questions.answered.get(key, {}).items() if value is not None}
+        return self.questions.waiting.get(key) or (stored and stored | known)
+
+    def waiting(self, labeller: str) -> dict[str, Record]:
+        held = {
+            name
+            for holding in self.questions.holdings
+            if not self._is_ruled_out(holding)
+            for names in self._unanswered(holding)
+            for name in names
+        }
+        return {
+            key: question
+            for key, question in self.questions.waiting.items()
+            if labeller not in self.answers.get(key, {})
+            and not self.decision(key)
+            and (question["cause"] in held if question["level"] == CAUSE else not self._is_settled(question))
+        }
+
+    def pending(self) -> int:
+        """How many answers were given or withdrawn since the last build."""
+        standing = {
+            (kind_of(record).name, record["sequence"]): key
+            for key, answers in self.answers.items()
+            for record in answers.values()
+        }
+        new = {key for line, key in standing.items() if line not in self.questions.built}
+        return len(new | (self.questions.answered.keys() - self.answers.keys()))
+
+    def forecast(self, question: Record, keeper_id: str | None = None) -> dict[str, str]:
+        """What a yes and a no would do."""
+        if level_of(question) == CAUSE:
+            return self._forecast_cause(question["cause"])
+        kept, dropped = _sides(question, {"keeper_id": keeper_id})
+        if question.get("obstacle"):
+            yes = f"Drops nothing yet: {question['obstacle']}."
+        elif level_of(question) == DOCUMENT:
+            yes = f"Drops the document {dropped}, and keeps {kept}."
+        elif "b_id" in question:
+            yes = f"Drops the passage in {question['b_doc_id']}, and keeps the one in {question['a_doc_id']}."
+        else:
+            yes = "Drops one of the two passages."
+        return {"yes": yes, "no": "Keeps both, in later runs too."}
+
+    def effect(self, record: Record) -> str:
+        """What a stored answer did or will do, or why it does nothing."""
+        key, kind = key_of(record), kind_of(record)
+        answer, decision = answer_of(kind, record), self.decision(key)
+        if answer == "unsure":
+            return "Decides nothing." if decision else "Decides nothing: the question stays open for others."
+        if decision and decision["verdict"] != record["verdict"]:
+            return f"No effect: {decision['labeller']} answered no, and where people disagree both texts are kept."
+        if (kind.name, record["sequence"]) in self.questions.built and key in self.questions.answered:
+            return str(self.questions.answered[key]["outcome"])
+        forecast = self.forecast(self.find(key) or record, record.get("keeper_id"))[answer]
+        return f"At the next rebuild: {forecast[0].lower()}{forecast[1:]}"
+
+    def _forecast_cause(self, cause: str) -> dict[str, str]:
+        held = [
+            holding
+            for holding in self.questions.holdings
+            if any(cause in names for names in holding["causes"]) and not self._is_ruled_out(holding, besides=cause)
+        ]
+        freed = [
+            holding
+            for holding in held
+            if not holding["needs_more"] and all(cause in names for names in self._unanswered(holding))
+        ]
+        drops = [
+            counted(len(ids), noun)
+            for level, noun in ((DOCUMENT, "document"), (CHUNK, "passage"))
+            if (ids := {each for holding in freed if holding["level"] == level for each in holding["dropped"]})
+        ]
+        held_count, freed_count = (sum(holding["pairs"] for holding in each) for each in (held, freed))
+        if not held:
+            return {"yes": "Excuses this difference wherever it appears.", "no": "Keeps apart any pair that has it."}
+        yes = f"Releases {counted(freed_count, 'pair')}, and drops up to {' and '.join(drops)}." if freed else ""
+        if held_count > freed_count:
+            rest = f"{held_count - freed_count:,} more" if freed else "Drops nothing yet: its pairs"
+            yes += f" {rest} would still be held for other reasons."
+        return {
+            "yes": yes.strip(),
+            "no": f"Keeps both sides of {counted(held_count, 'pair')}, and of later ones like them.",
+        }
+
+    def _verdict(self, names: list[str], besides: str = "") -> str | None:
+        """A difference is named by its words and then by its kind, and the first name with an answer decides."""
+        return next((self._verdicts[name] for name in names if name in self._verdicts and name != besides), None)
+
+    def _unanswered(self, held: Record) -> list[list[str]]:
+        return [names for names in held["causes"] if self._verdict(names) is None]
+
+    def _is_ruled_out(self, held: Record, besides: str = "") -> bool:
+        return any(self._verdict(names, besides) == CAUSES.no for names in held["causes"])
+
+    def _is_settled(self, pair: Record) -> bool:
+        return (
+            not self._going.isdisjoint(pair[name] for name in ("a_id", "b_id", "a_doc_id", "b_doc_id"))
+            or self._is_ruled_out(pair)
+            or not (pair["needs_own_answer"] or self._unanswered(pair))
+        )
+
+
+def _sides(question: Record, answer: Record) -> tuple[str, str]:
+    """The id that an approval keeps, and the one that it drops."""
+    a_id, b_id = (question.get(f"{side}_id") or question[f"{side}_doc_id"] for side in "ab")
+    return (b_id, a_id) if answer.get("keeper_id") == b_id else (a_id, b_id)

@@ -1,0 +1,40 @@
+-- The first $1 pairs of each level that are asked about, with their texts.
+with asked as materialized (
+    select * from held_pairs
+    where is_asked
+    qualify row_number() over (partition by level order by place) <= $1
+),
+
+sides as materialized (
+    select 'document' as level, doc_id as item_id, text, text_hash
+    from documents
+    where doc_id in (select unnest([a_id, b_id]) from asked where level = 'document')
+    union all
+    select 'chunk', chunk_id, text, text_hash
+    from chunks
+    where chunk_id in (select unnest([a_id, b_id]) from asked where level = 'chunk')
+)
+
+select
+    asked.level,
+    a_id,
+    b_id,
+    a_doc_id,
+    b_doc_id,
+    a_document.title as a_title,
+    b_document.title as b_title,
+    a_side.text as a_text,
+    b_side.text as b_text,
+    a_side.text_hash as a_hash,
+    b_side.text_hash as b_hash,
+    reason,
+    causes,
+    needs_own_answer,
+    is_keeper_fixed,
+    format('{} is grouped with {}, which was marked apart from {}', a_id, obstacle_id, b_id) as obstacle
+from asked
+inner join sides as a_side on asked.level = a_side.level and a_id = a_side.item_id
+inner join sides as b_side on asked.level = b_side.level and b_id = b_side.item_id
+inner join documents as a_document on a_doc_id = a_document.doc_id
+inner join documents as b_document on b_doc_id = b_document.doc_id
+order by asked.level desc, place

@@ -1,0 +1,72 @@
+"""All that the browser is told. Scores, strata and weights would sway an answer, and are never sent."""
+
+from collections import Counter
+from typing import Any
+
+from neardup.explain.diffs import blocks, in_context
+from neardup.labelling.blinding import without_scores
+from neardup.labelling.questions import CAUSE, DOCUMENT, answer_of, kind_of, level_of
+from neardup.labelling.queues import Labels, Pairs
+from neardup.labelling.reviewing import Review
+from neardup.labelling.work import LabellingWork
+from neardup_udfs.labels.store import Record, round_of
+
+
+def blind_pair(pair: Record) -> dict[str, Any]:
+    """A pair to label. Its document ids could give a copy away."""
+    return {"key": pair["pair_key"], "level": "label", "blocks": blocks(pair["a_text"], pair["b_text"])}
+
+
+def question(key: str, asked: Record, review: Review) -> dict[str, Any]:
+    """A question of review, where no rate is measured, so ids and reasons are shown."""
+    level, answers = level_of(asked), review.answers.get(key, {}).values()
+    view = {
+        "key": key,
+        "level": level,
+        "forecast": review.forecast(asked),
+        "given": [[record["labeller"], answer_of(kind_of(record), record)] for record in answers],
+    }
+    if level == CAUSE:
+        examples = [
+            {"documents": _documents(each), "blocks": [in_context(each)]} for each in asked.get("examples") or []
+        ]
+        return view | {"cause": asked["cause"], "pairs": asked.get("pairs"), "examples": examples}
+    can_choose = level == DOCUMENT and not asked.get("is_keeper_fixed")
+    return view | {
+        "documents": _documents(asked),
+        "reason": without_scores(asked.get("reason") or "", f"{asked['a_text']}\n{asked['b_text']}"),
+        "causes": [names[0] for names in asked.get("causes") or []],
+        "blocks": blocks(asked["a_text"], asked["b_text"]),
+        "swapped": review.forecast(asked, asked["b_doc_id"]) if can_choose else None,
+        "keeper_id": (review.decision(key) or {}).get("keeper_id"),
+    }
+
+
+def label_progress(work: LabellingWork, labels: Labels, sample: Pairs) -> dict[str, Any]:
+    """What the labels were used for, and how many of the sample's pairs that bear on the threshold are labelled."""
+    uses = Counter(work.label_uses.get(key, "the next rebuild") for key in labels.own)
+    bearing = [key for key, pair in sample.items() if pair.get("sets_threshold")]
+    return {
+        "total": len(labels.own),
+        "uses": uses.most_common(),
+        "bearing": len(bearing),
+        "bearing_done": sum(key in labels.own for key in bearing),
+        "threshold": work.threshold,
+    }
+
+
+def agreement(work: LabellingWork, labels: Labels) -> dict[str, Any]:
+    """Kappa as the last build measured it, and how many pairs this round's labellers share by now."""
+    shared = sum(
+        sum(round_of(record) == labels.round for record in answers.values()) > 1 for answers in labels.own.values()
+    )
+    columns = ("round", "a_labeller", "b_labeller", "shared_pairs", "disagreements", "kappa", "note")
+    return {
+        "round": labels.round,
+        "shared": shared,
+        "rows": [[row[name] for name in columns] for row in work.agreement],
+    }
+
+
+def _documents(pair: Record) -> list[dict[str, str | None]]:
+    return [{"id": pair.get(f"{side}_doc_id"), "title": pair.get(f"{side}_title")} for side in "ab"]

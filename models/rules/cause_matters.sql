@@ -1,0 +1,31 @@
+with judged_differences as (
+    select * from {{ ref('neardup', 'judged_differences') }}
+),
+
+pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
+stored_causes as (
+    select * from {{ ref('neardup', 'stored_causes') }}
+),
+
+unexcused as (
+    select
+        a_chunk,
+        b_chunk,
+        unnest([exact_cause, general_cause]) as cause
+    from judged_differences
+    where excuse is null
+)
+
+select
+    unexcused.a_chunk,
+    unexcused.b_chunk,
+    'exclude' as action,
+    min(format('{} answered that this matters: {}', stored_causes.labeller, stored_causes.cause)) as reason
+from unexcused
+inner join stored_causes on unexcused.cause = stored_causes.cause
+inner join pair_evidence on unexcused.a_chunk = pair_evidence.a_chunk and unexcused.b_chunk = pair_evidence.b_chunk
+where stored_causes.verdict = 'matters' and pair_evidence.is_same_wording
+group by unexcused.a_chunk, unexcused.b_chunk

@@ -1,0 +1,36 @@
+"""Made-up work for the labelling page, so that most of its tests need no build."""
+
+import hashlib
+
+from neardup.labelling import LabellingWork
+from neardup.labelling.questions import Questions, key_of
+
+
+def sampled(name, **fields):
+    texts = {"a_doc_id": f"{name}-original", "b_doc_id": f"{name}-copy", "a_text": name, "b_text": f"{name} again"}
+    return texts | {"weight": 41.5, "stratum": "s3fa9c1", "population": 830} | fields
+
+
+def held(name, level="document", causes=(), **fields):
+    pair = sampled(name) | {"level": level, "reason": "held", "causes": [[cause] for cause in causes]}
+    pair |= {"needs_own_answer": not causes} | fields
+    for side in "ab":
+        pair[f"{side}_id"] = pair[f"{side}_doc_id"] + ("#0" if level == "chunk" else "")
+        pair[f"{side}_title"] = None
+        pair[f"{side}_hash"] = hashlib.sha256(pair[f"{side}_text"].encode()).hexdigest()
+    return pair
+
+
+def work(state, sample=(), pairs=(), rule="The rule."):
+    """Each cause that the pairs name is asked about."""
+    example = {f"{side}_{part}": part for side in "ab" for part in ("doc_id", "title", "text")}
+    example |= {"text_before": "before ", "text_after": " after"}
+    names = [names[0] for pair in pairs for names in pair["causes"]]
+    causes = [{"level": "cause", "cause": name, "pairs": names.count(name), "examples": [example]} for name in names]
+    holdings = [
+        {"level": pair["level"], "causes": pair["causes"], "pairs": 1, "dropped": [pair["b_id"]]}
+        | {"needs_more": pair["needs_own_answer"]}
+        for pair in pairs
+    ]
+    questions = Questions({key_of(each): each for each in [*causes, *pairs]}, holdings=holdings)
+    return LabellingWork(state, rule, list(sample), questions)

@@ -1,0 +1,201 @@
+"""Review and labelling from the first question to the tables, with real servers, Chromium and dbt."""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from browser import answer, chromium, open_page
+from writing import article, documents, prose
+
+FOOTER, BANNER = 'only one side has "Sent from my phone"', 'only one side has "DRAFT"'
+MARKUP = "<img src=x onerror='window.wasRun = true'> {{ 1 }} =1+1"
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
+BUILD_MS = 600_000
+
+
+def changed(text, place, word):
+    words = text.split(" ")
+    return " ".join([*words[:place], word, *words[place + 1 :]])
+
+
+def pair(name, edit, **columns):
+    return documents(name, [prose(name, 80), edit(prose(name, 80))], **columns)
+
+
+def with_footer(text):
+    return f"{text}\n\nSent from my phone"
+
+
+def with_banner(text):
+    return f"DRAFT\n\n{text}"
+
+
+GUIDE = article("guide", 3)
+CORPUS = [
+    *(row for number in range(4) for row in pair(f"footer{number}", with_footer)),
+    *(row for number in range(3) for row in pair(f"banner{number}", with_banner)),
+    # The last two exclude each other, and each is held with the first.
+    *documents("guide", [GUIDE, changed(GUIDE, 25, "12"), changed(GUIDE, 25, "40")]),
+    *pair("chosen", lambda text: changed(text, 25, "otherwise"), title=MARKUP),
+    *({"doc_id": title, "title": title, "text": prose("titled", 80)} for title in ("X200", "X200 manual", "X300")),
+    *(row for number in range(24) for row in pair(f"swap{number}", lambda text: changed(text, 25, "otherwise"))),
+]
+
+
+def read(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def questions(neardup):
+    assert neardup("review", "--to", neardup.folder / "questions.csv").status == 0
+    return read(neardup.folder / "questions.csv")
+
+
+def about(rows, a_id, b_id):
+    [row] = [row for row in rows if (row["level"], row["a_doc_id"], row["b_doc_id"]) == ("document", a_id, b_id)]
+    return row
+
+
+def labelled(neardup, name, agreements, *options):
+    """Two people label the same twelve pairs. Yes would merge a pair, so they take those of no other interest."""
+    assert neardup("sample", "--to", neardup.folder / f"{name}-sample.csv", *options).status == 0
+    rows = [row for row in read(neardup.folder / f"{name}-sample.csv") if "swap" in row["a_doc_id"]][:12]
+    first = [row | {"labeller": "first", "is_duplicate": number % 2} for number, row in enumerate(rows)]
+    second = [
+        row | {"labeller": "second", "is_duplicate": (number + (number >= agreements)) % 2}
+        for number, row in enumerate(rows)
+    ]
+    return write(neardup.folder / f"{name}.csv", first + second)
+
+
+@contextmanager
+def served(neardup, labeller):
+    """The address of a `neardup review`, which is killed afterwards."""
+    command = [sys.executable, "-m", "neardup", "review", "-w", neardup.root, "--labeller", labeller, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.findall(r"http://\S+", process.stdout.readline())[0]
+        finally:
+            process.kill()
+
+
+def press(page, name):
+    """Reach a button with Tab, and press it."""
+    button = page.get_by_role("button", name=name).first
+    expect(button).to_be_enabled()
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if button.evaluate("button => button === document.activeElement"):
+            return page.keyboard.press("Enter")
+    raise AssertionError(f"Tab never reaches {name}")
+
+
+def answer_through_a_file(neardup):
+    rows = questions(neardup)
+    assert [row["level"] for row in rows] == sorted((row["level"] for row in rows), key=["cause", "document"].index)
+    assert {FOOTER, BANNER} <= {row["cause"] for row in rows if row["level"] == "cause"}
+    assert {row["is_duplicate"] for row in rows} == {""}
+    approved = [("guide/0", "guide/1"), ("guide/0", "guide/2"), ("X200", "X200 manual"), ("banner0/0", "banner0/1")]
+    given = [about(rows, *ids) | {"is_duplicate": "Y"} for ids in approved]
+    given.append(about(rows, "footer0/0", "footer0/1") | {"is_duplicate": "FALSE"})
+
+    bad = neardup("review", "--from", write(neardup.folder / "bad.csv", [*given, rows[0] | {"is_duplicate": "later"}]))
+    assert (bad.status, "row 7" in bad.err, (neardup.root / "state/overrides.jsonl").read_text()) == (2, True, "")
+    bare = [{name: row[name] for name in ("level", "a_doc_id", "b_doc_id", "cause", "is_duplicate")} for row in given]
+    path = write(neardup.folder / "answers.csv", bare)
+    assert "not stored yet" in neardup("review", "--to", path, "--labeller", "first").err
+    assert "Stored 5 new answers" in neardup("review", "--from", path, "--labeller", "first").out
+    assert "Stored 0 new answers" in neardup("review", "--from", path, "--labeller", "first").out
+    return rows
+
+
+def answer_on_two_pages(neardup, browser, rows):
+    keys = {row["cause"]: row["key"] for row in rows if row["level"] == "cause"}
+    with (
+        served(neardup, "first") as first_url,
+        served(neardup, "second") as second_url,
+        open_page(f"{first_url}#mode=review&key={keys[FOOTER]}", browser, viewport=DESKTOP) as first,
+        open_page(
+            f"{second_url}#mode=review&key={keys[BANNER]}", browser, viewport=PHONE, color_scheme="dark"
+        ) as second,
+    ):
+        expect(first.page.locator("#why")).to_have_text(f"4 pairs: {FOOTER}")
+        expect(second.page.locator(".text mark").nth(1)).to_have_text("DRAFT")
+        assert second.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        press(first.page, "Yes")
+        second.page.get_by_role("button", name="No").click()
+        for tab in (first, second):
+            expect(tab.page.locator("#message")).to_contain_text("Saved")
+            tab.page.reload()
+            expect(tab.page.locator("#given-list")).to_contain_text(re.compile("Sent from my phone|DRAFT"))
+
+    key = about(rows, "chosen/0", "chosen/1")["key"]
+    with served(neardup, "first") as url, open_page(f"{url}#mode=review&key={key}", browser, viewport=PHONE) as tab:
+        expect(tab.page.locator("h3").first).to_contain_text(MARKUP)
+        tab.page.keyboard.press("k")
+        expect(tab.page.locator("#forecast")).to_contain_text("Drops the document chosen/0")
+        answer(tab.page, "y")
+        assert (tab.page.evaluate("window.wasRun"), tab.errors) == (None, [])
+
+
+def rebuild_from_the_page(neardup, browser):
+    with served(neardup, "first") as url, open_page(f"{url}#mode=answers", browser, color_scheme="dark") as tab:
+        press(tab.page, "Rebuild")
+        expect(tab.page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"), timeout=BUILD_MS)
+        expect(tab.page.locator("#build-output")).to_contain_text("dropped")
+        expect(tab.page.locator("#given-list")).to_contain_text("chosen/0 is dropped for chosen/1.")
+        expect(tab.page.locator("#rebuild .count")).to_be_hidden()
+        tab.page.get_by_role("searchbox").fill("X200")
+        expect(tab.page.locator("#given-list li")).to_have_count(1)
+        press(tab.page, "Withdraw")
+        expect(tab.page.locator("#rebuild .count")).to_have_text("1 new")
+        assert tab.errors == []
+
+
+def test_every_answer_reaches_the_tables(neardup):
+    assert len(neardup.run(CORPUS, "--quick").kept()) == len(CORPUS)
+    rows = answer_through_a_file(neardup)
+
+    failed = neardup.run(CORPUS, "--quick", "--labels", labelled(neardup, "unclear", agreements=6), status=1)
+    assert "--clarify" in failed.err
+    # The next build, which the page starts, repeats this command and so reads this file again.
+    labelled(neardup, "clear", 12, "--clarify", "One word is enough to differ.").replace(neardup.folder / "unclear.csv")
+
+    with chromium() as browser:
+        answer_on_two_pages(neardup, browser, rows)
+        rebuild_from_the_page(neardup, browser)
+    built = neardup("explain", "chosen/0", "--json")
+    assert built.rows("select round, kappa, is_tested from labeller_agreement order by round") == [
+        {"round": 1, "kappa": 0, "is_tested": False},
+        {"round": 2, "kappa": 1, "is_tested": True},
+    ]
+    dropped = {"footer1/1", "footer2/1", "footer3/1", "banner0/1", "guide/1", "guide/2", "chosen/0", "X200 manual"}
+    assert {row["doc_id"] for row in CORPUS if "swap" not in row["doc_id"]} - built.kept() == dropped
+    assert built.rows("from kept_chunks where doc_id = 'footer0/1'") != []
+    assert built.rows("from held_pairs where is_asked and regexp_matches(a_id, '^(footer|banner|guide)')") == []
+    explained = json.loads(built.out)
+    assert re.fullmatch(r"approved by first on \d{4}-\d\d-\d\d at \d\d:\d\d UTC", explained["reason"])
+    assert explained["keeper_reason"] == "it was chosen in review"
+
+    # Exported, the answers about causes do the same for new documents. The withdrawn answer no longer holds.
+    assert neardup("review", "--export", neardup.folder / "sql").status == 0
+    options = ["--excuses", neardup.folder / "sql/excuses", "--skip-excuse", "harmless_cause"]
+    options += ["--rules", neardup.folder / "sql/rules", "--skip-rule", "cause_matters"]
+    later = [*pair("later", with_footer), *pair("draft", with_banner)]
+    built = neardup.run(CORPUS + later, "--quick", *options)
+    assert (built.kept("later"), len(built.kept("X")), built.kept("banner0")) == ({"later/0"}, 3, {"banner0/0"})
+    assert built.value("select decision from document_decisions where a_doc_id = 'draft/0'") == "exclude"
