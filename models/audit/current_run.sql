@@ -42,6 +42,10 @@ overrides as (
     select * from {{ ref('neardup', 'overrides') }}
 ),
 
+stored_causes as (
+    select * from {{ ref('neardup', 'stored_causes') }}
+),
+
 edit_kinds as (
     select * from {{ ref('neardup', 'edit_kinds') }}
 ),
@@ -104,6 +108,7 @@ select
             select count(*) from overrides
             where overrides.verdict != 'never'
         ),
+        (select string_agg(stored_causes.sequence order by stored_causes.sequence) from stored_causes),
         (select list(thresholds.merge_threshold order by thresholds.family) from thresholds),
         (
             select list(edit_kinds.edit_kind order by edit_kinds.edit_kind) from edit_kinds

@@ -3,7 +3,7 @@
 import hashlib
 
 from neardup.labelling import LabellingWork
-from neardup.labelling.questions import Questions, key_of
+from neardup.labelling.questions import Questions, by_cause, key_of
 
 
 def sampled(name, **fields):
@@ -32,5 +32,5 @@ def work(state, sample=(), pairs=(), rule="The rule."):
         | {"needs_more": pair["needs_own_answer"]}
         for pair in pairs
     ]
-    questions = Questions({key_of(each): each for each in [*causes, *pairs]}, holdings=holdings)
+    questions = Questions({key_of(each): each for each in [*causes, *pairs]}, holdings=by_cause(holdings))
     return LabellingWork(state, rule, list(sample), questions)

@@ -1,6 +1,7 @@
 """`merge_explanations` and `neardup explain`, on the demo."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -66,6 +67,21 @@ def test_a_rewrite_is_explained_with_its_threshold_and_a_word_diff(demo, ask, an
     given = answer(row["dropped_id"])
     assert (given["canonical_id"], given["threshold"], given["note"]) == (row["canonical_id"], row["threshold"], None)
     assert "changed" in {kind for _, kind in given["diff"]["a"]}
+
+
+def test_each_difference_is_shown_with_the_excuse_that_covered_it(demo, ask, answer):
+    [row] = demo.rows(
+        "select * from merge_explanations where level = 'document' and rung = 'lexical' and len(excuses) > 0 limit 1"
+    )
+    given, printed = answer(row["dropped_id"]), one_line(ask(row["dropped_id"]).out)
+    assert Counter(each["excuse"] for each in given["differences"]) == {
+        each["excuse"]: each["difference_count"] for each in row["excuses"]
+    }
+    assert one_line("{excuse}: {difference}".format(**given["differences"][0])) in printed
+    assert all(each["a_text"] in row["dropped_text"] for each in given["differences"])
+
+    [held] = demo.rows("select * from held_pairs where len(causes) > 0 order by level desc, place limit 1")
+    assert "no excuse: " in ask(held["a_id"], held["b_id"]).out
 
 
 def test_a_keeper_says_what_it_keeps(demo, ask, answer):

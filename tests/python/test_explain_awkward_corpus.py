@@ -154,7 +154,7 @@ def test_after_a_failed_build_explanations_are_the_last_good_runs(good, failed, 
     for item_id in ("ferry-b", "ferry-a", ROWS[4]["doc_id"], "markup-a"):
         before, after = answer(good, item_id), answer(failed, item_id)
         assert "published nothing" in after["note"]
-        assert after | {"note": None} == before
+        assert after | {name: before.get(name) for name in after if name.startswith(("note", "differences"))} == before
     assert answer(failed, "new")["fate"] == "unpublished"
     assert answer(failed, "ferry-a", "ferry-b")["are_together"]
     assert answer(failed, "new", "markup-a")["cause"] == "not in the input"

@@ -38,7 +38,7 @@ def with_banner(text):
 GUIDE = article("guide", 3)
 CORPUS = [
     *(row for number in range(4) for row in pair(f"footer{number}", with_footer)),
-    *(row for number in range(3) for row in pair(f"banner{number}", with_banner)),
+    *(row for number in range(4) for row in pair(f"banner{number}", with_banner)),
     # The last two exclude each other, and each is held with the first.
     *documents("guide", [GUIDE, changed(GUIDE, 25, "12"), changed(GUIDE, 25, "40")]),
     *pair("chosen", lambda text: changed(text, 25, "otherwise"), title=MARKUP),
@@ -133,7 +133,7 @@ def answer_on_two_pages(neardup, browser, rows):
             f"{second_url}#mode=review&key={keys[BANNER]}", browser, viewport=PHONE, color_scheme="dark"
         ) as second,
     ):
-        expect(first.page.locator("#why")).to_have_text(f"4 pairs: {FOOTER}")
+        expect(first.page.locator("#why")).to_have_text(f"3 pairs: {FOOTER}")
         expect(second.page.locator(".text mark").nth(1)).to_have_text("DRAFT")
         assert second.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         press(first.page, "Yes")

@@ -1,5 +1,6 @@
 """Gathers the answer to `neardup explain`, in the shape that `--json` prints."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -22,7 +23,9 @@ def of_item(tables: Tables, item_id: str) -> Answer:
     if dropped:
         answer = dropped[0]
         texts = answer.pop("dropped_text"), answer.pop("canonical_text")
-        return {"id": answer.pop("dropped_id"), **answer, "diff": _diff(*texts), "note": note}
+        # After a build that published nothing, its comparisons are not those on which the merge rested.
+        evidence = _evidence(tables, level, None if note else (item_id, answer["canonical_id"]))
+        return {"id": answer.pop("dropped_id"), **answer, **evidence, "diff": _diff(*texts), "note": note}
 
     answer = {"id": item_id, "level": level, **tables.row(_sql("fate"), level, item_id)}
     for name in ("keeps", "dropped_chunks", "in_review"):
@@ -39,6 +42,7 @@ def of_pair(tables: Tables, a_id: str, b_id: str) -> Answer:
     if a_id == b_id:
         raise InputError("The two ids are the same. Give one id, or two different ones.")
     answer = {"level": level, **tables.row(_sql("pair"), level, a_id, b_id)}
+    answer |= _evidence(tables, level, answer["compared_as"] and sorted(answer["compared_as"], key=b_id.__eq__))
     passages = []
     if level == "document" and not answer["are_together"]:
         passages = tables.rows(f"{_sql('passages')} limit {_LISTED}", *(answer["compared_as"] or (a_id, b_id)))
@@ -47,6 +51,13 @@ def of_pair(tables: Tables, a_id: str, b_id: str) -> Answer:
     texts = {row["id"]: row["text"] for row in found}
     sides = {side: {"id": each, **tables.row(_sql("fate"), level, each)} for side, each in (("a", a_id), ("b", b_id))}
     return sides | answer | {"passages": passages, "diff": _diff(texts.get(a_id), texts.get(b_id)), "note": note}
+
+
+def _evidence(tables: Tables, level: str, pair: Sequence[str] | None) -> Answer:
+    """Each difference between two items, with the excuse that covers it."""
+    counted = f"select *, count(*) over () as total from ({_sql('differences')}) limit {_LISTED}"
+    rows = tables.rows(counted, level, *pair) if pair and pair[1] and tables.has("judged_differences") else []
+    return {"differences_count": max((row.pop("total") for row in rows), default=0), "differences": rows}
 
 
 def _sql(name: str) -> str:

@@ -34,13 +34,14 @@ def item(answer: dict[str, Any]) -> str:
             "Rung": answer["rung"],
             "Scores": _scores(answer),
             "Threshold": answer["threshold_source"] or "none needed",
+            "Excused": [f"{each['excuse']} ({each['difference_count']:,})" for each in answer.get("excuses") or []],
             "Passed": ", ".join(answer["rules_passed"]),
             "Waived": ", ".join(answer["rules_waived"]),
             "Decided in": answer["decided_in"],
             "First run": f"{answer['first_run_id']}, on {answer['first_run_at']:%Y-%m-%d %H:%M} UTC",
             "Text": None if answer["diff"] else " ".join(answer["excerpt"].split()),
         }
-        details = [_facts(facts), *_diff(answer["diff"], answer["id"], keeper)]
+        details = [_facts(facts), _differences(answer), *_diff(answer["diff"], answer["id"], keeper)]
     return _blocks(answer, details)
 
 
@@ -58,7 +59,14 @@ def pair(answer: dict[str, Any]) -> str:
     form = "{a_chunk} and {b_chunk}, {decision}: {reason}"
     passages = _list("Their passages", answer["passages"], len(answer["passages"]), form)
     return _blocks(
-        answer, [_facts(facts), fates, passages, *_diff(answer["diff"], answer["a"]["id"], answer["b"]["id"])]
+        answer,
+        [
+            _facts(facts),
+            fates,
+            _differences(answer),
+            passages,
+            *_diff(answer["diff"], answer["a"]["id"], answer["b"]["id"]),
+        ],
     )
 
 
@@ -82,6 +90,11 @@ def _facts(facts: dict[str, Any]) -> str:
         if value
         for number, line in enumerate(value if isinstance(value, list) else [str(value)])
     )
+
+
+def _differences(answer: dict[str, Any]) -> str:
+    rows = [row | {"excuse": row["excuse"] or "no excuse"} for row in answer["differences"]]
+    return _list("Differences", rows, answer["differences_count"], "{excuse}: {difference}")
 
 
 def _scores(answer: dict[str, Any]) -> str:

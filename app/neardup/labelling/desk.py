@@ -183,11 +183,12 @@ class Desk:
         queue = queues[place.mode]
         offered = queue.waiting | queue.second_opinions
         at_level = (key for key, question in offered.items() if question.get("level") == place.level)
-        key = place.key or (first if first in offered else next(at_level, next(iter(offered), "")))
+        opened = place.key if review.find(place.key) or place.key in labels.own else ""
+        key = opened or (first if first in offered else next(at_level, next(iter(offered), "")))
         return screen | {
             "done": queue.done,
             "second_opinions": len(queue.second_opinions),
-            "is_second_opinion": not place.key and key in queue.second_opinions,
+            "is_second_opinion": not opened and key in queue.second_opinions,
             "question": self._view(place.mode, key, offered, labels, review),
         }
 

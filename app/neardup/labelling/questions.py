@@ -23,8 +23,8 @@ class Questions:
     left_out: int = 0
     """How many more there are than `review_limit` lets in."""
 
-    holdings: list[Record] = field(default_factory=list)
-    """All held pairs that an asked cause holds, counted by their level and their set of causes."""
+    holdings: dict[str, list[Record]] = field(default_factory=dict)
+    """By cause, all the pairs that it holds, counted by their level and their set of causes."""
 
     answered: dict[str, Record] = field(default_factory=dict)
     """The questions whose answers the last build read, by key, each with its `outcome`."""
@@ -46,10 +46,18 @@ class Questions:
         return cls(
             {key_of(row): row for row in waiting},
             total["n"] - len(waiting),
-            tables.rows(_sql("holdings")),
+            by_cause(tables.rows(_sql("holdings"))),
             {key_of(row): row for row in answered},
             frozenset((row["name"], row["sequence"]) for row in built),
         )
+
+
+def by_cause(holdings: list[Record]) -> dict[str, list[Record]]:
+    found: dict[str, list[Record]] = {}
+    for holding in holdings:
+        for name in {name for names in holding["causes"] for name in names}:
+            found.setdefault(name, []).append(holding)
+    return found
 
 
 def level_of(question: Record) -> str:
@@ -76,7 +84,7 @@ def key_of(question: Record) -> str:
 def record_of(question: Record, labeller: str, answer: str, origin: str, keeper_id: str | None = None) -> Record:
     """What to store for the answer yes, no or unsure."""
     kind, level = kind_of(question), level_of(question)
-    record = {name: question.get(name) for name in kind.fields if name != "answered_at"}
+    record = {name: question[name] for name in kind.fields if name in question and name != "answered_at"}
     verdict = {"yes": kind.yes, "no": kind.no, "unsure": UNSURE}[answer]
     record |= {"labeller": labeller, "verdict": verdict, "origin": origin}
     if level == DOCUMENT:

@@ -4,6 +4,7 @@ This is a forecast for the person who answers. The models decide.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from neardup.labelling.questions import CAUSE, CHUNK, DOCUMENT, Questions, answer_of, key_of, kind_of, level_of
 from neardup.wording import counted
@@ -41,19 +42,14 @@ class Review:
         return self.questions.waiting.get(key) or (stored and stored | known)
 
     def waiting(self, labeller: str) -> dict[str, Record]:
-        held = {
-            name
-            for holding in self.questions.holdings
-            if not self._is_ruled_out(holding)
-            for names in self._unanswered(holding)
-            for name in names
-        }
         return {
             key: question
             for key, question in self.questions.waiting.items()
             if labeller not in self.answers.get(key, {})
             and not self.decision(key)
-            and (question["cause"] in held if question["level"] == CAUSE else not self._is_settled(question))
+            and (
+                any(self._held_by(question["cause"])) if question["level"] == CAUSE else not self._is_settled(question)
+            )
         }
 
     def pending(self) -> int:
@@ -95,11 +91,7 @@ class Review:
         return f"At the next rebuild: {forecast[0].lower()}{forecast[1:]}"
 
     def _forecast_cause(self, cause: str) -> dict[str, str]:
-        held = [
-            holding
-            for holding in self.questions.holdings
-            if any(cause in names for names in holding["causes"]) and not self._is_ruled_out(holding, besides=cause)
-        ]
+        held = list(self._held_by(cause))
         freed = [
             holding
             for holding in held
@@ -121,6 +113,13 @@ class Review:
             "yes": yes.strip(),
             "no": f"Keeps both sides of {counted(held_count, 'pair')}, and of later ones like them.",
         }
+
+    def _held_by(self, cause: str) -> Iterator[Record]:
+        """The holdings that an answer about a cause would bear on, were it not answered."""
+        for holding in self.questions.holdings.get(cause, []):
+            is_open = any(cause in names and not self._verdict(names, cause) for names in holding["causes"])
+            if is_open and not self._is_ruled_out(holding, besides=cause):
+                yield holding
 
     def _verdict(self, names: list[str], besides: str = "") -> str | None:
         """A difference is named by its words and then by its kind, and the first name with an answer decides."""

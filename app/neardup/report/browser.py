@@ -49,6 +49,7 @@ _GROUPS = """
         score,
         reason,
         keeper_reason,
+        excuses,
         decided_in,
         first_run_id,
         excerpt,

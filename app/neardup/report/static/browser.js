@@ -42,6 +42,11 @@
     return element("div", "side", element("p", "name", element("b", "", role), element("span", "id", id)), text);
   }
 
+  function excuseView({ excuse, difference_count: count, example }) {
+    const covered = count > 1 ? ` excuses ${number(count)} differences, such as ` : " excuses ";
+    return element("li", "", modelLink(excuse), covered, element("bdi", "", example));
+  }
+
   function memberView(entry, member) {
     const isReview = current === "review";
     const view = element("div", "member", element(
@@ -54,6 +59,7 @@
         modelLink("keeper_reasons"),
       ));
     }
+    if (member.excuses?.length) view.append(element("ul", "excuses quiet", ...member.excuses.map(excuseView)));
     const [first, second] = isReview ? ["One", "Other"] : ["Kept", "Dropped"];
     if (member.diff) {
       const sides = [side(first, entry.id, member.diff.a), side(second, member.id, member.diff.b)];
