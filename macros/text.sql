@@ -96,14 +96,22 @@
 
 {# What a title names: its letters, digits and signs, without what copying a file or a database's markup adds. #}
 {% macro title_key(title) -%}
-    regexp_replace(
-        regexp_replace(
-            regexp_replace(lower(nfc_normalize(trim({{ title }}))), '^(copy( \(\d+\))? of )+|( - copy| \(copy\)| \(\d\d?\))+$', '', 'g'),
-            '(\d)[.,:-](\d)', '\1#\2', 'g'
-        ),
-        '\[(chinese|french|german|italian|japanese|polish|portuguese|russian|spanish)\]$|'
-        || '^an? |\bthe\b|</?(sup|sub|inf|i|b|em)>|[^\p{L}\p{M}\p{N}\p{So}\p{Sc}+#<>=%]', '', 'g'
-    )
+    {%- set steps = [
+        ['^(copy( \\(\\d+\\))? of )+|( (- )?copy| \\(copy\\))+$|^untitled( document)?$', ''],
+        ['(\\D|\\d{4}) \\(\\d\\d?\\)$', '\\1'],
+        ['\\[(chinese|french|german|italian|japanese|polish|portuguese|russian|spanish)\\]$|&amp;', ''],
+        ['(\\d)[.,:/-](\\d)', '\\1#\\2'],
+        ['(^|\\s)[-−](\\d)|(\\b\\p{L}{1,3})[-−]$', '\\3<\\2'],
+        ['^an? |\\bthe\\b|</?(sup|sub|inf|i|b|em)>|[^\\p{L}\\p{M}\\p{N}\\p{So}\\p{Sc}+#<>=%]', ''],
+    ] -%}
+    {{ 'regexp_replace(' * steps | length }}lower(nfc_normalize(trim({{ title }})))
+    {%- for pattern, replacement in steps %}, '{{ pattern }}', '{{ replacement }}', 'g'){% endfor %}
+{%- endmacro %}
+
+
+{# The words of a title in which case may make a symbol, as in CO and mW. Null where it has only one case. #}
+{% macro title_symbols(title) -%}
+    if({{ title }} in (lower({{ title }}), upper({{ title }})), null, regexp_extract_all({{ title }}, '\b\p{L}\p{Lu}\b'))
 {%- endmacro %}
 
 
@@ -113,5 +121,14 @@
         lower({{ text }}),
         '\b(draft|preliminary|sample|specimen|(un)?approved|rejected|final|confidential|secret|internal|restricted|'
         || 'obsolete|outdated|superseded|withdrawn|retracted|void|expired|deprecated|archived|cancell?ed|only)\b'
+    )
+{%- endmacro %}
+
+
+{# Whether the words around a row of `differences` are English. #}
+{% macro is_in_english() -%}
+    regexp_matches(
+        lower(text_before || ' ' || text_after),
+        '\b(the|of|and|to|is|it|for|with|at|was|were|are|up|by|per|we|you|than|from|that|this|has|have|or)\b'
     )
 {%- endmacro %}

@@ -33,9 +33,9 @@ named as (
         end || if(context = 'code', ', in code', '') as general_cause,
         case
             when kind = 'rewritten' then general_cause
-            when kind in ('spacing', 'indentation')
+            when kind in ('spacing', 'columns', 'indentation')
                 then format(
-                    'the {} differs between {} and {}', kind,
+                    'the sides differ in {} between {} and {}', kind,
                     {{ neardup.cited("regexp_extract(text_before, '(\S+)\s*$', 1)") }},
                     {{ neardup.cited("regexp_extract(text_after, '\S+')") }}
                 )

@@ -27,6 +27,6 @@ class Models:
     def build(self, *names):
         """Build models in order, and give the last one's rows."""
         for name in names:
-            [path] = self.folder.glob(f"*/{name}.sql")
+            [path] = self.folder.rglob(f"{name}.sql")
             self.connection.execute(f"create or replace table {name} as {path.read_text()}")
         return self.connection.sql(f"from {names[-1]}").to_arrow_table().to_pylist()

@@ -18,7 +18,10 @@ where
         )
         or (
             regexp_full_match(a_text, '[.!。！]?') and regexp_full_match(b_text, '[.!。！]?')
-            and not regexp_matches(text_before, '[\d.!/]$')
+            and (
+                not is_one_sided
+                or (a_text || b_text in ('.', '。') and regexp_matches(text_before, '[\p{L})"”’*`]$'))
+            )
             and regexp_matches(text_after, '^(\s*$|\s*\n\s*\n|\s*\n[-*•] )')
         )
         or (

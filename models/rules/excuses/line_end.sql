@@ -9,6 +9,7 @@ select
 from differences
 where
     kind = 'words'
+    and contains(a_text || b_text, chr(10))
     and (
         regexp_replace(a_text, '(\p{L})[-‐\x{AD}][ \t\r]*\n\s*(\p{L})', '\1\2', 'g')
         = regexp_replace(b_text, '(\p{L})[-‐\x{AD}][ \t\r]*\n\s*(\p{L})', '\1\2', 'g')

@@ -31,7 +31,14 @@ where
     and not (a_is_marked and b_is_marked)
     and not (b_is_marked and a_format not in ('', 'txt', 'pdf'))
     and not (a_is_marked and b_format not in ('', 'txt', 'pdf'))
-    and (a_is_marked or b_is_marked or regexp_matches(in_place, '[\p{L}\d]\(|\([-+]/[-+]\)'))
+    and (
+        a_is_marked or b_is_marked
+        -- Without a mark, brackets are raised text only around a charge, a genotype or a label, and on one side.
+        or (
+            contains(a_text, '(') != contains(b_text, '(')
+            and regexp_matches(in_place, '\p{L}\d*\((-?\d*[-+]?|\w*(\d|\p{Lu}{2})\w*)\)|\([-+]/[-+]\)')
+        )
+    )
     and (
         replace(a_bracketed, ' ', '') = replace(b_bracketed, ' ', '')
         -- Flattened, it would run two figures together or read as a subtraction.

@@ -15,7 +15,13 @@ slips as (
                 as {{ side }}_undoubled,
         {% endfor %}
     from differences
-    where unknown_spelling is not null and context != 'code'
+    where
+        unknown_spelling is not null
+        and context not in ('code', 'link')
+        -- A word of an English sentence, and not a part of an address or a name.
+        and regexp_matches(text_before, '(^|[\s("“])$')
+        and regexp_matches(text_after, '^[.,;:!?)"”]*(\s|$)')
+        and {{ neardup.is_in_english() }}
 )
 
 select

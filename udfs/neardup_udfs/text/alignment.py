@@ -13,6 +13,7 @@ from neardup_udfs.text.words import WORD_KINDS, Token, tokenise
 
 # The best alignment takes memory for every two items. Longer lists get a banded one.
 _MAX_CELLS = 200_000_000
+_OPENING_CHARACTERS = 300
 
 Span = tuple[int, int]
 
@@ -33,7 +34,7 @@ class Text(Layout):
             written, depths = self.text[start:end], []
             while nested and nested[-1] < end:
                 depths.append((nested[-1] - start, self.depths[nested.pop()]))
-            is_laid_out = depths or "\t" in written or CODE in self.contexts[start:end]
+            is_laid_out = depths or "\t" in written or CODE in self.contexts[start:end] or self.has_columns(start, end)
             keys.append(f"{written}\0{depths}" if is_laid_out else " ".join(written.split()))
         return keys
 
@@ -42,9 +43,10 @@ class Text(Layout):
         return tokenise(self, 0, len(self.text))
 
     @cached_property
-    def word_stream(self) -> str:
-        """The content's words in one string, in which a phrase can be looked for however it is wrapped."""
-        return f" {' '.join(token.key for token in self.all_tokens if not token.role and token.kind in WORD_KINDS)} "
+    def opening_words(self) -> str:
+        """The first words in one string, in which a title can be looked for however it is wrapped."""
+        tokens = tokenise(self, 0, min(len(self.text), _OPENING_CHARACTERS))
+        return f" {' '.join(token.key for token in tokens if not token.role and token.kind in WORD_KINDS)} "
 
     @cached_property
     def negations(self) -> list[str]:

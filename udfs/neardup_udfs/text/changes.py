@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from neardup_udfs.text import spelling
 from neardup_udfs.text.alignment import Span, Stretch, Text
-from neardup_udfs.text.layout import ROLES
+from neardup_udfs.text.layout import CODE, ROLES
 from neardup_udfs.text.words import WORD_KINDS, Token
 
 _NOTATIONS = {"date": "date spelling", "number": "number spelling", "address": "address spelling"}
 _NOTATIONS |= dict.fromkeys(["raised", "lowered"], "raised spelling")
+_COLUMN_SPACES = 3
 _CELLS = (ROLES.index("cell"), ROLES.index("empty cell"))
 _SPACING_TAG = re.compile(r"</?(?:[bh]r|p|div|li|h\d)\b", re.I)
 
@@ -107,11 +108,20 @@ class _Gap(NamedTuple):
 
 
 def _whitespace(a: _Gap, b: _Gap, *, is_first: bool) -> Iterator[Change]:
-    """Wrapping is no difference. A space against none is, and so are nesting and a line break in code."""
+    """Wrapping is no difference. A space against none is, and so are columns, nesting and a line break in code."""
     if not is_first and all(token.role for token in (*a.left, *b.left)) and a.space != b.space:
         is_code = a.text.fenced[a.token.start] and b.text.fenced[b.token.start]
         if is_code or not ((a.space and b.space) or (a.is_beside_mark and b.is_beside_mark)):
             yield Change("spacing", a.last_space, b.last_space)
+    if not (a.left or b.left) and a.space == b.space == " ":
+        widths = a.token.start - a.start, b.token.start - b.start
+        is_code = a.text.contexts[a.start] == b.text.contexts[b.start] == CODE
+        if (
+            widths[0] != widths[1]
+            and (is_code or max(widths) >= _COLUMN_SPACES)
+            and not (a.is_beside_mark or b.is_beside_mark)
+        ):
+            yield Change("columns", a.last_space, b.last_space)
     if a.depth is not None and b.depth is not None and a.depth != b.depth:
         yield Change("indentation", (a.token.start, a.token.start), (b.token.start, b.token.start))
 

@@ -69,6 +69,8 @@ def _describe(change: Change, a: Text, b: Text, moved: set[tuple[str, ...]] | No
     a_text, b_text = a.text[slice(*change.a_span)], b.text[slice(*change.b_span)]
     is_spacing = change.kind == "spacing"
     is_seen_in_a = len(a_text) <= len(b_text) if is_spacing else bool(a_text) or not b_text
+    if change.kind == "columns":
+        is_seen_in_a = len(a_text) > len(b_text)
     own, (start, end), other = (a, change.a_span, b) if is_seen_in_a else (b, change.b_span, a)
     spans = [(a, change.a_span), (b, change.b_span)]
     sides = [(text, span[0]) for text, span in spans if span[0] < span[1] or change.kind == "indentation"]
@@ -92,8 +94,8 @@ def _describe(change: Change, a: Text, b: Text, moved: set[tuple[str, ...]] | No
         "is_at_end": not (_LETTER.search(own.text, 0, start) and _LETTER.search(own.text, end)),
         "is_moved": is_words and (moved is None or tuple(a_words) in moved or tuple(b_words) in moved),
         "is_in_capitals": any(text.capitals[at] for text, at in sides),
-        "is_in_both": change.kind == "running line" and f" {' '.join(a_words + b_words)} " in other.word_stream,
-        "other_has_kind": other.has(*roles),
+        "is_in_both": change.kind == "running line" and f" {' '.join(a_words + b_words)} " in other.opening_words,
+        "other_has_kind": other.has_columns() if change.kind == "columns" else other.has(*roles),
         "a_figures": _figures_lacking(change.a_tokens, change.b_tokens),
         "b_figures": _figures_lacking(change.b_tokens, change.a_tokens),
         "a_negations": len(spelling.negations(a_text)),

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neardup_udfs.text import pages, spelling
+from neardup_udfs.text import lists, pages, spelling
 from neardup_udfs.text.pages import Line
 
 # fmt: off
@@ -27,7 +27,10 @@ _FENCE = re.compile(r"(?:> ?)*(`{3,}|~{3,})(?: ?[\w+#.-]*| ?\{[^{}]*\})")
 _RULER = re.compile(r"([=\-~^*#_])(?: ?\1){2,}|[|+]?(?: *:?[-=]{2,}:? *[|+])+(?: *:?[-=]{2,}:?)?|\|(?: *:?-:? *\|)+")
 _QUOTE = re.compile(r"(?:>(?![=>]|\s?[-.\d$€£¥])(?: |$))+")
 _HEADING = re.compile(r"(#{1,6})[ \t]+[^=]+?(\s+#+|\s*\{#[\w-]+\})?")
-_ITEM = re.compile(r"(?:([-*•▪◦‣●○■])|(\d{1,3})([.)]))[ \t]+(?=\S)")
+_VALUE = re.compile(r"=|: ")
+_SETTING = re.compile(r"[;/*_]|^(?:[A-Z]{2,}|[A-Z][a-z]+[A-Z]\w*) [a-z\d]|^[^A-Z\d]")
+_CODE_LINE = re.compile(r"=|\w\(.*\)$|[;{}]$")
+_COLUMN_GAP = re.compile(r"\S {3,}\S")
 _RUN_IN_HEADING = re.compile(
     r"(?:^|(?<=[.):] ))(?:[A-Z]{3,}(?:[ /&,-]+[A-Z]+){0,6}|[A-Z][a-z]{2,}(?:[ /&,]+[A-Za-z]+){0,4}) ?:",
     re.M,
@@ -43,17 +46,16 @@ _COMMENT = re.compile(r"<!--.{0,5000}?-->", re.S)
 _TARGET = r"((?:[^()\s]|\([^()\s]*\))*)"
 _LABEL = r"((?:[^\[\]]|\[[^\[\]]*\]){0,400})"
 _PICTURE = re.compile(rf"!\[{_LABEL}\]\({_TARGET}(?: \"[^\"]*\")?\)")
-_LINK = re.compile(rf"(?<!!)\[{_LABEL}\]\({_TARGET}(?: \"[^\"]*\")?\)")
+_LINK = re.compile(rf"(?<!!)\[{_LABEL}\]\({_TARGET}(?: \"([^\"]*)\")?\)")
 _DEFINITION = re.compile(r"^ {0,3}(\[([^\[\]\n^]{1,200})\]:\s+<?([^\s<>]*[/.#][^\s<>]*)>?)[ \t\r]*$", re.M)
 _REFERENCE = re.compile(r"\[([^\[\]]{1,400})(\](?:\[([^\[\]]{0,200})\])?)(?![(:])")
 _AUTOLINK = re.compile(r"<(https?://[^\s<>]+)>")
 _ANCHOR = re.compile(r"(<a href=[\"']([^\"'\s<>]+)[\"']>)[^<]*(</a>)", re.I)
 # A tag with attributes may hide or strike its text, and one that is never closed is a placeholder such as `<name>`.
-_TAG = re.compile(
-    r"</?(b|i|u|em|strong|span|code|tt|kbd|p|div|h[1-6]|[uod]l|li|d[td]|pre|blockquote)>|<[bh]r ?/?>", re.I
-)
+_TAG = re.compile(r"</?(b|i|em|strong|span|code|tt|kbd|p|div|h[1-6]|[uod]l|li|d[td]|pre|blockquote)>|<[bh]r ?/?>", re.I)
 _EMPHASIS = re.compile(
-    rf"(?<![\w*/.\\])(\*{{1,3}}|_(?!_)|__(?!\w+__))(?=[^\W_]|[`\"“'‘\[(*_])(?:{_SAME_PARAGRAPH}{{1,400}}?)(?<![\s(/\\])(\1)(?![^\W_]|\*)"
+    r"(?<![*/.\\])(?<![A-Za-z\d_])(\*{2,3}(?=[^\s*/,.)])|(?<!\w)(?:\*|_(?!_)|__(?!\w+__))(?=[^\W_]|[`\"“'‘\[(*_]))"
+    rf"(?:{_SAME_PARAGRAPH}{{1,400}}?)(?<![\s(/\\])(\1)(?![A-Za-z\d*])"
 )
 _ESCAPE = re.compile(r"\\(?=[*_\[\]#<>|`])")
 _SENTENCE_END = re.compile(r"[.!?]\s+|[。！？]\s*|\n\s*\n\s*")
@@ -83,6 +85,7 @@ class Layout:
         if front_matter := _FRONT_MATTER.match(text):
             self._atom(*front_matter.span(), "front matter")
         lines = list(self._lines(front_matter.end() if front_matter else 0))
+        self._opening = lines[0].start if lines else 0
         self._read_lines(lines)
         self._read_inline()
         for start, end, role in pages.furniture(lines):
@@ -91,6 +94,10 @@ class Layout:
     def has(self, *roles: str) -> bool:
         """Whether any character has one of the roles."""
         return any(ROLES.index(role) in self.roles for role in roles)
+
+    def has_columns(self, start: int = 0, end: int | None = None) -> bool:
+        """Whether runs of spaces set anything out in columns."""
+        return bool(_COLUMN_GAP.search(self.text, start, len(self.text) if end is None else end))
 
     def sentence_starts(self) -> list[int]:
         """Where each sentence starts, and last where the text ends."""
@@ -124,7 +131,7 @@ class Layout:
     def _read_lines(self, lines: list[Line]) -> None:
         fence = ""
         indents: list[int] = []
-        numbering: dict[int, tuple[str, int]] = {}
+        items = lists.items(lines)
         for at, line in enumerate(lines):
             opening = _FENCE.fullmatch(line.text)
             is_underline = at and not line.follows_blank and len(lines[at - 1].text) == len(line.text) > 3
@@ -139,34 +146,35 @@ class Layout:
             if fence:
                 self._within(line.start, line.end, "code")
                 self.fenced[line.start : line.end] = b"\1" * len(line.text)
-                self.depths[line.start] = depth
+                # In a Makefile, a tab is not the same as spaces.
+                self.depths[line.start] = -depth if self.text[line.start - 1] == "\t" else depth
             else:
                 before = lines[at - 1].text if at and not line.follows_blank else ""
                 after = lines[at + 1].text if at + 1 < len(lines) and not lines[at + 1].follows_blank else ""
-                if self._read_line(line, before, after, numbering):
+                if self._read_line(line, before, after, items.get(at)):
                     self.depths[line.start] = depth
 
-    def _read_line(self, line: Line, before: str, after: str, numbering: dict[int, tuple[str, int]]) -> bool:
+    def _read_line(self, line: Line, before: str, after: str, item: lists.Item | None) -> bool:
         """Mark a line outside code, given the lines that touch it. Say whether its indentation is structure."""
         start, text = line.start, line.text
         if _RULER.fullmatch(text):
             self._atom(start, line.end, "ruler")
             return False
-        if quote := _QUOTE.match(text):
+        # A lone short line may as well say "greater than".
+        quote = _QUOTE.match(text)
+        if quote and (">" in (before[:1], after[:1]) or (not before and len(text.split()) > 3)):
             self._mark(start, start + quote.end(), "quote mark")
             start, text = start + quote.end(), text[quote.end() :]
-        if item := _ITEM.match(text):
-            self._mark(start, start + item.end(), "bullet")
-            if item[2]:
-                # Markdown counts on by itself where every item has the same number.
-                written, value = numbering.get(line.indent, ("", 0))
-                numbering[line.indent] = item[2], value + 1 if item[2] == written == "1" else int(item[2])
-                self._atom(start, start + item.end(2), "list number", str(numbering[line.indent][1]))
+        if item:
+            self._mark(item.start, item.end, "bullet")
+            if item.number is not None:
+                self._atom(item.start, item.end - 1, "list number", str(item.number))
             return True
-        if line.follows_blank and not line.indent:
-            numbering.clear()
         heading = _HEADING.fullmatch(text)
-        if heading and not before.startswith("#!") and (not (before or after) or text.lstrip("# \t")[:1].isupper()):
+        # Past the first line, a single # may as well switch a setting off.
+        if heading and (
+            len(heading[1]) > 1 or start == self._opening or not (before or after or _SETTING.search(text[2:]))
+        ):
             self._heading(start, line.end)
             self._atom(start, start + heading.end(1), "heading mark")
             if heading[2]:
@@ -176,10 +184,11 @@ class Layout:
             return False
         is_short = len(text.split(None, _PROSE_WORDS)) < _PROSE_WORDS
         stands_alone = before[-1:] in ".!?" and (not after or after[0].isupper() or _RULER.fullmatch(after))
-        if len(text) < 80 and stands_alone and text[0].isupper() and text[-1] not in ".,;!" and "=" not in text:
+        if len(text) < 80 and stands_alone and text[0].isupper() and text[-1] not in ".,;!" and not _VALUE.search(text):
             self._heading(start, line.end)
             return False
-        return is_short and (len(before.split(None, _PROSE_WORDS)) < _PROSE_WORDS or before.endswith(":"))
+        is_wrapped = len(before.split(None, _PROSE_WORDS)) >= _PROSE_WORDS and not before.endswith(":")
+        return is_short and (not is_wrapped or bool(_CODE_LINE.search(text)))
 
     def _read_cells(self, line: Line, before: str, after: str) -> bool:
         text, start, end = self.text, line.start, line.end
@@ -225,7 +234,7 @@ class Layout:
         self._read_links()
         for found in self._free(_TAG, "<"):
             if not found[1] or f"</{found[1]}>" in self.text:
-                self._atom(*found.span(), "tag")
+                self._atom(*found.span(), "emphasis" if found[1] in ("b", "i", "em", "strong") else "tag")
         for found in self._free(_ESCAPE, "\\"):
             self._atom(*found.span(), "escape")
         if "*" in self.text or "_" in self.text:
@@ -242,7 +251,9 @@ class Layout:
     def _read_links(self) -> None:
         for found in self._free(_LINK, "]("):
             self._link(found.start(), found.end(1), found.end())
-            if found[2].removeprefix("mailto:") != found[1]:
+            if found[3]:
+                self._mark(*found.span(3), "content")
+            if found[3] or found[2].removeprefix("mailto:") != found[1]:
                 self._atom(*found.span(2), "link target", spelling.address(found[2]))
             else:
                 self._atom(found.end(1), found.end(), "link mark")

@@ -27,6 +27,7 @@ _MENU_WORDS = r"(?:home|about(?: us)?|contact(?: us)?|docs|documentation|blog|he
 _MENU_WORDS += r"previous|index|contents|privacy(?: policy)?|terms(?: of (?:use|service))?|sitemap|support)"
 _MENU_WORD = re.compile(_MENU_WORDS, re.I)
 _MENU_LINE = re.compile(rf"(?:{_MENU_WORDS}\s+){{2,}}{_MENU_WORDS}|skip to (?:main )?content|back to top", re.I)
+_BREADCRUMBS = re.compile(r"(?:home|docs|documentation) [»›>] ", re.I)
 _MENU_LINES_AT_AN_END = 4
 
 
@@ -68,7 +69,9 @@ def _numbering(lines: Sequence[Line], spans: dict[int, tuple[int, int]], at_brea
     for at, span in spans.items():
         phrase = lines[at].text[slice(*span)]
         value = int(_DIGITS.findall(phrase)[0])
-        if _STATED_COUNT.search(phrase) or (at in at_breaks and value == lines[at].page):
+        # At the end of a sentence, even a stated count may be a reference to a page.
+        is_set_apart = not _PAGE_LINES[2].fullmatch(lines[at].text) or _PAGE_LINES[1].fullmatch(lines[at].text)
+        if (is_set_apart and _STATED_COUNT.search(phrase)) or (at in at_breaks and value == lines[at].page):
             counting.add(at)
         if at in at_breaks or not (at and lines[at - 1].text.endswith(":")):
             shapes[_DIGITS.sub("0", phrase)].append((at, value))
@@ -86,7 +89,8 @@ def _numbering(lines: Sequence[Line], spans: dict[int, tuple[int, int]], at_brea
 def _is_menu(line: str) -> bool:
     items = _MENU_SEPARATOR.split(line)
     is_listed = len(items) > 2 and all(len(item.split()) <= 4 and not re.search(r"[:!|]", item) for item in items)
-    return bool(_MENU_LINE.fullmatch(line)) or (is_listed and any(map(_MENU_WORD.fullmatch, items)))
+    is_known = _BREADCRUMBS.match(line) or sum(bool(_MENU_WORD.fullmatch(item)) for item in items) > 1
+    return bool(_MENU_LINE.fullmatch(line) or (is_listed and is_known))
 
 
 def furniture(lines: Sequence[Line]) -> Iterator[Furniture]:
