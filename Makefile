@@ -31,7 +31,7 @@ setup: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,ray]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,pgvector,qdrant,ray]'
 	touch $@
 
 # Pins what is installed now. A build tag such as +cpu is dropped, so that the pin suits any platform.

@@ -50,6 +50,15 @@ def _dispatch(options: argparse.Namespace, argv: Sequence[str]) -> int:
             from neardup.explain import explain
 
             print(explain(workspace, options.id, options.other_id, as_json=options.json))
+        case "changes":
+            from neardup.feed import write_changes
+
+            run_id = write_changes(workspace, options.since, sys.stdout)
+            print(f"These are the changes up to run {run_id}. Next time, pass --since {run_id}.", file=sys.stderr)
+        case "sync":
+            from neardup.syncing import sync
+
+            print(sync(workspace, options.url, options.table, model=options.model, take_over=options.take_over))
         case "report":
             from neardup import running
 

@@ -45,7 +45,7 @@ def model(dbt: Any, session: Any) -> Any:
     }
     exports = {"dropped": dbt.ref("neardup", "dropped"), "changes": dbt.ref("neardup", "changes")}
     keepers = dbt.ref("neardup", "keepers").order("run_id, level desc, item_id")
-    feed = dbt.ref("neardup", "change_feed").order("level desc, item_id, first_cursor")
+    feed = dbt.ref("neardup", "change_feed").order("change = 'remove', level desc, item_id, first_cursor")
     state = {
         "runs": dbt.ref("neardup", "runs").filter(f"run_id = {run_id}"),
         "merge_log": dbt.ref("neardup", "merge_log").filter(f"run_id = {run_id}"),

@@ -48,6 +48,11 @@ class History:
         lines = self.files("runs")[-1].read_bytes().splitlines()
         return dict(json.loads(lines[-1])) if lines else {}
 
+    def identity(self) -> str:
+        """Tells this history, and copies of it, from any other: a hash of its first run."""
+        with self.files("runs")[0].open("rb") as file:
+            return hashlib.sha256(file.readline().rstrip()).hexdigest()[:16]
+
     def verify(self) -> None:
         """Refuse a ledger that is not as it was published."""
         for part in chain.from_iterable(self.parts.values()):

@@ -1,0 +1,85 @@
+"""What `sync` needs of a vector store, and opening one by its URL."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, NamedTuple, Protocol
+from urllib.parse import parse_qs, urlsplit
+
+from neardup_udfs.errors import InputError
+
+CURSORS = "neardup_cursors"
+# Each scheme's module, which is also the name of its extra.
+_MODULES = {"postgresql": "pgvector", "postgres": "pgvector", "qdrant": "qdrant", "qdrant+https": "qdrant"}
+
+
+class Mark(NamedTuple):
+    """Which history wrote a row, and a hash of all that it wrote. A row that neardup did not write has neither."""
+
+    owner: str | None
+    content: str | None
+
+
+@dataclass(frozen=True)
+class Row:
+    """A kept chunk as a store holds it."""
+
+    chunk_id: str
+    doc_id: str
+    text: str
+    metadata: dict[str, Any]
+    vector: list[float] | None
+    mark: Mark
+
+
+class Store(Protocol):
+    """One table or collection. Each write lasts once it returns, and can be repeated."""
+
+    def key(self, chunk_id: str) -> str:
+        """The store's id for a chunk."""
+
+    def marks(self) -> dict[str, Mark]:
+        """Every row's mark, by its key."""
+
+    def prepare(self, dimensions: int) -> None:
+        """Create the table, or refuse one that cannot take such vectors."""
+
+    def upsert(self, rows: list[Row]) -> None:
+        """Add or replace rows."""
+
+    def delete(self, keys: list[str]) -> None:
+        """Remove rows."""
+
+    def cursor(self, owner: str) -> int:
+        """The run of a history that was last applied in full, or 0."""
+
+    def save_cursor(self, owner: str, run_id: int) -> None:
+        """Note that a run has been applied in full."""
+
+
+def wrong_dimensions(name: str, theirs: int, ours: int) -> InputError:
+    """The error for a table that was made for another model."""
+    return InputError(
+        f"{name} holds vectors of length {theirs}, and these have length {ours}. Nothing was changed. "
+        "Name another with --table, or embed with its model by --model."
+    )
+
+
+def open_store(url: str, table: str) -> AbstractContextManager[Store]:
+    """Connect. No message repeats the URL, which could hold a secret."""
+    try:
+        parts = urlsplit(url)
+        module = _MODULES[parts.scheme]
+    except (ValueError, KeyError):
+        raise InputError(
+            "The store's URL must be postgresql://USER@HOST:PORT/DATABASE, qdrant://HOST:PORT, "
+            "qdrant+https://HOST:PORT or qdrant:///FOLDER."
+        ) from None
+    if parts.password is not None or any("password" in name or "key" in name.split("_") for name in parse_qs(parts.query)):
+        raise InputError("Leave the password out of the URL, where other users can see it. Set PGPASSWORD or QDRANT_API_KEY.")
+    try:
+        connect = import_module(f"neardup.syncing.{module}").connect
+    except ImportError:
+        raise InputError(f"This store needs an extra: pip install 'neardup[{module}]'.") from None
+    opened: AbstractContextManager[Store] = connect(url, table)
+    return opened
