@@ -1,6 +1,12 @@
-{# A setting's value: the var `neardup_<name>`, else its default. Models read the `settings` table instead. #}
+{# The settings that the var `neardup_by_target` gives this target. #}
+{% macro target_settings() %}
+    {{ return(var('neardup_by_target', {}).get(target.name) or {}) }}
+{% endmacro %}
+
+
+{# A setting's value: this target's, else the var `neardup_<name>`, else its default. Models read `settings` instead. #}
 {% macro setting(name) %}
-    {{ return(var('neardup_' ~ name, var('neardup_defaults')[name])) }}
+    {{ return(neardup.target_settings().get(name, var('neardup_' ~ name, var('neardup_defaults')[name]))) }}
 {% endmacro %}
 
 
@@ -13,11 +19,12 @@
 
 {# What Python needs to start a build: every setting, unchecked, and which of them the user gave. #}
 {% macro request() %}
-    {% set values, given = {}, [] %}
-    {% for name, default in var('neardup_defaults').items() %}
-        {% do values.update({name: neardup.setting(name)}) %}
-        {% if var('neardup_' ~ name, none) not in (none, '') %}{% do given.append(name) %}{% endif %}
+    {% set values, given = dict(var('neardup_defaults')), {} %}
+    {% for name in values if var.has_var('neardup_' ~ name) %}
+        {% do given.update({name: var('neardup_' ~ name)}) %}
     {% endfor %}
+    {% do given.update(neardup.target_settings()) %}
+    {% do values.update(given) %}
     {% do values.update({'workspace': neardup.workspace()}) %}
     {{ return({'version': '0.1.0', 'target': var('neardup_target', target.name), 'given': given, 'settings': values}) }}
 {% endmacro %}
@@ -27,6 +34,16 @@
 {% macro named_node(name) %}
     {% set own = ['neardup_labels', 'neardup_overrides', 'neardup_bands', 'neardup_labelling_rule'] %}
     {{ return(ref('neardup' if name in own else project_name, name)) }}
+{% endmacro %}
+
+
+{# What the setting `relation` names: a model, a source as in `source('crm', 'articles')`, or else a table in SQL. #}
+{% macro input_relation(relation) %}
+    {% set named = modules.re.fullmatch("source[(] *['\"](.+?)['\"] *, *['\"](.+?)['\"] *[)]", relation) %}
+    {% if named %}
+        {{ return(source(named[1], named[2])) }}
+    {% endif %}
+    {{ return(neardup.named_node(relation) if neardup.is_node_name(relation) else relation) }}
 {% endmacro %}
 
 

@@ -37,7 +37,7 @@
     {% set copies = {} %}
     {% set relation = neardup.setting('relation') %}
     {% if relation %}
-        {% do copies.update({'relation': neardup.named_node(relation) if neardup.is_node_name(relation) else relation}) %}
+        {% do copies.update({'relation': neardup.input_relation(relation)}) %}
     {% endif %}
     {% for name in neardup.setting_list('labels') + neardup.setting_list('overrides') if neardup.is_node_name(name) %}
         {% do copies.update({name: neardup.named_node(name)}) %}

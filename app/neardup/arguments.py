@@ -109,13 +109,19 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
     )
     changes = command("changes", "print the net changes since a run, as JSON Lines", "neardup changes --since 12")
     changes.add_argument(
-        "--since", type=int, default=0, metavar="RUN_ID", help="the last run that you loaded (default: print everything)"
+        "--since",
+        type=int,
+        default=0,
+        metavar="RUN_ID",
+        help="the last run that you loaded (default: print everything)",
     )
 
     sync = command("sync", "make pgvector or Qdrant hold the kept chunks", "neardup sync postgresql://me@localhost/kb")
     sync.add_argument("url", metavar="STORE_URL", help="postgresql://USER@HOST/DB, qdrant://HOST:PORT or qdrant:///DIR")
     sync.add_argument("--table", default="neardup_chunks", help="the table or collection (default: %(default)s)")
-    sync.add_argument("--model", metavar="NAME", help="embed with this model (default: the input's vectors, or the run's)")
+    sync.add_argument(
+        "--model", metavar="NAME", help="embed with this model (default: the input's vectors, or the run's)"
+    )
     sync.add_argument("--take-over", action="store_true", help="replace the rows that another workspace wrote")
 
     command("report", "write report.html and docs.html again", "neardup report -w out")

@@ -232,6 +232,12 @@ models:
       - name: row_hash
         data_type: varchar
         description: A hash of the item's rows, to which the order of columns and empty columns make no difference.
+      - name: also_in
+        data_type: varchar[]
+        description: The other documents that the item now stands for. A change to this list alone is no `update`.
+      - name: vector
+        data_type: float[]
+        description: The chunk's vector, if the input gave a usable one.
 
   - name: exports
     description: >

@@ -15,6 +15,15 @@ dropped as (
     select * from {{ ref('neardup', 'dropped') }}
 ),
 
+also_in as (
+    select
+        level,
+        kept_id,
+        list(doc_id order by doc_id) as doc_ids
+    from {{ ref('neardup', 'also_in') }}
+    group by level, kept_id
+),
+
 current_run as (
     select * from {{ ref('neardup', 'current_run') }}
 ),
@@ -79,6 +88,14 @@ hashed as (
     from kept_rows
 ),
 
+own_vectors as (
+    select
+        _nd_chunk_id as chunk_id,
+        _nd_embedding as vector
+    from input_rows
+    where {{ neardup.is_usable_vector('_nd_embedding') }}
+),
+
 -- Before its first entry, an item was not kept.
 entries as (
     select level, item_id, run_id, row_hash from row_log
@@ -107,7 +124,11 @@ select
     spans.item_id,
     case when spans.row_hash is null then 'add' when hashed.row_hash is null then 'remove' else 'update' end as change,
     hashed.row,
-    hashed.row_hash
+    hashed.row_hash,
+    if(hashed.row is null, null, coalesce(also_in.doc_ids, [])) as also_in,
+    own_vectors.vector
 from spans
 left join hashed on spans.level = hashed.level and spans.item_id = hashed.item_id
+left join also_in on hashed.level = also_in.level and hashed.item_id = also_in.kept_id
+left join own_vectors on hashed.item_id = own_vectors.chunk_id and hashed.level = 'chunk'
 where spans.row_hash is distinct from hashed.row_hash

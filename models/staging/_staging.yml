@@ -40,7 +40,8 @@ models:
           More input, whose documents outrank all others, are never dropped and are left out of the exported files. Use
           it to remove what another corpus already has.
       - name: relation
-        description: A dbt model or seed, or a table's qualified name, to read in place of `input`.
+        description: >
+          A dbt model, a seed, `source('crm', 'pages')` or a table's qualified name, to read in place of `input`.
       - name: id_column
         description: The input column that identifies a whole document. If empty, it is found by its name.
       - name: text_column

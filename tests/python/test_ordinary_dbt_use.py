@@ -8,7 +8,7 @@ from neardup.dbt_session import DbtSession
 from neardup.running import errors_of
 from neardup_udfs import publishing
 from neardup_udfs.workspace import Workspace
-from pipeline import CHECKOUT
+from pipeline import CHECKOUT, Built
 from writing import LEAVE, NOTICE, RUNBOOK, prose
 
 
@@ -23,13 +23,21 @@ def published(built):
 
 
 def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(neardup):
-    built = neardup.run(rows(a=RUNBOOK, b=RUNBOOK, c=NOTICE), "--quick")
+    settings = {"input": [str(neardup.write(rows(a=RUNBOOK, b=RUNBOOK, c=NOTICE)))], "quick": True}
+
+    def errors(*arguments, **more):
+        return errors_of(DbtSession(Workspace(neardup.root), project.home(), settings | more).invoke(*arguments))
+
+    assert errors("seed") == errors("run", "--exclude", "gate+") == errors("run", "--select", "item_fates+") == {}
+    built = Built(neardup.root)
     good = published(built)
+    assert (built.kept(), built.column("select file from exports where file like 'changes%'")) == (
+        {"a", "c"},
+        ["changes.jsonl"],
+    )
 
     def refusal(*arguments, **more):
-        settings = {"input": [str(neardup.folder / "corpus.jsonl")], "quick": True} | more
-        session = DbtSession(Workspace(neardup.root), project.home(), settings)
-        [message] = errors_of(session.invoke(*arguments)).values()
+        [message] = errors(*arguments, **more).values()
         assert published(built) == good
         return message
 

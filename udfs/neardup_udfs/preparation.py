@@ -178,7 +178,7 @@ def stage(request: dict[str, Any]) -> dict[str, Any]:
     workspace.claim(request["target"], is_demo=is_demo)
     stored = publishing.open_history(workspace, is_demo=is_demo)
     earlier = stored.last_run().get("settings", {})
-    raw |= {name: earlier[name] for name in REMEMBERED if earlier.get(name) and name not in request["given"]}
+    raw |= {name: earlier[name] for name in REMEMBERED if earlier.get(name) and not request["given"].get(name)}
     values = settings.validate(raw)
     stored.verify_answers(may_shrink=values["accept_changes"])
     _check_named_files(values)

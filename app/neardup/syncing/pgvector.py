@@ -32,7 +32,9 @@ _UPSERT = """
     where stored.neardup_owner is not null
 """
 _CREATE_CURSORS = "create table {cursors} (name text, owner text, run_id integer not null, primary key (name, owner))"
-_SAVE_CURSOR = "insert into {cursors} values (%s, %s, %s) on conflict (name, owner) do update set run_id = excluded.run_id"
+_SAVE_CURSOR = (
+    "insert into {cursors} values (%s, %s, %s) on conflict (name, owner) do update set run_id = excluded.run_id"
+)
 _DESCRIBE = "select attname, atttypmod from pg_attribute where attrelid = to_regclass(%s) and attnum > 0"
 
 
@@ -119,7 +121,9 @@ def connect(url: str, name: str) -> Iterator[Table]:
     try:
         options: dict[str, Any] = conninfo_to_dict(url)
     except psycopg.Error:
-        raise InputError("The URL is not one that PostgreSQL reads. Write postgresql://USER@HOST:PORT/DATABASE.") from None
+        raise InputError(
+            "The URL is not one that PostgreSQL reads. Write postgresql://USER@HOST:PORT/DATABASE."
+        ) from None
     options.setdefault("connect_timeout", os.environ.get("PGCONNECT_TIMEOUT", 15))
     try:
         connection = psycopg.connect(autocommit=True, client_encoding="utf8", **options)

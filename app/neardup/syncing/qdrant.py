@@ -39,7 +39,9 @@ class Collection:
 
     def prepare(self, dimensions: int) -> None:
         if not self._exists:
-            self._client.create_collection(self._name, models.VectorParams(size=dimensions, distance=models.Distance.COSINE))
+            self._client.create_collection(
+                self._name, models.VectorParams(size=dimensions, distance=models.Distance.COSINE)
+            )
         vectors = self._client.get_collection(self._name).config.params.vectors
         if not isinstance(vectors, models.VectorParams):
             raise InputError(
@@ -74,7 +76,9 @@ class Collection:
         if not self._client.collection_exists(CURSORS):
             self._client.create_collection(CURSORS, vectors_config={})
         payload = {"name": self._name, "owner": owner, "run_id": run_id}
-        self._client.upsert(CURSORS, [models.PointStruct(id=self.key(f"{self._name} {owner}"), vector={}, payload=payload)])
+        self._client.upsert(
+            CURSORS, [models.PointStruct(id=self.key(f"{self._name} {owner}"), vector={}, payload=payload)]
+        )
 
 
 def _location(url: str) -> dict[str, Any]:

@@ -98,8 +98,8 @@ def _refuse_others_rows(wanted: dict[str, Mark], found: dict[str, Mark], own: se
     if taken := sorted(wanted.keys() & (found.keys() - own)):
         is_neardups = all(found[key].owner for key in taken)
         raise InputError(
-            f"The store has rows that this workspace did not write, under the ids of {len(taken):,} of its chunks, such "
-            f"as {taken[0]!r}. Nothing was changed. Name another table with --table"
+            f"The store has rows that this workspace did not write, under the ids of {len(taken):,} of its chunks, "
+            f"such as {taken[0]!r}. Nothing was changed. Name another table with --table"
             + (", or add --take-over if this workspace replaces the one that wrote them." if is_neardups else ".")
         )
 
@@ -123,7 +123,9 @@ def _reconcile(feed: Feed, store: Store, vectors: _Vectors, *, take_over: bool) 
     outdated = {key for key, mark in wanted.items() if found.get(key) != mark}
     if outdated:
         store.prepare(vectors.dimensions)
-        chunks = (chunk for chunk in _chunks(feed, "row", "also_in", "vector") if store.key(chunk["item_id"]) in outdated)
+        chunks = (
+            chunk for chunk in _chunks(feed, "row", "also_in", "vector") if store.key(chunk["item_id"]) in outdated
+        )
         with Progress("Syncing", len(outdated), "rows") as progress:
             for batch in chunked_iter((chunk | {"row": parsed(chunk["row"])} for chunk in chunks), BATCH_ROWS):
                 pairs = zip(batch, vectors.of(batch), strict=True)
@@ -139,5 +141,9 @@ def _reconcile(feed: Feed, store: Store, vectors: _Vectors, *, take_over: bool) 
 
 def sync(workspace: Workspace, url: str, table: str, *, model: str | None = None, take_over: bool = False) -> Outcome:
     """Make a table or collection hold the kept chunks of the last good run."""
-    with open_feed(workspace) as feed, open_store(url, table) as store, closing(_Vectors(workspace, feed, model)) as vectors:
+    with (
+        open_feed(workspace) as feed,
+        open_store(url, table) as store,
+        closing(_Vectors(workspace, feed, model)) as vectors,
+    ):
         return _reconcile(feed, store, vectors, take_over=take_over)

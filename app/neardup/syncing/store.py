@@ -75,8 +75,12 @@ def open_store(url: str, table: str) -> AbstractContextManager[Store]:
             "The store's URL must be postgresql://USER@HOST:PORT/DATABASE, qdrant://HOST:PORT, "
             "qdrant+https://HOST:PORT or qdrant:///FOLDER."
         ) from None
-    if parts.password is not None or any("password" in name or "key" in name.split("_") for name in parse_qs(parts.query)):
-        raise InputError("Leave the password out of the URL, where other users can see it. Set PGPASSWORD or QDRANT_API_KEY.")
+    if parts.password is not None or any(
+        "password" in name or "key" in name.split("_") for name in parse_qs(parts.query)
+    ):
+        raise InputError(
+            "Leave the password out of the URL, where other users can see it. Set PGPASSWORD or QDRANT_API_KEY."
+        )
     try:
         connect = import_module(f"neardup.syncing.{module}").connect
     except ImportError:
