@@ -16,7 +16,7 @@ from uuid import uuid4
 from boltons.fileutils import atomic_save
 from dbt.cli.main import dbtRunner, dbtRunnerResult
 
-from neardup import dbt_shortcuts, project
+from neardup import project
 from neardup_udfs import dbt_internals, runtime
 from neardup_udfs.errors import InputError
 from neardup_udfs.user_cache import user_cache
@@ -95,7 +95,7 @@ class DbtSession:
         options = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder), "--vars", variables]
         options += ["--target-path", str(self.target), "--log-path", str(self.workspace.cache / "logs")]
         options += ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-version-check"]
-        with self._environment(), dbt_shortcuts.taken():
+        with self._environment(), dbt_internals.shortcuts():
             return dbtRunner(manifest=manifest, callbacks=[_StepProgress()]).invoke([*arguments, *options])
 
     def _remember(self, name: str, content: bytes) -> None:

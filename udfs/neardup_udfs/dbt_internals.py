@@ -1,12 +1,39 @@
-"""Every use of a part of dbt that its makers do not promise to keep. tests/python/test_dbt_internals.py pins each."""
+"""Every use of a part of dbt that its makers do not promise to keep: tests/python/test_dbt_internals.py pins each.
 
+Most are shortcuts, which spare dbt work that it would repeat in every build, and change no result.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
+from types import CodeType
 from typing import Any
+from unittest.mock import patch
 
+from boltons.fileutils import atomic_save
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.artifacts.resources import FileHash
 from dbt.contracts.graph.manifest import Manifest
 from dbt.flags import get_flags
-from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
+from dbt.parser.manifest import ManifestLoader, extended_mashumaro_encoder, extended_mashumuro_decoder
+from dbt_common.clients.jinja import MacroFuzzEnvironment
+from dbt_common.dataclass_schema import dbtClassMixin
+from dbt_common.events.base_types import BaseEvent, EventLevel
+from dbt_common.events.event_manager import EventManager
+from jinja2 import FileSystemBytecodeCache
+
+from neardup_udfs.user_cache import user_cache
+
+_LIBRARIES = ("dbt-core", "dbt-common", "dbt-adapters", "dbt-duckdb", "jinja2", "mashumaro")
+_compile = MacroFuzzEnvironment.compile
+_json_schema = dbtClassMixin.json_schema.__wrapped__
+_fill_event, _event_field, _fire_event = BaseEvent.__init__, BaseEvent.__getattr__, EventManager.fire_event
+_is_partial_parsable = ManifestLoader.is_partial_parsable
+_templates: dict[str, CodeType] = {}
 
 
 def is_compiling() -> bool:
@@ -37,3 +64,104 @@ def write_with_front_page(manifest: Any, block: str, path: Path) -> None:
     """Write manifest.json, with a doc block as the front page of the docs."""
     manifest.docs["doc.dbt.__overview__"].block_contents = manifest.docs[block].block_contents
     manifest.write(str(path))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+@cache
+def _folder() -> Path:
+    folder = user_cache() / "dbt" / _digest(*map(version, _LIBRARIES))
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _compile_once(environment: MacroFuzzEnvironment, source: str) -> CodeType:
+    """dbt compiles every template from its text each time, since Jinja caches only those that a loader reads."""
+    key = _digest(type(environment).__name__, environment.undefined.__qualname__, source)
+    if key not in _templates:
+        stored, code = FileSystemBytecodeCache(str(_folder())), None
+        with suppress(OSError, EOFError, ValueError):
+            bucket = stored.get_bucket(environment, key, None, source)
+            if bucket.code is None:
+                bucket.code = code = _compile(environment, source)
+                stored.set_bucket(bucket)
+            code = bucket.code
+        _templates[key] = code or _compile(environment, source)
+    return _templates[key]
+
+
+@cache
+def _stored_json_schema(cls: type) -> Any:
+    """dbt derives the schemas that validate a project from its own classes."""
+    path = _folder() / f"{cls.__module__}.{cls.__qualname__}.json"
+    with suppress(OSError, ValueError):
+        return json.loads(path.read_bytes())
+    schema = _json_schema(cls)
+    with suppress(OSError, TypeError), atomic_save(str(path)) as file:
+        file.write(json.dumps(schema).encode())
+    return schema
+
+
+def _note_event(event: BaseEvent, *args: Any, **kwargs: Any) -> None:
+    """An event's message is made only when something reads it."""
+    vars(event)["_unread"] = args, kwargs
+
+
+def _read_event(event: BaseEvent, name: str) -> Any:
+    if unread := vars(event).pop("_unread", None):
+        _fill_event(event, *unread[0], **unread[1])
+    return _event_field(event, name)
+
+
+def _fire_unless_debug(manager: EventManager, event: BaseEvent, level: EventLevel | None = None, **more: Any) -> None:
+    """neardup's log starts at `info`, and nine events in ten are below it."""
+    if (level or event.level_tag()) != EventLevel.DEBUG or more.get("force_warn_or_error_handling"):
+        _fire_event(manager, event, level, **more)
+
+
+def _adopt_earlier_parse(loader: ManifestLoader, earlier: Manifest) -> Any:
+    """Let partial parsing start from a parse for another workspace, copy of the project or set of vars.
+
+    Files that read a var are marked as edited, so dbt parses them again, with all that calls their macros.
+    """
+    project, now, then = loader.root_project, loader.manifest.state_check, earlier.state_check
+    then.profile_hash = now.profile_hash
+    for node in earlier.nodes.values():
+        if node.resource_type == "seed":
+            node.root_path = project.project_root
+    for file in earlier.files.values():
+        # dbt forgets the description of a data test that it parses again, unless the description looks new.
+        if getattr(file, "dfy", {}).pop("data_tests", None):
+            file.checksum = FileHash.from_contents("")
+    if then.vars_hash != now.vars_hash:
+        own = [file for file in earlier.files.values() if file.project_name == project.project_name]
+        paths = [(file, Path(project.project_root, file.path.original_file_path)) for file in own]
+        readers = [(file, path) for file, path in paths if path.is_file() and b"var(" in path.read_bytes()]
+        # dbt compares a YAML file's entries and not its checksum.
+        if all(path.suffix == ".sql" for _, path in readers):
+            then.vars_hash = now.vars_hash
+            for file, _ in readers:
+                file.checksum = FileHash.from_contents("")
+    return _is_partial_parsable(loader, earlier)
+
+
+SHORTCUTS: list[tuple[type, str, Callable[..., Any] | classmethod]] = [
+    (MacroFuzzEnvironment, "compile", _compile_once),
+    (dbtClassMixin, "json_schema", classmethod(_stored_json_schema)),
+    (BaseEvent, "__init__", _note_event),
+    (BaseEvent, "__getattr__", _read_event),
+    (EventManager, "fire_event", _fire_unless_debug),
+    (ManifestLoader, "is_partial_parsable", _adopt_earlier_parse),
+]
+
+
+@contextmanager
+def shortcuts() -> Iterator[None]:
+    """Take the shortcuts for one invocation, and leave dbt as it was."""
+    with ExitStack() as stack:
+        for owner, name, replacement in SHORTCUTS:
+            stack.enter_context(patch.object(owner, name, replacement))
+        yield
