@@ -111,7 +111,9 @@
 
 {# The words of a title in which case may make a symbol, as in CO and mW. Null where it has only one case. #}
 {% macro title_symbols(title) -%}
-    if({{ title }} in (lower({{ title }}), upper({{ title }})), null, regexp_extract_all({{ title }}, '\b\p{L}\p{Lu}\b'))
+    if({{ title }} in (lower({{ title }}), upper({{ title }})), null, [
+        word for word in regexp_extract_all({{ title }}, '\b\p{L}\p{Lu}\b') if word not in ('II', 'IV', 'VI')
+    ])
 {%- endmacro %}
 
 

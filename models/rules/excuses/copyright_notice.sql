@@ -29,5 +29,5 @@ from notices
 where
     regexp_full_match(names, '(\s*(\p{Lu}[\p{L}''’-]*|of|and|the|for|de|[&+,.;:/()-]))*\s*')
     and not regexp_matches(names, '\p{Ll}{2}\.\s+\p{Lu}\p{Ll}{3}|\n\s*\n')
-    and not regexp_matches(names, '\p{Lu}{6}|(?i:\b(cc|gpl|licen[cs]ed?|under|proprietary|use|copying)\b)')
+    and not regexp_matches(names, '\p{Lu}{8}|(?i:\b(cc|gpl|licen[cs]ed?|under|proprietary|use|copying)\b)')
     and not {{ neardup.states_a_status('names') }}

@@ -36,7 +36,7 @@ where
         -- Without a mark, brackets are raised text only around a charge, a genotype or a label, and on one side.
         or (
             contains(a_text, '(') != contains(b_text, '(')
-            and regexp_matches(in_place, '\p{L}\d*\((-?\d*[-+]?|\w*(\d|\p{Lu}{2})\w*)\)|\([-+]/[-+]\)')
+            and regexp_matches(in_place, '\p{L}\d*\((-?[\d.]*[-+]?|\w*(\d|\p{Lu}{2}|\p{L}{4})\w*)\)|\([-+]/[-+]\)')
         )
     )
     and (

@@ -21,7 +21,6 @@ slips as (
         -- A word of an English sentence, and not a part of an address or a name.
         and regexp_matches(text_before, '(^|[\s("“])$')
         and regexp_matches(text_after, '^[.,;:!?)"”]*(\s|$)')
-        and {{ neardup.is_in_english() }}
 )
 
 select
@@ -35,6 +34,7 @@ where
     and (
         (
             regexp_full_match(slips.a_text || ',' || slips.b_text, '[a-z]{5,},[a-z]{5,}')
+            and {{ neardup.is_in_english() }}
             and slips.a_text[1] = slips.b_text[1]
             and slips.a_text[-1] = slips.b_text[-1]
             and (list_sort(slips.a_letters) = list_sort(slips.b_letters) or slips.a_undoubled = slips.b_undoubled)

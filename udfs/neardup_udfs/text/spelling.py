@@ -105,7 +105,9 @@ def unknown_spelling(a: str, b: str) -> str | None:
     """Of two spellings that differ by one keystroke or only in their word breaks, the one that is not English."""
     if len(a) + len(b) > _LONGEST_SPELLINGS or not _BREAKS.sub("", a + b).isalpha():
         return None
-    if OSA.distance(a, b) != 1 and _BREAKS.sub("", a) != _BREAKS.sub("", b):
-        return None
-    unknown = [each for each in (a, b) if not _dictionary().issuperset(_BREAKS.split(each.lower()))]
+    joined, parted = sorted((a, b), key=len)
+    if joined == _BREAKS.sub("", parted) != parted:
+        has_a_word = any(len(part) > 2 and part.lower() in _dictionary() for part in _BREAKS.split(parted))
+        return joined if has_a_word and joined.lower() not in _dictionary() else None
+    unknown = [word for word in (a, b) if word.lower() not in _dictionary()] if OSA.distance(a, b) == 1 else []
     return unknown[0] if len(unknown) == 1 else None
