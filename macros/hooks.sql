@@ -67,7 +67,7 @@
     {% set builds = neardup.builds_table() %}
     {% if builds %}
         {% set ran = results | map(attribute='node.unique_id') | list %}
-        {% set models, failures, succeeded = {}, [], [] %}
+        {% set failures, succeeded = [], [] %}
         {% for result in results %}
             {% set node = result.node %}
             {% if result.status in ('error', 'fail') %}
@@ -78,24 +78,22 @@
                 }) %}
             {% elif result.status == 'success' %}
                 {% do succeeded.append(node.unique_id) %}
-                {% if node.resource_type == 'model' %}
-                    {% do models.update({node.unique_id: {
-                        'relation': node.relation_name, 'language': node.language | string, 'sql': node.compiled_code,
-                        'parents': node.depends_on.nodes,
-                    }}) %}
-                {% endif %}
             {% endif %}
         {% endfor %}
         {% do run_query('update ' ~ builds ~ ' set is_built = true where node in (select unnest(' ~ succeeded ~ '))') %}
+        {% set built = {
+            'request': request, 'nodes': neardup.compiled_nodes(results),
+            'is_published': 'model.neardup.exports' in succeeded,
+        } %}
+        {% do run_query('select neardup_record(' ~ neardup.literal(tojson(built)) ~ ')') %}
         {% if 'model.neardup.staged_input' in ran or 'model.neardup.gate' in ran or 'model.neardup.exports' in ran %}
             {% set settings = graph.nodes['model.neardup.settings'] %}
             {% set build = {
                 'request': request, 'catalog': settings.database, 'schema': settings.schema,
                 'is_published': 'model.neardup.exports' in succeeded,
-                'is_partial': (invocation_args_dict.get('select') or []) | length > 0,
                 'includes_gate': 'model.neardup.gate' in ran,
                 'skipped': results | selectattr('status', 'eq', 'skipped') | map(attribute='node.name') | list,
-                'failures': failures, 'models': models,
+                'failures': failures,
             } %}
             {% do run_query('select neardup_finish(' ~ neardup.literal(tojson(build)) ~ ')') %}
         {% endif %}

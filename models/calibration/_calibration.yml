@@ -176,7 +176,7 @@ models:
     description: >
       One row for each kind of edit that `small_edit` alone holds. Once a kind's labels meet the tolerance, its pairs
       merge without review.
-    config: {meta: {grain: [edit_kind]}}
+    config: {meta: {grain: [edit_kind], check: frozen}}
     columns:
       - name: edit_kind
         description: '`moved`, `swapped`, `added inside` or `added at an end`.'
@@ -305,7 +305,7 @@ models:
       threshold is the lowest band edge whose false-merge rate is within `merge_tolerance`, whose bound is under
       `merge_ceiling`, and above which every band with pairs is labelled and reaches `min_band_rate`. There is no
       default: without a threshold, no rewrite merges.
-    config: {meta: {grain: [family]}}
+    config: {meta: {grain: [family], check: frozen}}
     columns:
       - name: family
         description: The family, or null for the row that serves all others.

@@ -2,7 +2,7 @@ models:
   - name: text_signatures
     description: >
       One row for each distinct chunk text, with the MinHash signature that the lexical rung searches by.
-    config: {meta: {grain: [text_hash]}}
+    config: {meta: {grain: [text_hash], check: {by: text_hash, finds: {bands: bands}}}}
     columns:
       - &text_hash
         name: text_hash
@@ -17,7 +17,7 @@ models:
     description: >
       One row for each two distinct chunk texts that share an LSH bucket. A shared bucket is only a hint, so each pair
       gets its true Jaccard here.
-    config: {meta: {grain: [a_hash, b_hash]}}
+    config: {meta: {grain: [a_hash, b_hash], check: {pairs: [a_hash, b_hash]}}}
     columns:
       - &a_hash
         name: a_hash
@@ -48,7 +48,7 @@ models:
     description: >
       One row that says whether the screen is on, and fits it to a sample if so. The screen is a cheap stand-in for the
       model, made from its token vectors, that spares a large corpus from embedding texts which resemble no other.
-    config: {meta: {grain: []}}
+    config: {meta: {grain: [], check: frozen}}
     columns:
       - name: is_on
         description: Whether this run uses the screen.
@@ -86,7 +86,7 @@ models:
     description: >
       One row for each screened text, with its neighbours at `screen_cutoff` or more. They decide which texts are
       embedded.
-    config: {meta: {grain: [text_hash]}}
+    config: {meta: {grain: [text_hash], check: {by: text_hash, without: [neighbours], finds: {neighbours: vector_key}}}}
     columns:
       - *text_hash
       - *vector_key
@@ -131,7 +131,7 @@ models:
     description: >
       One row with the lowest cosine that the search reports. Some models give unrelated texts a high score, so the
       floor is raised above what random pairs of this corpus reach.
-    config: {meta: {grain: []}}
+    config: {meta: {grain: [], check: frozen}}
     columns:
       - name: random_mean
         description: The mean cosine of sampled pairs that share next to no wording.
@@ -165,7 +165,7 @@ models:
     description: >
       One row for each embedded text, with its nearest texts above the floor. This is the semantic search. Lists are
       cached, and are longer than `neighbours` so that later runs can add texts without searching for all again.
-    config: {meta: {grain: [text_hash]}}
+    config: {meta: {grain: [text_hash], check: {by: text_hash, without: [neighbours], finds: {neighbours: vector_key}}}}
     columns:
       - *text_hash
       - *text_vectors_vector_key
@@ -176,7 +176,7 @@ models:
     description: >
       One row for each two distinct texts of which one is among the other's nearest. The cut to `neighbours` is made
       here, over old and new lists alike.
-    config: {meta: {grain: [a_hash, b_hash]}}
+    config: {meta: {grain: [a_hash, b_hash], check: {pairs: [a_hash, b_hash]}}}
     columns:
       - *a_hash
       - *b_hash
@@ -217,7 +217,7 @@ models:
     description: >
       One row for each two documents in which every chunk, pure boilerplate aside, has a candidate in the other. Only
       these can become duplicates chunk by chunk.
-    config: {meta: {grain: [a_doc_id, b_doc_id]}}
+    config: {meta: {grain: [a_doc_id, b_doc_id], check: {pairs: [a_doc_id, b_doc_id]}}}
     columns:
       - &a_doc_id
         name: a_doc_id
@@ -231,7 +231,10 @@ models:
       One row for each two chunks that may be duplicates, from all three rungs. Two chunks that are not here never
       merge. Identical copies are paired with the keepers that they could get, and not each with each, so the table
       grows in step with the copies.
-    config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk]}}
+    config:
+      materialized: table
+      contract: {enforced: true}
+      meta: {grain: [a_chunk, b_chunk], check: {pairs: [a_chunk, b_chunk]}}
     columns:
       - name: a_chunk
         data_type: varchar
@@ -256,7 +259,7 @@ models:
     description: >
       One row for each two documents that may be duplicates, because their full texts are alike or because they cover
       each other's chunks. The first way finds copies whose chunks do not line up.
-    config: {meta: {grain: [a_doc_id, b_doc_id]}}
+    config: {meta: {grain: [a_doc_id, b_doc_id], check: {pairs: [a_doc_id, b_doc_id]}}}
     columns:
       - *a_doc_id
       - *b_doc_id
@@ -272,7 +275,7 @@ models:
     description: >
       One row for each labelled pair in the corpus, scored under this run's model. It has the shape of
       `candidate_pairs`, so that labels meet the same rules as candidates.
-    config: {meta: {grain: [a_chunk, b_chunk]}}
+    config: {meta: {grain: [a_chunk, b_chunk], check: empty}}
     columns:
       - name: a_chunk
         description: '{{ doc("neardup_a_passage") }}'

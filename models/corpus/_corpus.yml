@@ -25,7 +25,7 @@ models:
     description: >
       One row for each logical document, with its parts joined in order. It also has the input's other columns, taken
       from the first part, so a rule can join to it and use any of them.
-    config: {meta: {grain: [doc_id]}}
+    config: {meta: {grain: [doc_id], check: {by: doc_id}}}
     columns:
       - *doc_id
       - name: title
@@ -71,7 +71,7 @@ models:
   - name: document_signatures
     description: >
       One row for each distinct document text, with the MinHash signature by which mirrors find each other.
-    config: {meta: {grain: [text_hash]}}
+    config: {meta: {grain: [text_hash], check: {by: text_hash, finds: {bands: bands}}}}
     columns:
       - *text_hash
       - &cache_key
@@ -84,7 +84,7 @@ models:
     description: >
       One row for each two distinct document texts that share an LSH bucket, with their true Jaccard. It keeps a
       much-copied page from becoming boilerplate, and proposes documents to compare whole.
-    config: {meta: {grain: [a_hash, b_hash]}}
+    config: {meta: {grain: [a_hash, b_hash], check: {pairs: [a_hash, b_hash]}}}
     columns:
       - name: a_hash
         description: '{{ doc("neardup_a_hash") }}'
@@ -99,7 +99,7 @@ models:
       One row for each spelling of a line that many of a family's documents have, such as a footer or a template's
       heading. Such lines make unrelated documents look alike, so pairs are scored again without them. The settings
       `boilerplate_share` and `boilerplate_min_documents` say how many.
-    config: {meta: {grain: [family, line]}}
+    config: {meta: {grain: [family, line], check: frozen}}
     columns:
       - *family
       - name: line
@@ -135,7 +135,7 @@ models:
     description: >
       One row for each chunk, whether neardup cut it or the user brought it. Chunks are what the rungs compare and the
       rules judge.
-    config: {materialized: table, contract: {enforced: true}, meta: {grain: [chunk_id]}}
+    config: {materialized: table, contract: {enforced: true}, meta: {grain: [chunk_id], check: {by: doc_id}}}
     columns:
       - name: chunk_id
         data_type: varchar
@@ -173,7 +173,7 @@ models:
     description: >
       One row for each distinct chunk text. Signing, embedding and search work on this table, so a text costs the same
       however many copies it has.
-    config: {meta: {grain: [text_hash]}}
+    config: {meta: {grain: [text_hash], check: {by: text_hash}}}
     columns:
       - *text_hash
       - name: text
@@ -196,7 +196,7 @@ models:
     description: >
       One row for each word of four letters or more in the corpus. It tells a typo, which is rare, from a term that no
       dictionary has.
-    config: {meta: {grain: [word]}}
+    config: {meta: {grain: [word], check: frozen}}
     columns:
       - name: word
         description: The word, in lower case.
@@ -207,7 +207,7 @@ models:
     description: >
       One row for each document and chunk that this run knows from an earlier one. It keeps keepers and group ids steady
       from run to run. The rows are the last good run's, unless the input is more like a corpus that was set aside.
-    config: {meta: {grain: [level, item_id]}}
+    config: {meta: {grain: [level, item_id], check: {by: doc_id}}}
     columns:
       - name: level
         description: '{{ doc("neardup_item_level") }}'
@@ -311,7 +311,7 @@ models:
     description: >
       One row for each side of a labelled pair whose texts are both still in the corpus. Only these pairs count, so
       labels from another corpus cannot set this one's threshold.
-    config: {meta: {grain: [passage_id]}}
+    config: {meta: {grain: [passage_id], check: empty}}
     columns:
       - name: passage_id
         description: The text's id in `passages`.

@@ -167,7 +167,7 @@ models:
       One row for each candidate pair of documents, with its decision. They merge if they are accepted whole, or if
       every chunk of each, pure boilerplate aside, has an accepted match in the other, in the same order. Anything less
       could lose the one passage that differs.
-    config: {meta: {grain: [a_doc_id, b_doc_id]}}
+    config: {meta: {grain: [a_doc_id, b_doc_id], check: {by: a_doc_id, pairs: [a_doc_id, b_doc_id]}}}
     columns:
       - *a_doc_id
       - *b_doc_id
@@ -228,7 +228,7 @@ models:
     description: >
       One row for each text in a crowd: a text and all that it matches, when they are more than `max_group_size`. So
       many near copies suggest a template, so they go to review and only their identical copies merge.
-    config: {meta: {grain: [level, text_hash]}}
+    config: {meta: {grain: [level, text_hash], check: {by: text_hash}}}
     columns:
       - *accepted_pairs_level
       - &text_hash

@@ -262,7 +262,7 @@ models:
       One row for each row of the input and the reference, whatever their format. It has the input's own columns as they
       came, and beside them the checked columns listed here, so that later models need not know the user's names and
       types.
-    config: {meta: {grain: [_nd_row]}}
+    config: {meta: {grain: [_nd_row], check: {by: _nd_doc_id}}}
     columns:
       - name: _nd_row
         description: The row's place in the input.

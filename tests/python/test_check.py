@@ -6,12 +6,14 @@ import os
 import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import duckdb
 import pytest
 
 from neardup import Checker, InputError
 from neardup.checking import answer_stream
+from neardup_udfs import compiled, snapshot
 from neardup_udfs.workspace import Workspace
 
 PAGE = "wiki/gateway-offline-power"
@@ -48,11 +50,12 @@ def test_each_verdict_has_its_keeper_and_reason(checker, page):
     copy = checker.check({"doc_id": "copy", "text": page})
     assert (copy.verdict, copy.keeper_id, copy.rung, copy.score) == ("duplicate", PAGE, "exact", 1)
 
-    shouted = checker.check({"doc_id": "shouted", "text": page.upper()})
-    assert (shouted.verdict, shouted.keeper_id, shouted.rung) == ("duplicate", PAGE, "lexical")
+    wrapped = checker.check({"doc_id": "wrapped", "text": page.replace(". ", ".\n")})
+    assert (wrapped.verdict, wrapped.keeper_id, wrapped.rung) == ("duplicate", PAGE, "lexical")
 
     negated = checker.check({"doc_id": "negated", "text": page.replace("Restart the", "Do not restart the")})
     assert negated.verdict != "duplicate"
+    assert "negation_differs" in negated.reason
 
     edited = checker.check({"doc_id": "edited", "text": page.replace("spare adapter", "spare battery")})
     assert (edited.verdict, edited.keeper_id) == ("review", PAGE)
@@ -153,16 +156,17 @@ def test_the_command_answers_at_once_while_the_database_is_held_and_writes_nothi
         assert (files(root), files(demo.root)) == before
 
 
-def test_a_publication_that_was_cut_short_is_read_whole(demo, page, tmp_path):
+def test_a_snapshot_that_was_cut_short_leaves_the_last_one_whole(demo, page, tmp_path, monkeypatch):
     workspace = Workspace(shutil.copytree(demo.root, tmp_path / "copy"))
-    committed = Workspace(workspace.root / ".committed").snapshot
-    committed.mkdir(parents=True)
-    (workspace.snapshot / "documents.parquet").rename(committed / "documents.parquet")
+    monkeypatch.setattr(snapshot, "atomic_save", Mock(side_effect=KeyboardInterrupt))
+    with duckdb.connect(workspace.root / "neardup.duckdb") as connection, pytest.raises(KeyboardInterrupt):
+        connection.execute("delete from documents")
+        snapshot.write(workspace, compiled.load(workspace.compiled), connection)
     with Checker(workspace.root) as checker:
         assert checker.check(page).keeper_id == PAGE
 
 
-@pytest.mark.parametrize("part", ["check/chunks.parquet", "check/models.json", "indexes/*/manifest.json"])
+@pytest.mark.parametrize("part", ["check/chunks.*.parquet", "check/models.json", "indexes/*/manifest.json"])
 @pytest.mark.parametrize(
     "damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"[1]")], ids=["gone", "torn"]
 )

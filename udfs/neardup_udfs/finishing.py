@@ -11,7 +11,7 @@ from typing import Any
 from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs import publishing
+from neardup_udfs import compiled, publishing, snapshot
 from neardup_udfs.workspace import Workspace
 
 # dbt's connection, from the plugin. No other can be opened while dbt holds the database.
@@ -47,14 +47,18 @@ def _database(workspace: Workspace, catalog: str) -> str | None:
     return os.path.relpath(database, root) if root.is_relative_to(database.parent) else str(database)
 
 
+def record(workspace: Workspace, graph: dict[str, Any], *, is_published: bool) -> Path:
+    """Store the compiled models and, after a published run, the snapshot for `neardup check`."""
+    workspace.cache.mkdir(parents=True, exist_ok=True)
+    nodes = compiled.record(workspace.compiled, graph)
+    if is_published:
+        with connections[0].cursor() as cursor:
+            snapshot.write(workspace, nodes, cursor)
+    return workspace.compiled
+
+
 def finish(workspace: Workspace, build: dict[str, Any], *, is_last_step: bool) -> Path:
-    """Store where the tables are and what failed. After a published run, store the compiled models too."""
-    models = build.pop("models")
-    if build["is_published"]:
-        stored = workspace.snapshot / "models.json"
-        # `dbt build --select` compiles only some models; the others stay as they were.
-        earlier = json.loads(stored.read_text(encoding="utf-8")) if build["is_partial"] and stored.exists() else {}
-        _write(stored, earlier | models)
+    """Store where the tables are and what failed."""
     workspace.cache.mkdir(parents=True, exist_ok=True)
     _write(workspace.last_build, build | {"database": _database(workspace, build["catalog"])})
     if build["includes_gate"]:

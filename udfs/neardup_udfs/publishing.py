@@ -127,9 +127,8 @@ def publish(
     exports: Mapping[str, DuckDBPyRelation],
     state: Mapping[str, DuckDBPyRelation],
     feed: DuckDBPyRelation,
-    snapshot: Mapping[str, DuckDBPyRelation],
 ) -> pa.Table:
-    """Write `kept` in the input's format, `exports` and `state` as JSON Lines, and the others as Parquet.
+    """Write `kept` in the input's format, `exports` and `state` as JSON Lines, and `feed` as Parquet.
 
     For a log, `state` has only the new entries. `history_key` names the history that the build started from.
     """
@@ -156,9 +155,7 @@ def publish(
         (staging.root / _EXPORTED).write_text(json.dumps(sizes), encoding="utf-8")
         shutil.copyfile(staging.root / "changes.jsonl", staging.undelivered)
 
-        staging.snapshot.mkdir(parents=True)
-        for stem, relation in snapshot.items():
-            relation.write_parquet(str(staging.snapshot / f"{stem}.parquet"))
+        staging.cache.mkdir(exist_ok=True)
         origin = f"{{state: {_literal(after.folder.name)}, history_key: {_literal(after.key)}}}"
         feed.query("published", f"copy published to {_literal(staging.feed)} (format parquet, kv_metadata {origin})")
     return pa.table({"file": published})

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from neardup_udfs.embedding import Embedder, Model, load_model
 from neardup_udfs.search import VectorIndex
+from neardup_udfs.search.growing import GrowingIndex
 from neardup_udfs.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -74,7 +75,8 @@ class Runtime:
         with _lock:
             if name not in self._indexes:
                 is_screen = name != "model"
-                self._indexes[name] = VectorIndex(
+                kind = GrowingIndex if self.values.get("read_only") else VectorIndex
+                self._indexes[name] = kind(
                     self.workspace.cache / "indexes" / (f"screen-{name}" if is_screen else self.values["model_key"]),
                     exact=is_screen,
                     threads=self.values["threads"],

@@ -42,6 +42,11 @@ class Workspace:
         return self.cache / "check"
 
     @property
+    def compiled(self) -> Path:
+        """Each model's SQL as it was last built."""
+        return self.cache / "compiled.json"
+
+    @property
     def feed(self) -> Path:
         """The table `change_feed` as last published, for `neardup changes` and `neardup sync`."""
         return self.cache / "change_feed.parquet"

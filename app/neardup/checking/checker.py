@@ -8,19 +8,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from neardup.checking import plans, snapshot
-from neardup.checking.answers import Answer
-from neardup.checking.corpus import Arrival, Corpus
-from neardup.checking.grouping import Grouper
-from neardup.checking.hearing import Hearing
-from neardup.checking.intake import Intake
-from neardup.checking.judging import Judge
-from neardup.checking.retrieval import Retriever
-from neardup.checking.semantic import SemanticSearch
-from neardup_udfs import runtime
+from neardup.checking.answers import Answer, Outcome
+from neardup.checking.corpus import Corpus
+from neardup.checking.database import Database
+from neardup.checking.naming import Naming
+from neardup.checking.small_build import SmallBuild
+from neardup_udfs import runtime, snapshot
+from neardup_udfs.errors import InputError
 from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
-
-_CONSTANTS = ("search_floor", "screen_fit", "label_passages", "label_candidates")
 
 
 class Checker:
@@ -33,24 +28,21 @@ class Checker:
     def __init__(self, workspace: str | os.PathLike[str] = DEFAULT_FOLDER) -> None:
         home = Workspace(Path(workspace).absolute())
         published = snapshot.load(home)
-        settings = published.row("settings")
+        table = published.tables["settings"]
+        [settings] = table.to_pylist()
         # The workspace may have been copied from another machine. Each checker has a runtime of its own.
         here = {"workspace": str(home.root), "read_only": True, "time_budget": None, "ray_address": None}
         self._config = json.dumps(json.loads(settings["config"]) | here | {"checker": uuid.uuid4().hex})
-        settings_table = published.tables["settings"].drop_columns("config").append_column("config", [[self._config]])
-        constants = {name: plans.constant(published.tables[name]) for name in _CONSTANTS}
-        constants["settings"] = plans.constant(settings_table)
+        published.tables["settings"] = table.set_column(table.column_names.index("config"), "config", [[self._config]])
 
         self._lock = threading.Lock()
         self._count = 0
-        self._has_vetoes = bool(settings["extra_rules"] or len(published.tables["overrides"]))
         try:
-            self._corpus = Corpus(published)
-            self._intake = Intake(published, self._corpus, constants)
-            self._judge = Judge(published, self._corpus, constants)
-            self._grouper = Grouper(published, self._corpus, constants)
-            semantic = None if settings["quick"] else SemanticSearch(published, runtime.for_config(self._config))
-            self._retriever = Retriever(self._corpus, semantic, settings)
+            if not settings["quick"]:
+                _check_caches(published, runtime.for_config(self._config))
+            self._corpus = Corpus(published, settings)
+            self._naming = Naming(self._corpus, settings)
+            self._build = SmallBuild(published, Database(published), self._corpus)
         except BaseException:
             self.close()
             raise
@@ -62,25 +54,23 @@ class Checker:
         """
         with self._lock:
             self._count += 1
-            line = self._intake.reader.read({"text": document} if isinstance(document, str) else document)
-            arrival = self._intake.read(line, default_id or f"document-{self._count}")
-            self._judge.words.add(arrival.documents)
-            hearing = self._hear(arrival)
-            self._corpus.add(
-                arrival,
-                keeper_id=hearing.placement.keeper_id,
-                dropped_chunks=hearing.dropped_chunks,
-                decisions=hearing.decisions,
-            )
-            return hearing.answer(self._intake.given_id)
+            columns = {"text": document} if isinstance(document, str) else document
+            self._build.start(*self._naming.input_rows(columns, default_id or f"document-{self._count}"))
+            outcome = self._outcome()
+            answer = outcome.answer(self._naming.given_id)
+            self._corpus.add(self._build.made, self._build.own, outcome.keeper_id, outcome.dropped_chunks)
+            return answer
 
-    def _hear(self, arrival: Arrival) -> Hearing:
-        """An identical copy of a kept document needs no search, unless a veto could come from its other chunks."""
-        if (len(arrival.texts) == 1 or not self._has_vetoes) and (twin := self._retriever.twin(arrival)):
-            hearing = Hearing(arrival, twin, self._judge, self._grouper)
-            if hearing.placement.keeper_id:
-                return hearing
-        return Hearing(arrival, self._retriever.around(arrival), self._judge, self._grouper)
+    def _outcome(self) -> Outcome:
+        """An identical copy of a kept document needs no search."""
+        build, whole = self._build, self._build.document["text_hash"]
+        twins = self._corpus.standings("text_hash", [whole], "document")
+        if any(twin["kept_since"] and twin["doc_id"] not in build.own.documents for twin in twins):
+            build.take_in({whole})
+            if (outcome := Outcome(build)).keeper_id:
+                return outcome
+        build.search()
+        return Outcome(build)
 
     def close(self) -> None:
         """Stop the embedding threads."""
@@ -91,3 +81,14 @@ class Checker:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _check_caches(published: snapshot.Snapshot, run: runtime.Runtime) -> None:
+    """With another model or a lost index, every rewrite would pass for new."""
+    if not published.tables["settings"]["has_vectors"][0].as_py() and run.model.fingerprint != run.values["model_key"]:
+        raise InputError(f"The model {run.model.name} has changed since the last run. Run neardup again.")
+    if len(published.tables["neighbour_lists"]) and not len(run.index("model")):
+        raise snapshot.damaged(run.workspace, "The vector index")
+    fingerprint = published.tables["screen_fit"]["fingerprint"][0].as_py()
+    if fingerprint and (run.screen.fingerprint != fingerprint or not len(run.index(fingerprint))):
+        raise snapshot.damaged(run.workspace, "The screen")

@@ -1,161 +1,141 @@
-"""The published corpus, and the documents that have been checked since."""
+"""The published corpus and the documents that have been checked since: which of them are near a new one."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neardup.checking.shelves import Shelf
-from neardup.checking.snapshot import Snapshot
+from neardup.checking.indexed_table import IndexedTable
+from neardup_udfs.snapshot import INPUT, KEEPERS, Snapshot
 
 Record = dict[str, Any]
 
-# Where each document stands, under the column names of `stored_keepers`.
-_PLACES = """
-select
-    item_fates.*, documents.scope, documents.is_reference, coalesce(documents.priority, 0) as priority,
-    ranked_documents.keeper_rank
-from item_fates
-inner join documents on item_fates.item_id = documents.doc_id and item_fates.level = 'document'
-inner join ranked_documents on item_fates.item_id = ranked_documents.doc_id
-"""
-_HOLDINGS = """
-select
-    chunks.chunk_id, chunks.doc_id, chunks.ordinal, chunks.text_hash,
-    item_fates.kept_since is not null as is_kept,
-    pure_boilerplate.passage_id is null as is_needed,
-    count(*) filter (is_needed) over (partition by chunks.doc_id) as needed_count
-from chunks
-inner join item_fates on chunks.chunk_id = item_fates.item_id and item_fates.level = 'chunk'
-left join pure_boilerplate on chunks.chunk_id = pure_boilerplate.passage_id
-"""
+
+@dataclass
+class Ids:
+    """Some documents, and some texts by their hashes."""
+
+    documents: set[str] = field(default_factory=set)
+    texts: set[str] = field(default_factory=set)
+    chunks: set[str] = field(default_factory=set)
+
+    def of(self, column: str) -> set[str]:
+        """The kind that a column holds, as its name says."""
+        if column.endswith("doc_id"):
+            return self.documents
+        return self.texts if column.endswith("hash") else self.chunks
 
 
-@dataclass(frozen=True)
-class Arrival:
-    """A new document, as the corpus models read it."""
-
-    input_rows: pa.Table
-    documents: pa.Table
-    chunks: pa.Table
-    document: Record
-    texts: dict[str, str]
-    """Each chunk's text, by its hash."""
-    embeddable: list[str]
-    vectors: dict[str, list[float]]
-    """The caller's own, by text hash."""
-    pure_boilerplate: set[str]
-    """The ids of the chunks that hold nothing else."""
-
-    document_bands: list[int]
-    text_bands: dict[str, list[int]]
-
-    @property
-    def doc_id(self) -> str:
-        return str(self.document["doc_id"])
-
-    @cached_property
-    def holdings(self) -> list[Record]:
-        """Its chunks without their texts, and whether a duplicate must match each."""
-        chunks = self.chunks.select(["chunk_id", "doc_id", "ordinal", "text_hash"]).to_pylist()
-        return [chunk | {"is_needed": chunk["chunk_id"] not in self.pure_boilerplate} for chunk in chunks]
+def where(table: pa.Table, column: str, values: Collection[str], *, invert: bool = False) -> pa.Table:
+    """The rows that have one of the values in a column, or those that have none."""
+    is_in = pc.is_in(table[column], pa.array(values, table[column].type))
+    return table.filter(pc.invert(is_in) if invert else is_in)
 
 
 class Corpus:
-    """Each table is a shelf. A checked document is added to all of them, in place of one with its id."""
+    """The rows of each model that declares `by`. Those of `stored_keepers` say where each document and chunk stands."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        tables = snapshot.tables
-        with duckdb.connect(config={"temp_directory": ""}) as connection:
-            for name in ("item_fates", "input_rows", "documents", "chunks", "ranked_documents", "pure_boilerplate"):
-                connection.register(name, tables[name])
-            self.places = Shelf(connection.sql(_PLACES).to_arrow_table())
-            self.holdings = Shelf(connection.sql(_HOLDINGS).to_arrow_table())
-            # The input's own columns may be of any type. DuckDB gives them the types that the models will return.
-            self.documents = Shelf(connection.sql("from documents").to_arrow_table())
-            self.input_rows = Shelf(connection.sql("from input_rows").to_arrow_table())
-        self.chunks = Shelf(tables["chunks"])
-        self.document_signatures = Shelf(tables["document_signatures"])
-        self.text_signatures = Shelf(tables["text_signatures"])
-        self.decisions = Shelf(tables["document_decisions"])
-        self.boilerplate_lines = Shelf(tables["boilerplate_lines"])
-
-        self._next_rank = len(tables["documents"]) + 1
-        self._next_run = (pc.max(tables["item_fates"]["kept_since"]).as_py() or 0) + 1
-
-    def place(self, doc_id: str) -> Record | None:
-        """Where a document stands, if there is one with this id."""
-        return next(iter(self.places.records("item_id", [doc_id])), None)
-
-    def ranked(self, places: Iterable[Record]) -> list[Record]:
-        """Documents in keeper order."""
-        return sorted(places, key=lambda place: (not place["is_reference"], -place["priority"], place["keeper_rank"]))
-
-    def with_arrival(self, doc_ids: Collection[str], arrival: Arrival) -> dict[str, pa.Table]:
-        """`documents` and `stored_keepers` for some documents and a new one. An edit keeps its place as a keeper."""
-        return {
-            "documents": pa.concat_tables([self.documents.find("doc_id", doc_ids), arrival.documents]),
-            "stored_keepers": self.places.find("item_id", [*doc_ids, arrival.doc_id]),
-        }
-
-    def boilerplate(self, families: Iterable[str], texts: Iterable[str]) -> pa.Table:
-        """Those boilerplate lines of some families that occur in these texts. A chunk may start within a line."""
-        found = self.boilerplate_lines.find("family", set(families))
-        text = "\n".join(texts)
-        return found.filter(pa.array([line in text for line in found["line"].to_pylist()], pa.bool_()))
-
-    def decisions_of(self, doc_ids: Collection[str]) -> list[Record]:
-        """The document pairs that one of these documents is in."""
-        found = self.decisions.records("a_doc_id", doc_ids) + self.decisions.records("b_doc_id", doc_ids)
-        return list({(pair["a_doc_id"], pair["b_doc_id"]): pair for pair in found}.values())
-
-    def add(
-        self, arrival: Arrival, *, keeper_id: str | None, dropped_chunks: set[str], decisions: list[Record]
-    ) -> None:
-        """Make a checked document part of the corpus. A later document does not displace it."""
-        doc_id, document = arrival.doc_id, arrival.document
-        earlier = self.place(doc_id)
-        if earlier:
-            for shelf in (self.documents, self.chunks, self.holdings):
-                shelf.remove("doc_id", doc_id)
-            self.places.remove("item_id", doc_id)
-            self.input_rows.remove("_nd_doc_id", doc_id)
-            self.decisions.remove("a_doc_id", doc_id)
-            self.decisions.remove("b_doc_id", doc_id)
-        self._next_rank += 1
-        self._next_run += 1
-        place = {name: document[name] for name in ("text_hash", "scope", "is_reference")} | {
-            "level": "document",
-            "item_id": doc_id,
-            "kept_since": None if keeper_id else self._next_run,
-            "canonical_id": keeper_id,
-            "priority": document["priority"] or 0,
-            "keeper_rank": self._next_rank,
-        }
-        if earlier and earlier["text_hash"] == document["text_hash"] and earlier["kept_since"] and not keeper_id:
-            place |= {name: earlier[name] for name in ("kept_since", "keeper_rank")}
-        self.places.add([place])
-        needed_count = sum(chunk["is_needed"] for chunk in arrival.holdings)
-        self.holdings.add(
-            [
-                chunk
-                | {"is_kept": not keeper_id and chunk["chunk_id"] not in dropped_chunks, "needed_count": needed_count}
-                for chunk in arrival.holdings
-            ]
+    def __init__(self, snapshot: Snapshot, settings: Mapping[str, Any]) -> None:
+        self._roles, self._settings = snapshot.roles, settings
+        self.tables = {name: IndexedTable(table) for name, table in snapshot.tables.items() if self._roles[name].by}
+        self._last_rank, self._last_run = (
+            pc.max(snapshot.tables[KEEPERS][column]).as_py() or 0 for column in ("keeper_rank", "kept_since")
         )
-        self.documents.add(arrival.documents)
-        self.chunks.add(arrival.chunks)
-        self.input_rows.add(arrival.input_rows)
-        self.decisions.add([pair for pair in decisions if pair["decision"] != "distinct"])
 
-        _sign(self.document_signatures, {document["text_hash"]: arrival.document_bands})
-        _sign(self.text_signatures, arrival.text_bands)
+    def standings(self, column: str, values: Collection[str], level: str | None = None) -> list[Record]:
+        """Where some documents and chunks stand."""
+        return [row for row in self.tables[KEEPERS].find(column, values).to_pylist() if level in (None, row["level"])]
 
+    def rows(self, name: str, ids: Ids) -> pa.Table:
+        """What a model holds of some documents or texts."""
+        role = self._roles[name]
+        found = self.tables[name].find(role.by or "", ids.of(role.by or ""))
+        for side in role.pairs or ():
+            found = where(found, side, ids.of(side))
+        if name == INPUT:  # The snapshot leaves out a row's text where it is its document's.
+            documents = self.rows("documents", ids)
+            texts = documents["text"].take(pc.index_in(found["_nd_doc_id"], documents["doc_id"].combine_chunks()))
+            for column in (self._settings["text_column_used"], "_nd_text"):
+                if found[column].type == texts.type:
+                    place = found.column_names.index(column)
+                    found = found.set_column(place, column, pc.coalesce(found[column], texts))
+        return found
 
-def _sign(signatures: Shelf, bands: dict[str, list[int]]) -> None:
-    known = set(signatures.find("text_hash", bands)["text_hash"].to_pylist())
-    signatures.add([{"text_hash": key, "bands": each} for key, each in bands.items() if key not in known])
+    def search(self, name: str, own: pa.Table) -> set[str]:
+        """The texts that a model's new rows lead to. Each row leads to a limited number: those that share the most."""
+        role, found = self._roles[name], set[str]()
+        asked, among = role.finds or ("", "")
+        for listed in own[asked].to_pylist():
+            keys = {each[among] if isinstance(each, dict) else each for each in listed or ()}
+            rows = self.tables[name].find(among, keys)
+            shared = [len(keys.intersection(each)) if isinstance(each, list) else 1 for each in rows[among].to_pylist()]
+            ranked = sorted(zip(shared, rows[role.by].to_pylist(), strict=True), reverse=True)
+            found.update(text for _, text in ranked[: self._settings["max_neighbours"] + 1])
+        return found
+
+    def around(self, texts: Collection[str], document: Record) -> Ids:
+        """The documents that hold some texts, with their whole groups. An earlier version of this one is left out."""
+
+        def preferred(rows: list[Record], key: str) -> list[Record]:
+            """A few for each key: the keepers, and the best copy of each other text, the document's own scope first."""
+            rows.sort(key=lambda row: (row["scope_key"] != scope, not row["kept_since"], row["keeper_rank"]))
+            chosen, counts, seen = [], Counter[str](), set()
+            for row in rows:
+                copy = row[key], row["document_hash"]
+                is_wanted = (row["kept_since"] or copy not in seen) and row["doc_id"] != document["doc_id"]
+                if is_wanted and counts[row[key]] < self._settings["max_group_size"]:
+                    chosen.append(row)
+                    counts[row[key]] += 1
+                    seen.add(copy)
+            return chosen
+
+        scope = self._scope_key(document)
+        holders = preferred(self.standings("text_hash", texts), "text_hash")
+        places = self.standings("item_id", {row["doc_id"] for row in holders}, "document")
+        keepers = {row["canonical_id"] or row["doc_id"] for row in places} - {document["doc_id"]}
+        places += preferred(self.standings("canonical_id", keepers, "document"), "canonical_id")
+        places += self.standings("item_id", keepers, "document")
+        return Ids({row["doc_id"] for row in places}, {row["text_hash"] for row in holders + places})
+
+    def add(self, made: Mapping[str, pa.Table], own: Ids, keeper_id: str | None, dropped: Collection[str]) -> None:
+        """Make a checked document part of the corpus, in place of one with its id. A later one does not displace it."""
+        [document] = made["documents"].select(["doc_id", "text_hash", "scope"]).to_pylist()
+        self._last_rank += 1
+        self._last_run += 1
+        shared = {
+            "doc_id": document["doc_id"],
+            "document_hash": document["text_hash"],
+            "scope_key": self._scope_key(document),
+            "is_reference": False,
+            "keeper_rank": self._last_rank,
+            "kept_since": None if keeper_id else self._last_run,
+        }
+        for earlier in self.standings("item_id", own.documents, "document"):
+            if earlier["text_hash"] == document["text_hash"] and earlier["kept_since"] and not keeper_id:
+                shared |= {column: earlier[column] for column in ("kept_since", "keeper_rank")}
+        standings = [
+            document | shared | {"level": "document", "item_id": document["doc_id"], "canonical_id": keeper_id}
+        ]
+        for chunk in made["chunks"].select(["chunk_id", "text_hash"]).to_pylist():
+            fate = {"kept_since": None} if chunk["chunk_id"] in dropped else {}
+            standings.append(shared | chunk | fate | {"level": "chunk", "item_id": chunk["chunk_id"]})
+        made = {**made, KEEPERS: pa.Table.from_pylist(standings, self.tables[KEEPERS].schema)}
+
+        for name, table in self.tables.items():
+            role = self._roles[name]
+            by = role.by or ""
+            rows = made.get(name, table.schema.empty_table())
+            for column in role.pairs or [by]:
+                if name in made or own.of(column) is own.documents:
+                    table.remove(column, own.of(column))
+            if not role.pairs:
+                rows = where(rows, by, table.find(by, rows[by].to_pylist())[by].to_pylist(), invert=True)
+            for column in role.without:
+                rows = rows.set_column(rows.column_names.index(column), column, pa.nulls(len(rows), rows[column].type))
+            table.add(rows)
+
+    def _scope_key(self, document: Record) -> str:
+        return (document["scope"] or "") if "other_scope" in self._settings["active_rules"] else ""

@@ -56,8 +56,8 @@ class LineReader:
         return Line(dict.fromkeys(_READERS) | roles, own)
 
     def row(self, line: Line, **standard: Any) -> pa.Table:
-        """The line as a row, with these values in its standard columns. Vectors stay out, as in the snapshot."""
-        values = line.roles | {"is_reference": False, "embedding": None} | standard
+        """The line as a row, with these values in its standard columns."""
+        values = line.roles | {"is_reference": False} | standard
         columns = [
             line.own[field.name]
             if field.name in line.own

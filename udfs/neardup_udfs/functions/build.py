@@ -55,6 +55,14 @@ def prepare(staged: pa.ChunkedArray) -> list[Any]:
 
 
 @udf("varchar", returns="varchar")
+def record(built: pa.ChunkedArray) -> list[str]:
+    """Store what a dbt invocation compiled, and give the path."""
+    given = _parsed(built)
+    workspace = preparation.workspace_of(given["request"])
+    return [str(finishing.record(workspace, given["nodes"], is_published=given["is_published"]))]
+
+
+@udf("varchar", returns="varchar")
 def finish(build: pa.ChunkedArray) -> list[str]:
     """End a dbt invocation, and give the path of its record."""
     runtime.close()

@@ -1,8 +1,7 @@
-"""A table in memory whose rows are found by key, and that can take new rows and lose old ones."""
+"""A table in memory whose rows are found by value, and that can take new rows and lose old ones."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +12,12 @@ def _entries(column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
     """Each key in a column of strings or of lists of numbers, and its row."""
     values = column.combine_chunks()
     if pa.types.is_nested(values.type):
-        return values.flatten().to_numpy(), pc.list_parent_indices(values).to_numpy()
+        return values.flatten().to_numpy().astype(np.uint64), pc.list_parent_indices(values).to_numpy()
     return _keys(values.to_pylist()), np.arange(len(values))
 
 
 def _keys(values: Iterable[Hashable]) -> np.ndarray:
-    return np.array([value if isinstance(value, int) else hash(value) % 2**64 for value in values], np.uint64)
+    return np.array([(value if isinstance(value, int) else hash(value)) % 2**64 for value in values], np.uint64)
 
 
 class _Index:
@@ -32,16 +31,16 @@ class _Index:
         for key, row in zip(*(part.tolist() for part in _entries(column)), strict=True):
             self._added[key].append(first_row + row)
 
-    def rows(self, values: Iterable[Hashable]) -> list[int]:
+    def rows(self, values: Iterable[Hashable]) -> set[int]:
         keys = _keys(values)
         starts, stops = self._keys.searchsorted(keys, "left"), self._keys.searchsorted(keys, "right")
-        found: list[int] = []
+        found: set[int] = set()
         for key, start, stop in zip(keys.tolist(), starts.tolist(), stops.tolist(), strict=True):
-            found += self._rows[start:stop].tolist() + self._added.get(key, [])
+            found.update(self._rows[start:stop].tolist(), self._added.get(key, ()))
         return found
 
 
-class Shelf:
+class IndexedTable:
     """A column is indexed when it is first searched. Rows come back in the order in which they were added."""
 
     def __init__(self, table: pa.Table) -> None:
@@ -55,35 +54,25 @@ class Shelf:
         self._indexes: dict[str, _Index] = {}
 
     def find(self, column: str, values: Iterable[Hashable]) -> pa.Table:
-        """The rows that have one of the values in a column."""
-        rows, count = self._rows(column, values), len(self._table)
+        """The rows that have one of the values in a column, or in its lists."""
+        rows, count = sorted(self._rows(column, values)), len(self._table)
         stored = self._table.take(np.array([row for row in rows if row < count], np.int64))
         return pa.concat_tables([stored, *(self._added[row - count] for row in rows if row >= count)])
 
-    def records(self, column: str, values: Iterable[Hashable]) -> list[dict[str, Any]]:
-        """What `find` gives, as dicts."""
-        return list(self.find(column, values).to_pylist())
-
-    def conform(self, table: pa.Table | list[dict[str, Any]]) -> pa.Table:
-        """Rows in this shelf's columns and types."""
-        if isinstance(table, list):
-            return pa.Table.from_pylist(table, self.schema)
-        return table.select(self.schema.names).cast(self.schema)
-
-    def add(self, rows: pa.Table | list[dict[str, Any]]) -> None:
+    def add(self, rows: pa.Table) -> None:
         """Append rows."""
-        table = self.conform(rows)
+        table = rows.cast(self.schema)
         for column, index in self._indexes.items():
             index.add(table[column], len(self._table) + len(self._added))
         self._added += [table.slice(row, 1) for row in range(len(table))]
 
-    def remove(self, column: str, value: Hashable) -> None:
-        """Drop the rows that have a value."""
-        self._removed.update(self._rows(column, [value]))
+    def remove(self, column: str, values: Iterable[Hashable]) -> None:
+        """Drop the rows that have one of the values."""
+        self._removed |= self._rows(column, values)
 
-    def _rows(self, column: str, values: Iterable[Hashable]) -> list[int]:
+    def _rows(self, column: str, values: Iterable[Hashable]) -> set[int]:
         if column not in self._indexes:
             self._indexes[column] = index = _Index(self._table[column])
             for row, table in enumerate(self._added, len(self._table)):
                 index.add(table[column], row)
-        return sorted(set(self._indexes[column].rows(values)) - self._removed)
+        return self._indexes[column].rows(values) - self._removed

@@ -1,0 +1,113 @@
+"""An in-memory DuckDB in which compiled models run as they are, on whatever rows their parents are given.
+
+Planning a model takes longer than running it on a few rows, and DuckDB plans a prepared statement again whenever it
+reads a table. So each name is a view of a UDF that returns the rows of the moment.
+"""
+
+import warnings
+from collections.abc import Collection, Mapping
+
+import duckdb
+import pyarrow as pa
+from duckdb.sqltypes import BOOLEAN, INTEGER, VARCHAR
+
+from neardup_udfs import functions
+from neardup_udfs.compiled import literal, make_schemas, quoted
+from neardup_udfs.errors import InputError
+from neardup_udfs.snapshot import Snapshot
+
+# From this size, handing a frozen table over on each use costs more than planning does.
+_MANY_ROWS = 2000
+# The copy that DuckDB warns of costs less than the relation that would avoid it.
+warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
+
+
+class Database:
+    """Has every node of a snapshot under its name in the build."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._connection = duckdb.connect(config={"threads": 1, "temp_directory": ""})
+        functions.register(self._connection)
+        make_schemas(self._connection, snapshot.nodes.values())
+        self._given: dict[str, pa.Table] = {}
+        self._converted: dict[str, tuple[pa.Table, pa.Array]] = {}
+        self._prepared: set[str] = set()
+        self._wanted: Collection[str] = ()
+        # A statement with a parameter would be planned again too.
+        self._connection.create_function("is_wanted", self._is_wanted, [VARCHAR], BOOLEAN)
+        self.empty: dict[str, pa.Table] = {}
+        """Each node's table without rows."""
+        for name in snapshot.nodes:
+            self._declare(name)
+
+    def run(self, name: str, parents: Mapping[str, pa.Table], having: Collection[str] = ()) -> pa.Table:
+        """A model's rows. Of a model of pairs, only those `having` one of these values on either side."""
+        node, sides = self._snapshot.nodes[name], self._snapshot.roles[name].pairs
+        self._given, self._wanted = dict(parents), having
+        try:
+            if node.is_python:
+                made = node.run_python(self._connection)
+                return made if isinstance(made, pa.Table) else made.to_arrow_table()
+            if name not in self._prepared:
+                test = " or ".join(f"is_wanted({quoted(side)})" for side in sides or ()) or "true"
+                typed = ", ".join(
+                    f"cast({quoted(each)} as {kind}) as {quoted(each)}" for each, kind in self._types(name)
+                )
+                self._connection.execute(
+                    f"prepare {quoted(name)} as select {typed} from (\n{node.code}\n) where {test}"
+                )
+                self._prepared.add(name)
+            return self._connection.execute(f"execute {quoted(name)}").to_arrow_table()
+        except duckdb.Error as error:
+            cause = str(error).rpartition("InputError: ")[2].splitlines()[0]
+            raise InputError(f"The model {node.table[-1]} fails on this document: {cause}") from error
+
+    def _is_wanted(self, value: str) -> bool:
+        return value in self._wanted
+
+    def _types(self, name: str) -> list[tuple[str, str]]:
+        return list(self._snapshot.columns[name].items())
+
+    def _declare(self, name: str) -> None:
+        connection, relation = self._connection, self._snapshot.nodes[name].relation
+        frozen = self._snapshot.tables[name] if self._snapshot.roles[name].frozen else None
+
+        def spelt(values: Collection[str | None]) -> str:
+            texts = ["null" if value is None else literal(value) for value in values] or ["null"] * len(types)
+            items = [
+                f"cast({text} as {kind}) as {quoted(each)}" for text, (each, kind) in zip(texts, types, strict=True)
+            ]
+            return f"select {', '.join(items)} where {bool(values)}"
+
+        types = self._types(name)
+        self.empty[name] = connection.sql(spelt(())).to_arrow_table()
+        if frozen is not None and len(frozen) >= _MANY_ROWS:
+            connection.execute(f"create table {relation} as from frozen")
+        elif frozen is not None and len(frozen) <= 1:
+            rows = connection.from_arrow(frozen).select("cast(columns(*) as varchar)").fetchall()
+            connection.execute(f"create view {relation} as {spelt(rows[0] if rows else ())}")
+        elif self._snapshot.roles[name].empty:
+            connection.execute(f"create view {relation} as {spelt(())}")
+        else:
+            function, fallback = f"rows_{len(self.empty)}", self.empty[name] if frozen is None else frozen
+            connection.create_function(
+                function,
+                lambda _: self._as_one_value(name, self._given.get(name, fallback)),
+                [INTEGER],
+                connection.sqltype(f"struct({', '.join(f'{quoted(each)} {kind}' for each, kind in types)})[]"),
+                type="arrow",  # type: ignore[call-overload]
+                side_effects=True,
+            )
+            connection.execute(f"create view {relation} as select unnest({function}(0), max_depth := 2)")
+
+    def _as_one_value(self, name: str, table: pa.Table) -> pa.Array:
+        if name not in self._converted or self._converted[name][0] is not table:
+            names = self.empty[name].column_names
+            columns = [
+                table[each].combine_chunks() if each in table.column_names else pa.nulls(len(table), field.type)
+                for each, field in zip(names, self.empty[name].schema, strict=True)
+            ]
+            rows = pa.ListArray.from_arrays([0, len(table)], pa.StructArray.from_arrays(columns, names))
+            self._converted[name] = table, rows
+        return self._converted[name][1]

@@ -1,0 +1,178 @@
+"""What a published build leaves for `neardup check`: the models that decide, and the tables that they start from.
+
+A model says how `check` treats it in `meta.check`, as docs/check.md describes. One that says nothing is run.
+"""
+
+import json
+import secrets
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from boltons.fileutils import atomic_save
+from duckdb import DuckDBPyConnection
+
+from neardup_udfs import __version__
+from neardup_udfs.compiled import Node, Nodes, literal, quoted, reachable
+from neardup_udfs.errors import InputError
+from neardup_udfs.workspace import Workspace
+
+ANSWERING = ("verdicts", "document_decisions", "accepted_pairs", "oversized_texts", "document_groups")
+"""The models that an answer is read from."""
+INPUT, KEEPERS = "input_rows", "stored_keepers"
+"""The two models that are never run: `check` gives them the new document, and what the build kept."""
+_MANIFEST = "models.json"
+_ATTEMPTS, _PAUSE_SECONDS = 5, 0.1
+
+
+@dataclass(frozen=True)
+class Role:
+    """A model's `meta.check`."""
+
+    frozen: bool = False
+    """The whole table stays as it was published."""
+    empty: bool = False
+    by: str | None = None
+    """The column that says whose each published row is: a document's or a text's. The model is run for the new one."""
+    without: tuple[str, ...] = ()
+    """Columns that the published rows can do without."""
+    finds: tuple[str, str] | None = None
+    """A list column of the new rows, and the column in which its values are looked up to find neighbours."""
+    pairs: tuple[str, str] | None = None
+    """Only the rows that have the new document in one of these columns are wanted."""
+
+    @classmethod
+    def of(cls, name: str, node: Node) -> "Role":
+        """Read a declaration."""
+        declared = node.meta.get("check") or {}
+        try:
+            fields: dict[str, Any] = {declared: True} if isinstance(declared, str) else dict(declared)
+            if "finds" in fields:
+                [fields["finds"]] = fields["finds"].items()
+            return cls(**fields)
+        except (TypeError, ValueError, AttributeError):
+            raise InputError(f"The meta.check of {name} is not valid. docs/check.md lists what it can be.") from None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One build. Nodes come after their parents, and one that is not run has none."""
+
+    nodes: dict[str, Node]
+    roles: dict[str, Role]
+    columns: dict[str, dict[str, str]]
+    """Each node's columns and their SQL types."""
+    tables: dict[str, pa.Table]
+
+
+def _needed(project: Nodes) -> dict[str, Node]:
+    """The nodes that an answer rests on. Those of neardup's that do not depend on the input are frozen."""
+    roles: dict[str, Role] = {}
+
+    def parents(name: str) -> list[str]:
+        role = roles[name] = roles.get(name) or Role.of(name, project[name])
+        return [] if role.frozen or role.empty or name in (INPUT, KEEPERS) else project[name].parents
+
+    follows_input = {INPUT, KEEPERS}
+    for name in reachable(ANSWERING, parents):
+        if roles[name].empty or follows_input.intersection(parents(name)):
+            follows_input.add(name)
+        elif name not in follows_input and ("." not in name or name.split(".")[1] == "neardup"):
+            roles[name] = Role(frozen=True)
+
+    needed = {}
+    for name in reachable(["settings", *ANSWERING], parents):
+        node, role = project[name], roles[name]
+        if not role.frozen and (node.code is None or (node.is_python and "." in name)):
+            raise InputError(
+                f"A rule depends on {node.table[-1]}, which `neardup check` cannot make for a new document. If its "
+                "rows serve as they are, give it `config: {meta: {check: frozen}}` and run neardup again."
+            )
+        code = None if role.frozen or role.empty or name in (INPUT, KEEPERS) else node.code
+        meta = {"check": "frozen" if role.frozen else node.meta.get("check")}
+        needed[name] = Node(node.table, code, node.is_python, parents(name), meta)
+    return needed
+
+
+def _published_rows(name: str, role: Role, project: Nodes, cursor: DuckDBPyConnection) -> str:
+    """The query for what the snapshot holds of a table."""
+    table = {each: project[each].relation for each in ("item_fates", "ranked_documents", "parts", name)}
+    if name == KEEPERS:
+        return f"""
+            select
+                fates.level, fates.item_id, fates.doc_id, fates.text_hash, fates.kept_since, fates.canonical_id,
+                ranked.text_hash as document_hash, ranked.scope_key, ranked.is_reference,
+                ranked.keeper_rank
+            from {table["item_fates"]} as fates inner join {table["ranked_documents"]} as ranked using (doc_id)"""
+    kept_if = dict.fromkeys(role.without, "false")
+    source = f"{table[name]} as own"
+    if name == INPUT:
+        # Vectors are in the index, and `documents` has the text of each document that is one row.
+        [(text,)] = cursor.sql(f"select text_column_used from {project['settings'].relation}").fetchall()
+        vectors = [
+            each for each in cursor.sql(f"from {source}").columns if each.lower() in ("embedding", "_nd_embedding")
+        ]
+        kept_if = dict.fromkeys((text, "_nd_text"), "parts.part_count > 1") | dict.fromkeys(vectors, "false")
+        source += f" inner join {table['parts']} as parts on own._nd_row = parts.input_row"
+    items = [f"if({test}, own.{quoted(column)}, null) as {quoted(column)}" for column, test in kept_if.items()]
+    return f"select own.* {f'replace ({chr(44).join(items)})' if items else ''} from {source}"
+
+
+def write(workspace: Workspace, project: Nodes, cursor: DuckDBPyConnection) -> None:
+    """Replace the snapshot. Its manifest is written last, so a reader sees one build or the other."""
+    folder, stamp = workspace.snapshot, secrets.token_hex(4)
+    folder.mkdir(parents=True, exist_ok=True)
+    manifest: dict[str, Any] = {"version": __version__, "nodes": {}, "columns": {}, "files": {}, "refusal": None}
+    try:
+        needed = _needed(project)
+    except InputError as error:
+        needed, manifest["refusal"] = {}, str(error)
+    for number, (name, node) in enumerate(needed.items()):
+        role, relation = Role.of(name, node), cursor.sql(f"from {node.relation}")
+        manifest["nodes"][name] = {key: getattr(node, key) for key in Node.__dataclass_fields__}
+        manifest["columns"][name] = dict(zip(relation.columns, map(str, relation.types), strict=True))
+        if role.frozen or role.by:
+            file = manifest["files"][name] = f"{name if name.isidentifier() else number}.{stamp}.parquet"
+            cursor.execute(f"copy ({_published_rows(name, role, project, cursor)}) to {literal(folder / file)}")
+    with atomic_save(str(folder / _MANIFEST), overwrite_part=True) as file:
+        file.write(json.dumps(manifest).encode())
+    for path in folder.glob("*.parquet"):
+        if stamp not in path.name:
+            path.unlink()
+
+
+def damaged(workspace: Workspace, part: str) -> InputError:
+    """The error for a cache that `check` needs and cannot make."""
+    return InputError(f"{part} in {workspace.cache} is missing or damaged. Run `neardup run` or `dbt build` again.")
+
+
+def load(workspace: Workspace) -> Snapshot:
+    """Read the snapshot, again if a build replaces it meanwhile."""
+    workspace.check_format()
+    if not workspace.snapshot.is_dir():
+        raise InputError(
+            f"{workspace.root} has no published run to check against. "
+            "Run `neardup run` on the corpus first, or name its workspace with -w."
+        )
+    for _ in range(_ATTEMPTS):
+        try:
+            manifest = json.loads((workspace.snapshot / _MANIFEST).read_bytes())
+            if manifest.get("version") != __version__:
+                raise InputError(f"Another release of neardup built {workspace.root}. Run `neardup run` again.")
+            nodes = {name: Node(**fields) for name, fields in manifest["nodes"].items()}
+            tables = {name: _read_table(workspace.snapshot / file) for name, file in manifest["files"].items()}
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException):
+            time.sleep(_PAUSE_SECONDS)
+            continue
+        if manifest["refusal"]:
+            raise InputError(manifest["refusal"])
+        return Snapshot(nodes, {name: Role.of(name, node) for name, node in nodes.items()}, manifest["columns"], tables)
+    raise damaged(workspace, "The snapshot of the last run")
+
+
+def _read_table(path: Path) -> pa.Table:
+    with path.open("rb") as file:
+        return pq.ParquetFile(file).read()
