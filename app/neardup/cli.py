@@ -46,6 +46,10 @@ def _dispatch(options: argparse.Namespace, argv: Sequence[str]) -> int:
             from neardup.checking import answer_stream
 
             return answer_stream(workspace, sys.stdin.buffer, sys.stdout)
+        case "try":
+            from neardup.trying import try_model
+
+            print(try_model(workspace, options.model, options.set, as_json=options.json))
         case "explain":
             from neardup.explain import explain
 
