@@ -107,7 +107,6 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
     command(
         "check", "answer new, duplicate or review for each JSON line on standard input", "neardup check < new.jsonl"
     )
-<<<<<<< HEAD
     changes = command("changes", "print the net changes since a run, as JSON Lines", "neardup changes --since 12")
     changes.add_argument(
         "--since",
@@ -125,14 +124,12 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
     )
     sync.add_argument("--take-over", action="store_true", help="replace the rows that another workspace wrote")
 
-=======
     trial = command(
         "try", "show what a rule or an excuse would change in the last build", "neardup try my_rules/other_product.sql"
     )
     trial.add_argument("model", type=Path, metavar="RULE.sql", help="a rule or an excuse, new or edited")
     trial.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a var that it reads")
     trial.add_argument("--json", action="store_true", help="print JSON, with every merge that changes")
->>>>>>> d19b450 (Add neardup try)
     command("report", "write report.html and docs.html again", "neardup report -w out")
 
     compare = command(
