@@ -1,6 +1,6 @@
 {# The table that says what each node was last built from, if this invocation builds one that it could list. #}
 {% macro builds_table() %}
-    {% set is_building = execute and flags.WHICH in ('build', 'run', 'seed') and selected_resources %}
+    {% set is_building = execute and flags.WHICH in ('build', 'run', 'seed', 'retry') and selected_resources %}
     {% set has_plugin = 'neardup_udfs.plugin' in (target.plugins | string) %}
     {% if is_building and not has_plugin and neardup.own_selected_models() %}
         {{ exceptions.raise_compiler_error(

@@ -231,7 +231,7 @@ models:
           for a `remove`.
       - name: row_hash
         data_type: varchar
-        description: A hash of the item's rows, to which the order of columns and empty columns make no difference.
+        description: A hash of the item's rows, to which the order of the columns makes no difference.
       - name: also_in
         data_type: varchar[]
         description: The other documents that the item now stands for. A change to this list alone is no `update`.

@@ -2,11 +2,16 @@ with input_rows as (
     select * from {{ ref('neardup', 'input_rows') }}
 ),
 
+parts as (
+    select * from {{ ref('neardup', 'parts') }}
+),
+
 documents as (
     select * from {{ ref('neardup', 'documents') }}
     where not is_reference
 ),
 
+-- No input column can have this name, so it always means the whole row.
 _nd_kept_chunks as (
     select * from {{ ref('neardup', 'kept_chunks') }}
 ),
@@ -38,22 +43,24 @@ row_log as (
 
 document_parts as (
     select
-        _nd_doc_id as doc_id,
-        _nd_row as place,
+        parts.doc_id,
+        parts.part_number,
+        parts.part_count,
         to_json(struct_pack(
-            doc_id := _nd_doc_id
+            doc_id := input_rows._nd_doc_id
             {%- for name in neardup.input_column_names() if name | lower != 'doc_id' %},
-                {{ neardup.identifier(name) }}
+                {{ neardup.identifier(name) }} := input_rows.{{ neardup.identifier(name) }}
             {%- endfor %}
         )) as part
-    from input_rows
-    anti join dropped on input_rows._nd_doc_id = dropped.dropped_id and dropped.level = 'document'
+    from parts
+    inner join input_rows on parts.input_row = input_rows._nd_row
+    anti join dropped on parts.doc_id = dropped.dropped_id and dropped.level = 'document'
 ),
 
-kept_documents as (
+document_hashes as (
     select
         doc_id,
-        list(part order by place) as parts
+        md5(cast(bit_xor(md5_number(part_number || json_normalize(part))) as varchar)) as row_hash
     from document_parts
     group by doc_id
 ),
@@ -62,30 +69,25 @@ kept_rows as (
     select
         'document' as level,
         documents.doc_id as item_id,
-        kept_documents.parts,
         if(
-            len(parts) = 1, parts[1], json_merge_patch(parts[1], json_object(settings.text_column_used, documents.text))
-        ) as row
-    from kept_documents
-    inner join documents on kept_documents.doc_id = documents.doc_id
+            document_parts.part_count = 1,
+            document_parts.part,
+            json_merge_patch(document_parts.part, json_object(settings.text_column_used, documents.text))
+        ) as kept_row,
+        left(document_hashes.row_hash, 16) as row_hash
+    from document_parts
+    inner join documents on document_parts.doc_id = documents.doc_id
+    inner join document_hashes on document_parts.doc_id = document_hashes.doc_id
     cross join settings
+    where document_parts.part_number = 1
     union all
     select
         'chunk' as level,
         _nd_kept_chunks.chunk_id as item_id,
-        [to_json(_nd_kept_chunks)] as parts,
-        to_json(_nd_kept_chunks) as row
+        to_json(_nd_kept_chunks) as kept_row,
+        left(md5(json_normalize(to_json(_nd_kept_chunks))), 16) as row_hash
     from _nd_kept_chunks
     semi join documents on _nd_kept_chunks.doc_id = documents.doc_id
-),
-
-hashed as (
-    select
-        * exclude (parts),
-        left(md5(array_to_string(
-            list_transform(parts, lambda part: json_normalize(json_merge_patch('{}', part))), ''
-        )), 16) as row_hash
-    from kept_rows
 ),
 
 own_vectors as (
@@ -96,13 +98,26 @@ own_vectors as (
     where {{ neardup.is_usable_vector('_nd_embedding') }}
 ),
 
+items as (
+    select
+        level,
+        item_id
+    from row_log
+    union
+    select
+        level,
+        item_id
+    from kept_rows
+),
+
 -- Before its first entry, an item was not kept.
 entries as (
-    select level, item_id, run_id, row_hash from row_log
-    union
-    select level, item_id, 0 as run_id, null as row_hash from row_log
-    union
-    select level, item_id, 0 as run_id, null as row_hash from hashed
+    select * from row_log
+    union all by name
+    select
+        *,
+        0 as run_id
+    from items
 ),
 
 spans as (
@@ -122,13 +137,17 @@ select
     spans.last_cursor,
     spans.level,
     spans.item_id,
-    case when spans.row_hash is null then 'add' when hashed.row_hash is null then 'remove' else 'update' end as change,
-    hashed.row,
-    hashed.row_hash,
-    if(hashed.row is null, null, coalesce(also_in.doc_ids, [])) as also_in,
+    case
+        when spans.row_hash is null then 'add'
+        when kept_rows.row_hash is null then 'remove'
+        else 'update'
+    end as change,
+    kept_rows.kept_row as "row",
+    kept_rows.row_hash,
+    if(kept_rows.row_hash is null, null, coalesce(also_in.doc_ids, [])) as also_in,
     own_vectors.vector
 from spans
-left join hashed on spans.level = hashed.level and spans.item_id = hashed.item_id
-left join also_in on hashed.level = also_in.level and hashed.item_id = also_in.kept_id
-left join own_vectors on hashed.item_id = own_vectors.chunk_id and hashed.level = 'chunk'
-where spans.row_hash is distinct from hashed.row_hash
+left join kept_rows on spans.level = kept_rows.level and spans.item_id = kept_rows.item_id
+left join also_in on kept_rows.level = also_in.level and kept_rows.item_id = also_in.kept_id
+left join own_vectors on kept_rows.item_id = own_vectors.chunk_id and kept_rows.level = 'chunk'
+where spans.row_hash is distinct from kept_rows.row_hash

@@ -222,7 +222,7 @@ def test_passwords_come_from_the_environment_and_go_nowhere(neardup, runs, datab
     store = Postgres(database)
     said = sync(neardup, runs[1], store)
     for url in (
-        database.replace("tester@", f"tester:{postgres.PASSWORD}@"),
+        database.replace("tester@", f"tester:{postgres.PASSWORD}/#@"),
         f"{database}?password={postgres.PASSWORD}",
     ):
         said += sync(neardup, runs[1], Postgres(url), status=2)

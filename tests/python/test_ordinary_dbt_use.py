@@ -23,7 +23,10 @@ def published(built):
 
 
 def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(neardup):
-    settings = {"input": [str(neardup.write(rows(a=RUNBOOK, b=RUNBOOK, c=NOTICE)))], "quick": True}
+    corpus = [row | {"ordinal": 0} for row in rows(a=RUNBOOK, b=RUNBOOK, c=NOTICE)] + [
+        rows(c=LEAVE)[0] | {"ordinal": 1}
+    ]
+    settings = {"input": [str(neardup.write(corpus))], "quick": True}
 
     def errors(*arguments, **more):
         return errors_of(DbtSession(Workspace(neardup.root), project.home(), settings | more).invoke(*arguments))
@@ -40,6 +43,9 @@ def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(ne
         [message] = errors(*arguments, **more).values()
         assert published(built) == good
         return message
+
+    [row] = built.column("select row from change_feed where level = 'document' and item_id = 'c'")
+    assert json.loads(row) == {"doc_id": "c", "ordinal": 0, "text": f"{NOTICE}\n\n{LEAVE}"}
 
     assert "--empty and --sample would replace" in refusal("build", "--empty")
     assert "A run has been published since" in refusal("run", "--select", "exports")
@@ -78,6 +84,7 @@ def test_keepers_and_changes_outlast_a_wrong_corpus_and_a_kill(neardup, monkeypa
         "exam": "remove",
         **dict.fromkeys(["z-first", "notice", "notice-upper"], "update"),
     }
+    assert "The change feed starts at run 2" in neardup("changes", "--since", 1).err
     assert Workspace(built.root).undelivered.read_text() == ""
 
 

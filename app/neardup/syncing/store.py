@@ -1,16 +1,19 @@
 """What `sync` needs of a vector store, and opening one by its URL."""
 
+import re
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 from neardup_udfs.errors import InputError
 
 CURSORS = "neardup_cursors"
 # Each scheme's module, which is also the name of its extra.
 _MODULES = {"postgresql": "pgvector", "postgres": "pgvector", "qdrant": "qdrant", "qdrant+https": "qdrant"}
+# Also a password that is not escaped, which a URL parser would take for a port or a path, and quote in its error.
+_SECRET = re.compile(r"://[^/:@]*:.*@|[?&][^=]*(password|api.?key)=", re.I)
 
 
 class Mark(NamedTuple):
@@ -68,16 +71,13 @@ def wrong_dimensions(name: str, theirs: int, ours: int) -> InputError:
 def open_store(url: str, table: str) -> AbstractContextManager[Store]:
     """Connect. No message repeats the URL, which could hold a secret."""
     try:
-        parts = urlsplit(url)
-        module = _MODULES[parts.scheme]
+        module = _MODULES[urlsplit(url).scheme]
     except (ValueError, KeyError):
         raise InputError(
             "The store's URL must be postgresql://USER@HOST:PORT/DATABASE, qdrant://HOST:PORT, "
             "qdrant+https://HOST:PORT or qdrant:///FOLDER."
         ) from None
-    if parts.password is not None or any(
-        "password" in name or "key" in name.split("_") for name in parse_qs(parts.query)
-    ):
+    if _SECRET.search(url):
         raise InputError(
             "Leave the password out of the URL, where other users can see it. Set PGPASSWORD or QDRANT_API_KEY."
         )
