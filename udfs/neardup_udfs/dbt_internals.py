@@ -150,7 +150,7 @@ def _adopt_earlier_parse(loader: ManifestLoader, earlier: Manifest) -> Any:
 
 SHORTCUTS: list[tuple[type, str, Callable[..., Any] | classmethod]] = [
     (MacroFuzzEnvironment, "compile", _compile_once),
-    (dbtClassMixin, "json_schema", classmethod(_stored_json_schema)),
+    (dbtClassMixin, "json_schema", classmethod(_stored_json_schema)),  # type: ignore[arg-type]
     (BaseEvent, "__init__", _note_event),
     (BaseEvent, "__getattr__", _read_event),
     (EventManager, "fire_event", _fire_unless_debug),

@@ -13,7 +13,7 @@ from qdrant_client.http.exceptions import ApiException
 from neardup.syncing.store import CURSORS, Mark, Row, wrong_dimensions
 from neardup_udfs.errors import InputError, UnfinishedError
 
-_MARK = ("neardup_owner", "neardup_hash")
+_MARK = ["neardup_owner", "neardup_hash"]
 _PAGE_POINTS = 10_000
 
 
@@ -29,7 +29,8 @@ class Collection:
         return str(uuid.uuid5(uuid.NAMESPACE_URL, f"neardup:{chunk_id}"))
 
     def marks(self) -> dict[str, Mark]:
-        found, offset = {}, None
+        found: dict[str, Mark] = {}
+        offset = None
         while self._exists:
             points, offset = self._client.scroll(self._name, limit=_PAGE_POINTS, offset=offset, with_payload=_MARK)
             found |= {str(point.id): Mark(*map((point.payload or {}).get, _MARK)) for point in points}
