@@ -4,12 +4,17 @@ BIN := .venv/bin
 SQLFLUFF := NEARDUP_WORKSPACE=target/lint $(BIN)/sqlfluff
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test pytest lint format setup lock
+.PHONY: demo demo-definitions test pytest lint format setup lock
 
 demo: setup
 	@echo "Building the demo. The first time, this also downloads and prepares the model."
 	$(BIN)/dbt build --quiet
 	$(BIN)/neardup report
+
+demo-definitions: setup
+	for name in same_facts nothing_new same_story same_thing; do \
+		$(BIN)/neardup run examples/definitions/corpus.jsonl --quick --definition $$name -w neardup-out/$$name || exit; \
+	done
 
 test: lint pytest
 

@@ -48,6 +48,8 @@ vars:
     ocr: false
     ocr_languages: eng
     workspace:
+    # What a duplicate is. A definition may change other defaults: see docs/definitions.md.
+    definition: same_facts
     # Model and chunks
     quick: false
     model: sentence-transformers/all-MiniLM-L6-v2
@@ -66,6 +68,7 @@ vars:
     screen: auto
     screen_from_texts: 5000
     screen_cutoff: 0.91
+    whole_search: auto
     # Rules
     rules:
       - same_document
@@ -108,6 +111,8 @@ vars:
     max_score_drop: 0.05
     stream_distance: 3
     # Calibration
+    extra_signals: []
+    skip_signals: []
     threshold:
     threshold_model:
     threshold_chunker:

@@ -8,8 +8,10 @@
     ),
 
     directed as (
-        select unnest([a_id, b_id]) as keeper_id, unnest([b_id, a_id]) as member_id, score, is_approved
-        from {{ ref('neardup', 'accepted_pairs') }}
+        select
+            unnest([a_id, b_id]) as keeper_id, unnest([b_id, a_id]) as member_id, score, is_approved,
+            accepted_pairs.keeper_id as fuller_id
+        from {{ ref('neardup', 'accepted_pairs') }} as accepted_pairs
         where level = '{{ level }}'
     )
 
@@ -25,6 +27,7 @@
         directed.is_approved,
         case
             when not keeper.can_keep then 'keeper dropped'
+            when directed.fuller_id != keeper.item_id then 'direction'
             when member.is_reference then 'reference'
             when
                 keeper.text_hash != member.text_hash

@@ -9,6 +9,7 @@
                 if(answers.decision is null, decisions.score, coalesce(answers.jaccard, decisions.score, 0)) as score,
                 if(answers.decision is null, decisions.threshold, null) as threshold,
                 coalesce(answers.decision = 'merge', decisions.is_approved) as is_approved,
+                if(answers.decision is null, decisions.keeper_id, null) as keeper_id,
                 coalesce(answers.reason, decisions.reason) as reason
             )
         from {{ decisions }} as decisions

@@ -29,6 +29,7 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
     )
     many = {"action": "append", "default": []}
     for flag, metavar, help_text, extra in [
+        ("--definition", "NAME", "same_facts, nothing_new, same_story, same_thing or a YAML file; remembered", {}),
         ("--labels", "FILE", "a filled-in sample; its labels stay in the workspace", many),
         ("--threshold", "X", "merge rewrites from this cosine, under this run's model and chunker", {}),
         ("--model", "NAME", "a sentence-transformers model, by name or folder", {}),
@@ -36,6 +37,7 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
         ("--id-column", "C", "the column that identifies a document", {}),
         ("--text-column", "C", "the column that holds the text", {}),
         ("--rules", "FOLDER", "your own rules, one SQL file each", {"type": Path}),
+        ("--signals", "FOLDER", "your own signals for the learned score, one SQL file each", {"type": Path}),
         ("--skip-rule", "NAME", "switch a rule off", many),
         ("--excuses", "FOLDER", "your own excuses for harmless differences, one SQL file each", {"type": Path}),
         ("--skip-excuse", "NAME", "switch an excuse off", many),

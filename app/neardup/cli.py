@@ -38,7 +38,11 @@ def _dispatch(options: argparse.Namespace, argv: Sequence[str]) -> int:
             from neardup import last_command, project, running
             from neardup.options import chosen_settings
 
-            rules = project.rule_files(options.rules) + project.rule_files(options.excuses, "excuses")
+            rules = [
+                path
+                for kind in ("rules", "excuses", "signals")
+                for path in project.rule_files(getattr(options, kind), kind)
+            ]
             status = running.run(workspace, chosen_settings(options, rules), rules)
             last_command.record(workspace, argv)
             return status

@@ -23,7 +23,7 @@ from neardup_udfs.user_cache import user_cache
 from neardup_udfs.workspace import Workspace
 
 # Only these can add to what a model depends on. A project parsed without the others serves any value of them.
-_RULE_SETTINGS = ("rules", "extra_rules", "excuses", "extra_excuses")
+_RULE_SETTINGS = ("rules", "extra_rules", "excuses", "extra_excuses", "extra_signals")
 _SEED_SETTINGS = ("labels", "overrides", "bands", "labelling_rule", "queries")
 _PARSES_KEPT = 20
 _QUIET_SECONDS = 20

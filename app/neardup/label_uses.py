@@ -13,4 +13,14 @@ LABEL_USES = """
             else 'deciding the pair itself, which no rate covers'
         end as used_for
     from label_scores
+    union all
+    select
+        pair_key,
+        case
+            when consensus = 'unsure' then 'nothing, since the answer was unsure'
+            when pair_key in (select pair_key from whole_labels) then 'the learned score'
+            else 'nothing, since the texts are not two documents of this corpus that the score judges'
+        end
+    from labelled_pairs
+    where is_whole
 """

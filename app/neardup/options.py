@@ -43,6 +43,7 @@ def chosen_settings(options: argparse.Namespace, rules: list[Path]) -> dict[str,
         "reference": options.reference,
         "id_column": options.id_column,
         "text_column": options.text_column,
+        "definition": options.definition,
         "model": options.model,
         "quick": options.quick,
         "threshold": options.threshold,
@@ -50,9 +51,9 @@ def chosen_settings(options: argparse.Namespace, rules: list[Path]) -> dict[str,
         "skip_rules": options.skip_rule,
         "skip_excuses": options.skip_excuse,
     }
-    for kind in ("rules", "excuses"):
+    for kind in ("rules", "excuses", "signals"):
         own = [path.stem for path in rules if path.suffix == ".sql" and path.parent == getattr(options, kind)]
-        flags[f"extra_{kind}"] = [name for name in own if name not in project.defaults()[kind]]
+        flags[f"extra_{kind}"] = [name for name in own if name not in project.defaults().get(kind, [])]
     for name, value in flags.items():
         if value not in (None, False, []):
             typed = settings.read(name, value)

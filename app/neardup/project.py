@@ -43,7 +43,7 @@ def fingerprint(project: Path) -> str:
 
 
 def rule_files(folder: Path | None, kind: str = "rules") -> list[Path]:
-    """The SQL models in a folder of `rules` or `excuses`, with their YAML and Markdown."""
+    """The SQL models in a folder of `rules`, `excuses` or `signals`, with their YAML and Markdown."""
     if folder is None:
         return []
     found = sorted(path for path in folder.glob("*") if path.suffix in _RULE_SUFFIXES and not path.name.startswith("."))
@@ -51,7 +51,9 @@ def rule_files(folder: Path | None, kind: str = "rules") -> list[Path]:
         raise InputError(
             f"{folder} holds no .sql file. --{kind} takes a folder with one SQL model for each {kind[:-1]}."
         )
-    taken = {path.stem for path in files(home()) if path.parts[0] in ("models", "seeds")} - set(defaults()[kind])
+    taken = {path.stem for path in files(home()) if path.parts[0] in ("models", "seeds")} - set(
+        defaults().get(kind, [])
+    )
     for path in found:
         if path.suffix == ".sql" and (not path.stem.isidentifier() or path.stem in taken):
             raise InputError(

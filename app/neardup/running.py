@@ -62,11 +62,12 @@ def raise_for(errors: dict[str, str], workspace: Workspace, user_rules: list[Pat
         if "Out of Memory" in message:
             raise UnfinishedError(f"The model {name} ran out of memory. Raise it with --set memory_limit=8GB.")
         for rule in user_rules:
-            if name in (rule.stem, "objections", "judged_differences"):
+            if name in (rule.stem, "objections", "judged_differences", "signal_values"):
                 where = str(rule) if name == rule.stem else f"A file in {rule.parent}"
                 raise InputError(
                     f"{where} must be SQL that returns a_chunk, b_chunk, action and reason for a rule, "
-                    f"or a_chunk, b_chunk and difference_number for an excuse.\n{cause}"
+                    "a_chunk, b_chunk and difference_number for an excuse, "
+                    f"or a_doc_id, b_doc_id and value for a signal.\n{cause}"
                 )
         raise UnfinishedError(f"The step {name} failed. dbt's log is in {workspace.cache / 'logs'}.\n{cause}")
 

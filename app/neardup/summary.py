@@ -2,8 +2,8 @@
 
 import shlex
 from pathlib import Path
-from typing import Any
 
+from neardup.advice import Advice
 from neardup.explain.terminal import printable
 from neardup.tables import Tables
 from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
@@ -21,24 +21,6 @@ def workspace_option(workspace: Workspace) -> str:
     return "" if shown(workspace.root) == DEFAULT_FOLDER else f" -w {shlex.quote(shown(workspace.root))}"
 
 
-def _next_step(tables: Tables, workspace: Workspace, run: dict[str, Any]) -> str:
-    option = workspace_option(workspace)
-    state = tables.row(
-        "select settings.quick, card.origin, card.labelled, card.labels_needed, "
-        "(select count(*) from label_sample) as sample_size from calibration_card as card, settings"
-    )
-    if run["review_pairs"] and state["sample_size"] and state["origin"] == "none" and state["labels_needed"]:
-        return (
-            f"label {state['sample_size']:,} pairs to get a threshold, with `neardup label{option}` or "
-            f"`neardup sample{option} --to labels.csv`. Then run again."
-        )
-    if run["review_pairs"]:
-        return f"go through the review queue with `neardup review{option}`. Then run again."
-    if state["quick"]:
-        return "run without --quick to find rewrites too."
-    return f"open the report, or ask about one id with `neardup explain ID{option}`."
-
-
 def success(tables: Tables, workspace: Workspace) -> str:
     """The summary of a published run."""
     run = tables.row("select * from current_run")
@@ -47,26 +29,30 @@ def success(tables: Tables, workspace: Workspace) -> str:
         "group by rung order by rung"
     )
     by_rung = " ({})".format(", ".join("{count:,} {rung}".format(**row) for row in rungs)) if rungs else ""
-    left_out = tables.row("select coalesce(max(pairs_left_out), 0) as count from review_queue")["count"]
     references = tables.row("select count(*) as count from documents where is_reference")["count"]
     export = tables.row("select file from exports where starts_with(file, 'kept_documents')")["file"]
+    advice, card = Advice(tables, workspace_option(workspace)), tables.row("select * from calibration_card")
+    learned = tables.row("select * from score_card")
     lines = {
+        "Definition": card["definition"],
         "Documents": f"{run['documents'] - references:,} read, {run['documents_dropped']:,} dropped{by_rung}, "
         f"{run['documents'] - references - run['documents_dropped']:,} kept"
         + (f", against {references:,} in the reference" if references else ""),
         "Chunks": f"{run['chunks']:,} in all, {run['chunks_dropped']:,} dropped, "
         f"{run['texts_embedded']:,} texts embedded",
-        "Review": f"{run['review_pairs']:,} waiting"
-        + (f"; the queue leaves out the last {left_out:,}" if left_out else ""),
-        "Threshold": tables.row("select explanation from calibration_card")["explanation"],
+        "Review": advice.waiting(),
+        "Held": advice.held(),
+        "Threshold": card["explanation"],
+        "Score": learned["explanation"] if learned["pairs"] and card["score_name"] != "learned" else None,
+        "Others": advice.other_definitions(),
         "Kept": shown(workspace.root / export),
         "Report": shown(workspace.root / "report.html"),
     }
     if not (workspace.root / "report.html").exists():
         del lines["Report"]
     notes = [f"Note: {row['message']}" for row in tables.rows("select message from notices")]
-    table = [f"{label:<10} {value}" for label, value in lines.items()]
-    return "\n".join(map(printable, [*notes, *table, f"Next: {_next_step(tables, workspace, run)}"]))
+    table = [f"{label:<10} {value}" for label, value in lines.items() if value]
+    return "\n".join(map(printable, [*notes, *table, f"Next: {advice.next_step()}"]))
 
 
 def failure(tables: Tables, workspace: Workspace) -> str:

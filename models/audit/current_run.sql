@@ -109,6 +109,8 @@ select
             where overrides.verdict != 'never'
         ),
         (select string_agg(stored_causes.sequence order by stored_causes.sequence) from stored_causes),
+        -- Null under the first definition, so that the keys of older runs still match.
+        nullif(settings.definition_name, 'same_facts'), calibration_card.learned_threshold,
         (select list(thresholds.merge_threshold order by thresholds.family) from thresholds),
         (
             select list(edit_kinds.edit_kind order by edit_kinds.edit_kind) from edit_kinds

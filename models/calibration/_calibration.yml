@@ -252,6 +252,9 @@ models:
       - name: search_recall
         data_type: double
         description: The share of the band's pairs that the search finds, where that could be measured.
+      - name: score_name
+        data_type: varchar
+        description: Either `cosine`, or `learned` under a definition whose labels are of whole documents only.
 
   - name: cutoff_tradeoffs
     description: >
@@ -384,6 +387,26 @@ models:
         description: The median score of the pairs labelled duplicate.
       - name: band_table
         description: Each band's counts and rates, with both error rates at its edge.
+      - name: definition
+        description: The definition that the labels answered.
+      - name: score_name
+        description: The score that the thresholds, rates and bands above are of, either `cosine` or `learned`.
+      - name: false_merge_low
+        description: The lower end of the false-merge rate's 95% interval.
+      - name: false_merge_high
+        description: The upper end.
+      - name: learned_threshold
+        description: The learned score from which whole documents merge.
+      - name: learned_merged_pairs
+        description: How many pairs of documents reach it.
+      - name: learned_false_miss_rate
+        description: The share of duplicate pairs of documents under it.
+      - name: cosine_threshold
+        description: The cosine that the same labels of documents would allow.
+      - name: cosine_merged_pairs
+        description: How many pairs of documents reach that.
+      - name: cosine_false_miss_rate
+        description: The share of duplicate pairs of documents under that.
 
   - name: label_sample
     description: >

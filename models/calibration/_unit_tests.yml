@@ -39,6 +39,7 @@ unit_tests:
     description: No false merge in 25 labels still allows a rate of 11%, which is over the ceiling. It takes 29.
     model: thresholds
     given:
+      - {input: "ref('neardup', 'labelled_pairs')", rows: []}
       - &settings
         input: ref('neardup', 'settings')
         rows:
@@ -59,6 +60,7 @@ unit_tests:
     description: A band without labels is unknown, so no cutoff under it can merge, however good its own labels are.
     model: thresholds
     given:
+      - {input: "ref('neardup', 'labelled_pairs')", rows: []}
       - *settings
       - input: ref('neardup', 'family_band_stats')
         rows:
@@ -74,6 +76,7 @@ unit_tests:
       few, and the forms have none in one band, so both get no row and follow the corpus.
     model: thresholds
     given:
+      - {input: "ref('neardup', 'labelled_pairs')", rows: []}
       - *settings
       - input: ref('neardup', 'family_band_stats')
         format: csv

@@ -2,6 +2,10 @@ with thresholds as (
     select * from {{ ref('neardup', 'thresholds') }}
 ),
 
+score_card as (
+    select * from {{ ref('neardup', 'score_card') }}
+),
+
 band_stats as (
     select * from {{ ref('neardup', 'band_stats') }}
 ),
@@ -39,8 +43,31 @@ labelling_rule as (
 ),
 
 in_force as (
-    select * from thresholds
-    where family is null
+    select
+        thresholds.* exclude (family),
+        'cosine' as score_name,
+        cutoff_tradeoffs.false_merge_low,
+        cutoff_tradeoffs.false_merge_high
+    from thresholds
+    inner join settings on {{ neardup.scores_passages() }}
+    left join cutoff_tradeoffs on thresholds.origin = 'labels' and thresholds.merge_threshold = cutoff_tradeoffs.cutoff
+    where thresholds.family is null
+    union all by name
+    select
+        score_card.merge_threshold,
+        score_card.review_threshold,
+        if(score_card.merge_threshold is null, 'none', 'labels') as origin,
+        score_card.labelled,
+        score_card.false_merge_rate,
+        score_card.false_merge_bound,
+        score_card.false_miss_rate,
+        score_card.labels_needed,
+        score_card.explanation,
+        'learned' as score_name,
+        score_card.false_merge_low,
+        score_card.false_merge_high
+    from score_card
+    inner join settings on not {{ neardup.scores_passages() }}
 ),
 
 recall as (
@@ -72,8 +99,9 @@ select
     settings.model_name as model,
     settings.chunker,
     current_date as calibrated_on,
-    (select string_agg(labelling_rule.rule, chr(10)) from labelling_rule) as labelling_rule,
-    in_force.* exclude (family),
+    coalesce(settings.question, (select string_agg(labelling_rule.rule, chr(10)) from labelling_rule))
+        as labelling_rule,
+    in_force.* exclude (score_name, false_merge_low, false_merge_high),
     (select list(distinct stored_labels.labeller order by stored_labels.labeller) from stored_labels) as labellers,
     (
         select min(labeller_agreement.kappa) from labeller_agreement
@@ -87,8 +115,19 @@ select
         select median(label_scores.score) from label_scores
         where label_scores.is_duplicate
     ) as duplicate_median,
-    (select list(bands order by bands.band_lower) from bands) as band_table
+    (select list(bands order by bands.band_lower) from bands) as band_table,
+    settings.definition_name as definition,
+    in_force.score_name,
+    in_force.false_merge_low,
+    in_force.false_merge_high,
+    score_card.merge_threshold as learned_threshold,
+    score_card.merged_pairs as learned_merged_pairs,
+    score_card.false_miss_rate as learned_false_miss_rate,
+    score_card.cosine_threshold,
+    score_card.cosine_merged_pairs,
+    score_card.cosine_false_miss_rate
 from in_force
+cross join score_card
 cross join recall
 cross join search_floor
 cross join settings

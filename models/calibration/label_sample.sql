@@ -2,6 +2,10 @@ with pair_strata as (
     select * from {{ ref('neardup', 'pair_strata') }}
 ),
 
+document_sample as (
+    select * from {{ ref('neardup', 'document_sample') }}
+),
+
 labelled_pairs as (
     select * from {{ ref('neardup', 'labelled_pairs') }}
 ),
@@ -45,7 +49,7 @@ pairs as (
     left join bands on pair_strata.band_lower = bands.band_lower
     left join label_scores on pair_strata.pair_key = label_scores.pair_key
     cross join settings
-    where pair_strata.stratum_kind in ('band', 'edit', 'rule', 'lexical')
+    where settings.labels_passages and pair_strata.stratum_kind in ('band', 'edit', 'rule', 'lexical')
 ),
 
 cells as (
@@ -53,8 +57,9 @@ cells as (
         pairs.cell,
         pairs.stratum_kind,
         -- An opaque name, so that a labeller cannot read the score from it.
-        's' || left(md5(concat_ws(' ', settings.model_key, settings.chunker, settings.sample_by_family)), 4)
-        || '-' || left(md5(pairs.cell), 6) as stratum,
+        {{ neardup.stratum_code(
+            's', "concat_ws(' ', settings.model_key, settings.chunker, settings.sample_by_family)", 'pairs.cell'
+        ) }} as stratum,
         max(pairs.band_lower) as band_lower,
         max(pairs.quota) as quota,
         count(*) filter (pairs.is_candidate) as population,
@@ -125,20 +130,27 @@ earlier as (
     from labelled_pairs
     where consensus != 'unsure'
     group by stratum
+),
+
+both_samples as (
+    select
+        drawn.pair_key,
+        a_side.doc_id as a_doc_id,
+        b_side.doc_id as b_doc_id,
+        a_side.text as a_text,
+        b_side.text as b_text,
+        round(drawn.population / (count(*) over (partition by drawn.stratum) + coalesce(earlier.labelled, 0)), 6)
+            as weight,
+        drawn.stratum,
+        drawn.population,
+        drawn.cell as stratum_name
+    from drawn
+    inner join chunks as a_side on drawn.a_chunk = a_side.chunk_id
+    inner join chunks as b_side on drawn.b_chunk = b_side.chunk_id
+    left join earlier on drawn.stratum = earlier.stratum
+    union all
+    select * from document_sample
 )
 
-select
-    drawn.pair_key,
-    a_side.doc_id as a_doc_id,
-    b_side.doc_id as b_doc_id,
-    a_side.text as a_text,
-    b_side.text as b_text,
-    round(drawn.population / (count(*) over (partition by drawn.stratum) + coalesce(earlier.labelled, 0)), 6) as weight,
-    drawn.stratum,
-    drawn.population,
-    drawn.cell as stratum_name
-from drawn
-inner join chunks as a_side on drawn.a_chunk = a_side.chunk_id
-inner join chunks as b_side on drawn.b_chunk = b_side.chunk_id
-left join earlier on drawn.stratum = earlier.stratum
-order by sha256(drawn.pair_key)
+select * from both_samples
+order by sha256(pair_key)

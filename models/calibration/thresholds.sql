@@ -2,6 +2,10 @@ with family_band_stats as (
     select * from {{ ref('neardup', 'family_band_stats') }}
 ),
 
+labelled_pairs as (
+    select * from {{ ref('neardup', 'labelled_pairs') }}
+),
+
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
@@ -35,7 +39,12 @@ chosen as (
         coalesce(min(cutoff) filter (can_review), max(cutoff) filter (false_merge_rate is not null)) as review_cutoff,
         arg_min(judged, (labels_short, cutoff)) filter (is_within_tolerance) as promising,
         arg_min(judged, (labels_short, -cutoff)) filter (false_merge_rate is null and merged_pairs > 0) as unknown,
-        min(false_merge_rate) as best_rate
+        min(false_merge_rate) as best_rate,
+        coalesce(
+            arg_min(judged, (labels_short, cutoff)) filter (is_within_tolerance and labels_short <= unlabelled_pairs),
+            promising,
+            arg_min(judged, (labels_short, cutoff)) filter (false_merge_rate is null and merged_pairs > 0)
+        ) as hopeful
     from judged
     group by family
 )
@@ -54,14 +63,18 @@ select
     if(origin = 'labels', chosen.merging.false_merge_bound, null) as false_merge_bound,
     if(origin = 'labels', chosen.merging.false_miss_rate, null) as false_miss_rate,
     if(origin = 'labels', chosen.merging.overall_false_miss_rate, null) as overall_false_miss_rate,
-    cast(if(origin = 'none', coalesce(chosen.promising.labels_short, chosen.unknown.labels_short), null) as bigint)
-        as labels_needed,
+    -- No more are asked for than there are pairs left to label.
+    cast(if(
+        origin = 'none' and chosen.hopeful.labels_short <= chosen.hopeful.unlabelled_pairs,
+        chosen.hopeful.labels_short, null
+    ) as bigint) as labels_needed,
     case
         when origin = 'pinned' then format('The threshold {} is pinned for {}.', merge_threshold, settings.model_name)
         when origin = 'labels'
             then format(
-                'The threshold {} comes from {} labels: {:.1f}% false merges, and at most {:.1f}% at 95% confidence.',
-                merge_threshold, chosen.labelled,
+                'The threshold {} comes from {} of your {} labels: {:.1f}% false merges, and at most {:.1f}% at 95% '
+                || 'confidence.',
+                merge_threshold, chosen.labelled, (select count(*) from labelled_pairs),
                 100 * chosen.merging.false_merge_rate, 100 * chosen.merging.false_merge_bound
             )
         when settings.quick then 'A quick run looks for no rewrites, so it has no threshold.'
@@ -70,19 +83,21 @@ select
             then format(
                 'No rewrite merges: at {} the false-merge rate could still be {:.1f}%, over the ceiling of {:.0f}%. ',
                 chosen.promising.cutoff, 100 * chosen.promising.false_merge_bound, 100 * settings.merge_ceiling
-            ) || if(
-                labels_needed <= chosen.promising.unlabelled_pairs,
-                format('About {} more labels could settle it.', labels_needed),
+            ) || coalesce(
+                format('About {} more labels in its bands could settle it.', labels_needed),
                 format(
-                    'About {} more labels could settle it, but only {} pairs are left. To merge the pairs that '
-                    || 'are labelled duplicate, set merge_labelled.',
-                    labels_needed, chosen.promising.unlabelled_pairs
+                    'Labels cannot settle it, since only {} pairs are left. To merge the pairs that '
+                    || 'are labelled duplicate, set merge_labelled.', chosen.promising.unlabelled_pairs
                 )
             )
         when chosen.unknown is not null and chosen.best_rate is null
             then format(
-                'No rewrite merges, because {}. At least {} more labels could give a threshold.',
-                if(chosen.labelled = 0, 'there are no labels yet', 'the highest band has no labels'), labels_needed
+                'No rewrite merges, because {}. {}',
+                if(chosen.labelled = 0, 'there are no labels yet', 'the highest band has no labels'),
+                coalesce(
+                    format('At least {} more labels could give a threshold.', labels_needed),
+                    'There are too few pairs to measure a threshold on: approve them in review.'
+                )
             )
         else format(
             'No rewrite merges: every labelled cutoff has too many false merges ({:.1f}% at best, against a tolerance '

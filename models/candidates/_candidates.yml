@@ -145,6 +145,10 @@ models:
           pinned threshold is lower.
       - name: close_score
         description: The setting `close_score`, or the pinned threshold if that is lower.
+      - name: crowd_score
+        description: >
+          The cosine from which a text may have `max_neighbours`. It is `close_score`, or the floor once a pair of
+          passages is labelled duplicate.
 
   - name: bands
     description: >
@@ -270,6 +274,11 @@ models:
         description: Whether matching by chunks would overlook some text as boilerplate.
       - name: is_compared_whole
         description: Whether the full texts also go through the diff and the rules.
+      - name: is_near_copy
+        description: >
+          Whether they are near-identical or cover each other's chunks. Otherwise only the search for wholes found them.
+      - name: is_aligned
+        description: Whether the full texts are aligned word by word.
 
   - name: label_candidates
     description: >

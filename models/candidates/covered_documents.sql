@@ -2,6 +2,10 @@ with ranked_chunks as (
     select * from {{ ref('neardup', 'ranked_chunks') }}
 ),
 
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
 ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
@@ -68,6 +72,7 @@ probes as (
     select
         contents.document_hash,
         arg_min(contents.text_hash, (reach.document_count, contents.text_hash)) as text_hash,
+        min(reach.document_count) as document_count,
         count(*) as needed
     from contents
     left join reach on contents.text_hash = reach.text_hash
@@ -76,23 +81,53 @@ probes as (
     having count(reach.text_hash) = count(*)
 ),
 
--- A text that very many such documents hold leads to only some of them, which keeps the pairs linear.
-first_holders as (
-    select contents.*
+-- Where even that leads to a crowd, a document meets only those whose chunks are in the same families of texts.
+families as (
+    select
+        text_hash,
+        least(text_hash, min(other_hash)) as first_hash
+    from links
+    group by text_hash
+),
+
+crowded as (
+    select
+        contents.document_hash as text_hash,
+        [hash(list(distinct families.first_hash order by families.first_hash))] as bands
     from contents
-    semi join probes on contents.document_hash = probes.document_hash
-    qualify row_number() over (partition by contents.text_hash order by contents.document_hash) <= 200
+    inner join probes on contents.document_hash = probes.document_hash
+    inner join families on contents.text_hash = families.text_hash
+    inner join settings on probes.document_count > settings.max_group_size
+    where not contents.is_boilerplate
+    group by contents.document_hash
+),
+
+proposed as (
+    select * from ({{ neardup.bucket_pairs('crowded') }})
+    union
+    select
+        probes.document_hash as a_hash,
+        contents.document_hash as b_hash
+    from probes
+    inner join settings on probes.document_count <= settings.max_group_size
+    inner join links on probes.text_hash = links.text_hash
+    inner join contents on links.other_hash = contents.text_hash and probes.document_hash != contents.document_hash
+),
+
+both_ways as (
+    select
+        unnest([a_hash, b_hash]) as document_hash,
+        unnest([b_hash, a_hash]) as other_document_hash
+    from proposed
+    semi join probes on proposed.b_hash = probes.document_hash
 ),
 
 mutual as (
     select distinct
-        probes.document_hash,
-        probes.needed,
-        first_holders.document_hash as other_document_hash
-    from probes
-    inner join links on probes.text_hash = links.text_hash
-    inner join first_holders on links.other_hash = first_holders.text_hash
-    where probes.document_hash != first_holders.document_hash
+        both_ways.*,
+        probes.needed
+    from both_ways
+    inner join probes on both_ways.document_hash = probes.document_hash
 ),
 
 covering as (

@@ -2,6 +2,10 @@ with ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
 
+whole_pairs as (
+    select * from {{ ref('neardup', 'whole_pairs') }}
+),
+
 ranked_chunks as (
     select * from {{ ref('neardup', 'ranked_chunks') }}
 ),
@@ -51,16 +55,43 @@ shapes as (
     group by ranked_chunks.doc_id
 ),
 
-proposed as (
+near_copies as (
     select * from mirrors
     union
     select * from covered_documents
+),
+
+found_whole as (
+    select
+        whole_pairs.a_doc_id as a_id,
+        whole_pairs.b_doc_id as b_id,
+        whole_pairs.may_be_excerpt and list_contains(settings.also_merges, 'excerpts') as needs_alignment
+    from whole_pairs
+    cross join settings
+    where
+        whole_pairs.is_scored
+        or needs_alignment
+        or (whole_pairs.is_version and list_contains(settings.also_merges, 'versions'))
+),
+
+proposed as (
+    select
+        a_id,
+        b_id,
+        near_copies.a_id is not null as is_near_copy,
+        found_whole.a_id is not null as is_found_whole,
+        coalesce(found_whole.needs_alignment, false) as needs_alignment
+    from near_copies
+    full outer join found_whole using (a_id, b_id)
 ),
 
 described as (
     select
         proposed.a_id as a_doc_id,
         proposed.b_id as b_doc_id,
+        proposed.is_near_copy,
+        proposed.is_found_whole,
+        proposed.needs_alignment,
         if(a_side.text_hash = b_side.text_hash, 1, close_texts.jaccard) as jaccard,
         {{ neardup.rung('a_side.text_hash = b_side.text_hash', 'close_texts.jaccard') }} as rung,
         coalesce(
@@ -84,6 +115,8 @@ select
     rung,
     jaccard,
     sets_text_aside,
+    is_near_copy,
     -- Text that chunk matching sets aside is seen only whole.
-    rung != 'semantic' or sets_text_aside as is_compared_whole
+    rung != 'semantic' or (is_near_copy and sets_text_aside) or needs_alignment as is_aligned,
+    is_aligned or is_found_whole as is_compared_whole
 from described

@@ -26,7 +26,7 @@ wanted as not materialized (
             index := 'model',
             k := 2 * settings.neighbours,
             floor := search_floor.floor,
-            close := search_floor.close_score,
+            close := search_floor.crowd_score,
             max_k := settings.max_neighbours + 1
         ) as search,
         hash(text_vectors.vector_key, search, settings.model_key) as cache_key
@@ -34,6 +34,7 @@ wanted as not materialized (
     cross join search_index
     cross join search_floor
     cross join settings
+    where {{ neardup.scores_passages() }}
 ),
 
 {{ neardup.cached_neighbours() }}

@@ -41,6 +41,7 @@ embedded_sample as (
         text_hash,
         count(*) over () / least(count(*) over (), 200) as weight
     from text_vectors
+    inner join settings on {{ neardup.scores_passages() }}
     order by text_hash desc
     limit 200
 ),
@@ -50,6 +51,7 @@ skipped_sample as (
         text_hash,
         count(*) over () / least(count(*) over (), 100) as weight
     from skipped
+    inner join settings on {{ neardup.scores_passages() }}
     order by text_hash desc
     limit 100
 ),

@@ -2,6 +2,10 @@ with text_vectors as (
     select * from {{ ref('neardup', 'text_vectors') }}
 ),
 
+labelled_pairs as (
+    select * from {{ ref('neardup', 'labelled_pairs') }}
+),
+
 texts as (
     select * from {{ ref('neardup', 'texts') }}
 ),
@@ -66,7 +70,12 @@ select
     unrelated.random_high,
     edges.lowest_edge,
     least(edges.clear_edge, greatest(edges.lowest_edge, settings.close_score), settings.threshold) as floor,
-    least(settings.close_score, settings.threshold) as close_score
+    least(settings.close_score, settings.threshold) as close_score,
+    -- Labels may put the threshold at any band, so from then on no band's crowds are cut short.
+    if(
+        exists (select 1 from labelled_pairs where labelled_pairs.consensus = 'duplicate' and not labelled_pairs.is_whole),
+        floor, least(settings.close_score, settings.threshold)
+    ) as crowd_score
 from unrelated
 cross join edges
 cross join settings

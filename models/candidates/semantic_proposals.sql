@@ -50,4 +50,4 @@ select distinct
 from placed
 cross join search_floor
 cross join settings
-where placed.place <= if(placed.cosine >= search_floor.close_score, settings.max_neighbours, settings.neighbours)
+where placed.place <= if(placed.cosine >= search_floor.crowd_score, settings.max_neighbours, settings.neighbours)

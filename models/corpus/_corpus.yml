@@ -253,6 +253,8 @@ models:
         description: >
           What the document's title names, without case, spacing and the marks of a copied file. Null where there is no
           title, or only a file's name.
+      - name: fullness
+        description: Its length in characters where the definition keeps the fuller text, and otherwise 0.
 
   - name: ranked_chunks
     description: >
@@ -306,6 +308,8 @@ models:
         description: How many pairs this one stands for. It is 1 if nothing says.
       - name: design
         description: The sample that it belongs to. Weights are compared only within one.
+      - name: is_whole
+        description: Whether the label is of two whole documents, for the learned score, and not of two passages.
 
   - name: label_passages
     description: >

@@ -1,5 +1,6 @@
 with labelled_pairs as (
     select * from {{ ref('neardup', 'labelled_pairs') }}
+    where not is_whole
 ),
 
 chunks as (

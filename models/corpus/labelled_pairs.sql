@@ -2,6 +2,10 @@ with stored_labels as (
     select * from {{ ref('neardup', 'stored_labels') }}
 ),
 
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
 -- A labeller has one vote, which is their latest label. An adjudication outranks the votes.
 latest as (
     select
@@ -53,6 +57,9 @@ select
         when populations.population is not null then split_part(voted.stratum, '-', 1)
         when voted.given_weight is not null then 'weighted'
         else 'unweighted'
-    end as design
+    end as design,
+    -- A stratum's code says what was drawn. Labels from elsewhere are of whatever the definition samples.
+    not settings.labels_passages or coalesce(regexp_matches(voted.stratum, '(^|\.)d[0-9a-f]{8}-'), false) as is_whole
 from voted
 left join populations on voted.stratum = populations.stratum
+cross join settings

@@ -35,7 +35,8 @@ with_history as (
         stored_keepers.item_id is not null as was_kept,
         -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.
         if(starts_with(documents.text_hash, stored_keepers.text_hash), stored_keepers.kept_since, null) as kept_since,
-        if(list_contains(settings.active_rules, 'other_scope'), coalesce(documents.scope, ''), '') as scope_key
+        if(list_contains(settings.active_rules, 'other_scope'), coalesce(documents.scope, ''), '') as scope_key,
+        if(settings.keeper_order = 'fuller', length(documents.text), 0) as fullness
     from documents
     left join stored_keepers on documents.doc_id = stored_keepers.item_id
     cross join settings
@@ -45,7 +46,7 @@ ordered as (
     select
         *,
         row_number() over (
-            order by is_reference desc, priority desc, was_kept desc, kept_since asc, created_at asc, doc_id asc
+            order by is_reference desc, priority desc, fullness desc, was_kept desc, kept_since asc, created_at asc, doc_id asc
         ) as place
     from with_history
 ),

@@ -40,6 +40,8 @@ models:
         description: The fingerprints of what a reader could not read in the first passage, such as its pictures.
       - name: b_unread
         description: Those of the second passage.
+      - name: is_aligned
+        description: False for two whole documents that are too unlike to align. They meet the rules all the same.
 
   - name: alignments
     description: >

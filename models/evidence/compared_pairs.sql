@@ -26,7 +26,8 @@ proposed as (
         rung,
         jaccard as score,
         jaccard,
-        'document' as level
+        'document' as level,
+        is_aligned
     from document_candidates
     where is_compared_whole
     union all by name
@@ -65,7 +66,9 @@ select
     a_side.unread as a_unread,
     b_side.unread as b_unread,
     {{ neardup.pair_key('a_side.text_key', 'b_side.text_key') }} as pair_key,
-    if(proposed.rung = 'exact', null, hash(a_side.text_hash || b_side.text_hash)) as diff_key
+    coalesce(proposed.is_aligned, true) as is_aligned,
+    if(proposed.rung = 'exact' or not proposed.is_aligned, null, hash(a_side.text_hash || b_side.text_hash))
+        as diff_key
 from proposed
 inner join sides as a_side on proposed.a_chunk = a_side.passage_id
 inner join sides as b_side on proposed.b_chunk = b_side.passage_id

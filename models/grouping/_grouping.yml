@@ -185,6 +185,8 @@ models:
         name: is_approved
         description: Whether someone's approval is among the grounds.
       - *reason
+      - name: keeper_id
+        description: The fuller document, where only that one may be kept.
 
   - name: accepted_pairs
     description: >
@@ -211,6 +213,8 @@ models:
         description: The merge threshold in force, for a semantic pair.
       - *is_approved
       - *reason
+      - name: keeper_id
+        description: The fuller document, where only that one may be kept.
 
   - name: text_links
     description: >

@@ -37,7 +37,8 @@ select
     document_decisions.score,
     if(document_decisions.rung = 'semantic', document_decisions.threshold, null) as threshold,
     document_decisions.is_approved,
-    document_decisions.reason
+    document_decisions.reason,
+    document_decisions.keeper_id
 from document_decisions
 inner join ranked_documents as a_side on document_decisions.a_doc_id = a_side.doc_id
 inner join ranked_documents as b_side on document_decisions.b_doc_id = b_side.doc_id

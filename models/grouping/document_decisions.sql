@@ -2,6 +2,10 @@ with document_candidates as (
     select * from {{ ref('neardup', 'document_candidates') }}
 ),
 
+whole_verdicts as (
+    select * from {{ ref('neardup', 'whole_verdicts') }}
+),
+
 verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
 ),
@@ -185,7 +189,8 @@ judged as (
                 'only {} of their {} chunks have an accepted match in the other',
                 coalesce(coverage.matched_count, 0), coalesce(a_needs.chunk_count + b_needs.chunk_count, 0)
             )]
-        end as outcome
+        end as outcome,
+        outcome[1] = 'merge' or vetoed.reason is not null as is_settled
     from document_candidates
     left join verdicts as whole
         on
@@ -203,7 +208,7 @@ judged as (
         on document_candidates.a_doc_id = vetoed.a_doc_id and document_candidates.b_doc_id = vetoed.b_doc_id
 ),
 
-unreviewed as (
+as_copies as (
     select
         a_doc_id,
         b_doc_id,
@@ -213,8 +218,31 @@ unreviewed as (
         if(basis = 'whole', whole_verdict.score, weakest.score) as score,
         if(basis = 'whole', null, weakest.threshold) as threshold,
         is_approved,
+        is_settled,
         outcome[3] as reason
     from judged
+),
+
+unreviewed as (
+    select
+        as_copies.* exclude (is_settled),
+        cast(null as varchar) as keeper_id
+    from as_copies
+    anti join whole_verdicts
+        on
+            as_copies.a_doc_id = whole_verdicts.a_doc_id
+            and as_copies.b_doc_id = whole_verdicts.b_doc_id
+            and not as_copies.is_settled
+    union all by name
+    select
+        whole_verdicts.*,
+        false as is_approved
+    from whole_verdicts
+    semi join as_copies
+        on
+            whole_verdicts.a_doc_id = as_copies.a_doc_id
+            and whole_verdicts.b_doc_id = as_copies.b_doc_id
+            and not as_copies.is_settled
 )
 
 select * from (

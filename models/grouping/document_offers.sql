@@ -51,7 +51,14 @@ apart as (
         on
             least(a_side.text_hash, b_side.text_hash) = vouched.a_hash
             and greatest(a_side.text_hash, b_side.text_hash) = vouched.b_hash
-    where document_decisions.decision = 'exclude' or (document_decisions.decision = 'review' and vouched.a_hash is null)
+    -- Two excerpts or rewrites of one keeper need not be a sure match for each other.
+    where
+        document_decisions.decision = 'exclude'
+        or (
+            document_decisions.decision = 'review'
+            and document_decisions.basis not in ('score', 'excerpt')
+            and vouched.a_hash is null
+        )
 )
 
 -- Documents have no pairwise score to split by, so `split` treats them as `complete` does.

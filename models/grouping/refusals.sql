@@ -32,6 +32,8 @@ select
     offers.obstacle_id,
     case offers.refusal
         when 'reference' then format('{} is in the reference, which loses nothing', offers.member_id)
+        when 'direction'
+            then format('{} has more than {}, which outranks it but cannot keep it', offers.member_id, offers.keeper_id)
         when 'group size'
             then format('their group would have more distinct texts than max_group_size, {}', settings.max_group_size)
         when 'keeper dropped'

@@ -36,8 +36,10 @@ select
         when choices.keeper_id is not null then 'it was chosen in review'
         when keeper.priority > own.priority
             then format('it has the higher priority ({:g} against {:g})', keeper.priority, own.priority)
+        when members.level = 'document' and keeper.fullness > own.fullness then 'it is the fuller text'
         when keeper_chunk.kept_since < coalesce(own_chunk.kept_since, keeper_chunk.kept_since + 1)
             then format('it has been kept since run {}', keeper_chunk.kept_since)
+        when keeper.fullness > own.fullness then 'its document is the fuller text'
         when keeper.was_kept and (not own.was_kept or keeper.kept_since is distinct from own.kept_since)
             then
                 if(members.level = 'chunk', 'its document', 'it')

@@ -2,6 +2,10 @@ with item_fates as (
     select * from {{ ref('neardup', 'item_fates') }}
 ),
 
+score_card as (
+    select * from {{ ref('neardup', 'score_card') }}
+),
+
 verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
 ),
@@ -47,7 +51,7 @@ members as (
     where canonical_id is not null
 ),
 
--- An objection to a pair that merged all the same was answered by an approval or by labels.
+-- An objection to a pair that merged all the same was answered by an approval, by labels or by the definition.
 answered as (
     select
         verdicts.level,
@@ -58,7 +62,7 @@ answered as (
         objections.rule
     from objections
     inner join verdicts on objections.a_chunk = verdicts.a_chunk and objections.b_chunk = verdicts.b_chunk
-    where verdicts.decision = 'merge'
+    where verdicts.decision = 'merge' or verdicts.level = 'document'
 ),
 
 waived_for_chunks as (
@@ -75,7 +79,7 @@ waived_for_documents as (
     select
         first_doc_id,
         second_doc_id,
-        if(level = 'document', 'whole', 'chunks') as basis,
+        level = 'document' as is_whole,
         list(distinct rule order by rule) as rules
     from answered
     group by all
@@ -138,8 +142,8 @@ evidence as (
     select
         members.* replace (document_candidates.jaccard as jaccard),
         members.threshold as applied_threshold,
-        waived_for_documents.rules as waived,
         document_decisions.basis,
+        waived_for_documents.rules as waived,
         'document_decisions' as decided_in
     from members
     left join document_decisions
@@ -150,7 +154,7 @@ evidence as (
         on
             members.a_id = waived_for_documents.first_doc_id
             and members.b_id = waived_for_documents.second_doc_id
-            and document_decisions.basis = waived_for_documents.basis
+            and (document_decisions.basis != 'chunks') = waived_for_documents.is_whole
     where members.level = 'document'
 )
 
@@ -167,6 +171,7 @@ select
     evidence.applied_threshold as threshold,
     case
         when evidence.applied_threshold is null then null
+        when evidence.basis = 'score' then (select score_card.explanation from score_card)
         when own_family.merge_threshold = evidence.applied_threshold
             then format('{} It is that of the family "{}".', own_family.explanation, own_family.family)
         when keeper_family.merge_threshold = evidence.applied_threshold
@@ -180,7 +185,11 @@ select
 from evidence
 inner join documents as own on evidence.doc_id = own.doc_id
 inner join documents as keeper on evidence.canonical_doc_id = keeper.doc_id
-left join excuses on evidence.basis = excuses.basis and evidence.a_id = excuses.a_id and evidence.b_id = excuses.b_id
+left join excuses
+    on
+        if(evidence.basis = 'excerpt', 'whole', evidence.basis) = excuses.basis
+        and evidence.a_id = excuses.a_id
+        and evidence.b_id = excuses.b_id
 left join thresholds as own_family on own.family = own_family.family
 left join thresholds as keeper_family on keeper.family = keeper_family.family
 inner join thresholds as corpus on corpus.family is null

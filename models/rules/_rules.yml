@@ -126,6 +126,8 @@ models:
         description: Whether both documents have titles, and these name different things.
       - name: gravest_edit
         description: The gravest edit in a phrase.
+      - name: is_aligned
+        description: False for two whole documents that are too unlike to align. They have no listed differences.
 
   - name: residual_tests
     description: >

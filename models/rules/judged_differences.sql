@@ -6,6 +6,10 @@ compared_pairs as (
     select * from {{ ref('neardup', 'compared_pairs') }}
 ),
 
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
 offered as (
     select
         cast(null as varchar) as a_chunk,
@@ -33,6 +37,8 @@ excused as (
         difference_number,
         arg_min(excuse, excuse_number) as excuse
     from offered
+    -- A definition may skip an excuse too.
+    where not list_contains((select settings.skip_excuses from settings), excuse)
     group by all
 ),
 

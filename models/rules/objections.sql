@@ -1,4 +1,8 @@
-with raised as (
+with settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+raised as (
     select
         cast(null as varchar) as a_chunk,
         cast(null as varchar) as b_chunk,
@@ -32,6 +36,8 @@ checked as (
             else {{ neardup.refuse("'The rule ' || rule || ' returns an action other than exclude or review.'") }}
         end as action
     from raised
+    -- A definition may skip a rule too.
+    where list_contains((select settings.active_rules from settings), rule)
 )
 
 select

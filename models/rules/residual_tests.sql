@@ -70,7 +70,7 @@ tested as (
     left join passage_boilerplate as a_lines on pair_evidence.a_chunk = a_lines.passage_id
     left join passage_boilerplate as b_lines on pair_evidence.b_chunk = b_lines.passage_id
     cross join settings
-    where pair_evidence.has_boilerplate and pair_evidence.rung != 'exact'
+    where pair_evidence.has_boilerplate and pair_evidence.is_aligned and pair_evidence.rung != 'exact'
 ),
 
 wanted as (

@@ -27,6 +27,7 @@ sources:
           - {name: population, data_type: bigint}
           - {name: round, data_type: integer}
           - {name: is_adjudication, data_type: boolean}
+          - {name: definition, data_type: varchar}
 
       - name: overrides
         identifier: state_overrides
@@ -46,6 +47,7 @@ sources:
           - {name: labeller, data_type: varchar}
           - {name: verdict, data_type: varchar}
           - {name: answered_at, data_type: timestamp}
+          - {name: definition, data_type: varchar}
 
       - name: causes
         identifier: state_causes
@@ -57,6 +59,7 @@ sources:
           - {name: labeller, data_type: varchar}
           - {name: verdict, data_type: varchar}
           - {name: answered_at, data_type: timestamp}
+          - {name: definition, data_type: varchar}
 
       - name: runs
         identifier: state_runs

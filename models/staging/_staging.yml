@@ -256,6 +256,34 @@ models:
         description: Derived. Warnings from reading the input and the labels.
       - name: config
         description: Derived. The settings that the UDFs need, as JSON.
+      - name: definition
+        description: >
+          What a duplicate is. One of `same_facts`, `nothing_new`, `same_story` and `same_thing`, or a YAML file of your
+          own. The workspace remembers it.
+      - name: whole_search
+        description: >
+          Whether documents are searched as wholes. With `auto`, `same_facts` skips it above 3 MB of text, or 100 MB
+          once there are labels or a threshold.
+      - name: extra_signals
+        description: Your own models that each add a signal to the learned score.
+      - name: skip_signals
+        description: Signals that the learned score leaves out.
+      - name: definition_name
+        description: The name under which the definition's labels are stored.
+      - name: question
+        description: The definition's labelling question. Null where `labelling_rule` holds it.
+      - name: support
+        description: Which texts the verifier must find supported by the other. One of `mutual`, `keeper` and `none`.
+      - name: wording_vetoes
+        description: The rules about wording that veto whole documents. The others are signals.
+      - name: also_merges
+        description: What else merges without labels, of `excerpts` and `versions`.
+      - name: keeper_order
+        description: Either `standing`, or `fuller` to put the longer text first.
+      - name: labels_passages
+        description: Whether samples hold passages, for a cosine threshold, as well as whole documents.
+      - name: built_in_definitions
+        description: What each built-in definition merges without labels.
 
   - name: input_rows
     description: >

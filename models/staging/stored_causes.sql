@@ -1,7 +1,6 @@
--- depends_on: {{ ref('neardup', 'staged_input') }}
-
 with answers as (
-    select * from {{ source('neardup', 'causes') }}
+    select * exclude (definition) from {{ source('neardup', 'causes') }}
+    where {{ neardup.answers_this_definition() }}
 )
 
 select * from answers

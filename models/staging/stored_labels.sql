@@ -1,7 +1,6 @@
--- depends_on: {{ ref('neardup', 'staged_input') }}
-
 with answers as (
-    select * from {{ source('neardup', 'labels') }}
+    select * exclude (definition) from {{ source('neardup', 'labels') }}
+    where {{ neardup.answers_this_definition() }}
 ),
 
 typed as (

@@ -1,7 +1,6 @@
--- depends_on: {{ ref('neardup', 'staged_input') }}
-
 with answers as (
-    select * from {{ source('neardup', 'overrides') }}
+    select * exclude (definition) from {{ source('neardup', 'overrides') }}
+    where {{ neardup.answers_this_definition() }}
 )
 
 select * replace (coalesce(level, 'chunk') as level)

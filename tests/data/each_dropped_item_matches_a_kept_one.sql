@@ -36,14 +36,16 @@ accepted as (
     select
         'chunk' as level,
         a_chunk as a_id,
-        b_chunk as b_id
+        b_chunk as b_id,
+        null as keeper_id
     from pair_decisions
     where decision = 'merge'
     union all
     select
         'document' as level,
         a_doc_id as a_id,
-        b_doc_id as b_id
+        b_doc_id as b_id,
+        keeper_id
     from document_decisions
     where decision = 'merge'
 )
@@ -60,4 +62,5 @@ left join accepted
         member.level = accepted.level
         and least(member.item_id, keeper.item_id) = accepted.a_id
         and greatest(member.item_id, keeper.item_id) = accepted.b_id
+        and coalesce(accepted.keeper_id, keeper.item_id) = keeper.item_id
 where not member.is_canonical and (accepted.a_id is null or item_fates.fate is distinct from 'kept')

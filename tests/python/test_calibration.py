@@ -73,7 +73,7 @@ class TestRounds:
         assert {(row["labeller"], row["is_duplicate"]) for row in first} == {("", "")}
 
         built = line.run(CORPUS, *options, "--labels", write(line.folder / "first.csv", answered(first)))
-        assert "About 19 more labels could settle it" in built.out
+        assert "About 19 more labels in its bands could settle it" in built.out
         assert "one labeller" in built.out
         assert f"Stored {len(first)} new labels" in built.out
         assert built.rows("from merge_log where rung = 'semantic'") == []

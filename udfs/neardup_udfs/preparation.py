@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from neardup_udfs import __version__, expectations, history, inputs, labels, publishing, settings
+from neardup_udfs import __version__, definitions, expectations, history, inputs, labels, publishing, settings
 from neardup_udfs.embedding import load_model
 from neardup_udfs.errors import InputError
 from neardup_udfs.text import chunking
@@ -31,7 +31,7 @@ DERIVED = {
     "started_at": "double",
     "notices": "varchar[]",
     "config": "varchar",
-}
+} | definitions.COLUMNS
 
 # Columns of the `staged_input` model.
 STAGED = {
@@ -179,11 +179,12 @@ def stage(request: dict[str, Any]) -> dict[str, Any]:
     stored = publishing.open_history(workspace, is_demo=is_demo)
     earlier = stored.last_run().get("settings", {})
     raw |= {name: earlier[name] for name in REMEMBERED if earlier.get(name) and not request["given"].get(name)}
-    values = settings.validate(raw)
+    given = [name for name, value in request["given"].items() if value not in (None, "")]
+    values = definitions.apply(settings.validate(raw), given)
     stored.verify_answers(may_shrink=values["accept_changes"])
     _check_named_files(values)
 
-    staged, state = stage_input(values), stored.folder
+    staged, state = stage_input(values), labels.Answers(stored.folder, values["definition_name"])
     demo_labels = sorted(_DEMO.glob("labels*.csv")) if is_demo else []
     notices = [
         *staged.notices,

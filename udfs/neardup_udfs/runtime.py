@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from neardup_udfs.embedding import Embedder, Model, load_model
 from neardup_udfs.search import VectorIndex
 from neardup_udfs.search.growing import GrowingIndex
+from neardup_udfs.search.whole_store import WholeStore
 from neardup_udfs.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Runtime:
         self._embedder: Embedder | None = None
         self._announced = 0
         self._indexes: dict[str, VectorIndex] = {}
+        self.wholes = WholeStore(self.workspace.cache / "wholes", self.values["threads"], self.values["ray_address"])
 
     @cached_property
     def model(self) -> Model:

@@ -107,11 +107,11 @@ class Result(Generic[Data]):
 
         with self._tables() as tables:
             pairs = tables.connection.sql(_SAMPLE).to_arrow_table()
+            definition = tables.row("select definition_name from settings")["definition_name"]
         if to is not None:
             with TemporaryDirectory(prefix="neardup-") as scratch:
-                labels.write_sample(
-                    pairs.to_pylist(), Path(to), Path(scratch) if self._copy else self._workspace.state()
-                )
+                state = Path(scratch) if self._copy else self._workspace.state()
+                labels.write_sample(pairs.to_pylist(), Path(to), labels.Answers(state, definition))
         return containers.like(self._data, pairs)
 
     def table(self, name: str) -> Any:

@@ -7,7 +7,7 @@ from neardup.labelling.questions import Questions, key_of
 from neardup.labelling.reviewing import Review
 from neardup.wording import counted
 from neardup_udfs.errors import InputError
-from neardup_udfs.labels.store import CAUSES, Record, open_store
+from neardup_udfs.labels.store import CAUSES, Answers, Record, open_store
 
 _EXCUSE = """\
 -- An excuse. Pass its folder to `neardup run --excuses`.
@@ -42,7 +42,7 @@ def file_name(answer: Record) -> str:
     return "_".join([answer["verdict"], *(word[:12] for word in words), key_of(answer)[-6:]]) + ".sql"
 
 
-def write_models(state: Path, folder: Path) -> list[str]:
+def write_models(state: Path | Answers, folder: Path) -> list[str]:
     """Write every answered cause under `excuses` or `rules`, and say what was written."""
     with open_store(state) as store:
         review = Review(Questions(), store)

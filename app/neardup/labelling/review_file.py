@@ -23,7 +23,7 @@ from neardup_udfs.inputs import read_header, read_table
 from neardup_udfs.labels.formula_guard import unguard
 from neardup_udfs.labels.sample_file import write_sheet
 from neardup_udfs.labels.spellings import read_verdict
-from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, Record, Store, open_store
+from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, Answers, Record, Store, open_store
 
 _REQUIRED = ("level", "a_doc_id", "b_doc_id", "cause", "is_duplicate")
 _COLUMNS = (*_REQUIRED, "keep", "labeller", "if_yes", "a_shown", "b_shown", "a_title", "b_title", "key")
@@ -32,7 +32,7 @@ _NOUNS = dict(zip(LEVELS, ("cause", "document pair", "passage pair"), strict=Tru
 _EFFECTS_SHOWN = 20
 
 
-def write(questions: Questions, state: Path, path: Path, labeller: str) -> list[str]:
+def write(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> list[str]:
     with open_store(state) as store:
         review = Review(questions, store)
         waiting = review.waiting(store.labeller(labeller))
@@ -46,7 +46,7 @@ def write(questions: Questions, state: Path, path: Path, labeller: str) -> list[
     ]
 
 
-def store_answers(questions: Questions, state: Path, path: Path, labeller: str) -> list[str]:
+def store_answers(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> list[str]:
     with open_store(state) as store:
         records, lines = _new_answers(questions, store, path, labeller)
         for kind in (CAUSES, OVERRIDES):
@@ -85,7 +85,7 @@ def _bracketed(pieces: Pieces) -> str:
     return "".join(forms[kind].format(text[:_CHARACTERS_SHOWN]) for text, kind in pieces).strip()
 
 
-def _check_replaceable(questions: Questions, state: Path, path: Path, labeller: str) -> None:
+def _check_replaceable(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> None:
     try:
         with open_store(state) as store:
             unsaved, _ = _new_answers(questions, store, path, labeller)

@@ -6,7 +6,7 @@ from pathlib import Path
 from neardup.label_uses import LABEL_USES
 from neardup.labelling.questions import Questions
 from neardup.tables import Tables
-from neardup_udfs.labels.store import Record
+from neardup_udfs.labels.store import Answers, Record
 from neardup_udfs.workspace import Workspace
 
 SAMPLE, ADJUDICATE, REVIEW, ANSWERS = MODES = ("sample", "adjudicate", "review", "answers")
@@ -14,8 +14,8 @@ SAMPLE, ADJUDICATE, REVIEW, ANSWERS = MODES = ("sample", "adjudicate", "review",
 
 @dataclass(frozen=True)
 class LabellingWork:
-    state: Path
-    """The folder of the store."""
+    state: Path | Answers
+    """The folder of the store, and the definition that is answered."""
 
     rule: str
     """The written labelling rule."""
@@ -38,16 +38,18 @@ class LabellingWork:
     """The rows of `labeller_agreement`."""
 
 
-def state_and_rule(tables: Tables, workspace: Workspace) -> tuple[Path, str]:
+def state_and_rule(tables: Tables, workspace: Workspace) -> tuple[Answers, str]:
     tables.require("calibration_card")
-    row = tables.row("select settings.is_demo, card.labelling_rule from settings, calibration_card as card")
-    return workspace.state(is_demo=row["is_demo"]), row["labelling_rule"]
+    row = tables.row(
+        "select settings.is_demo, card.definition, card.labelling_rule from settings, calibration_card as card"
+    )
+    return Answers(workspace.state(is_demo=row["is_demo"]), row["definition"]), row["labelling_rule"]
 
 
 def read_sample(tables: Tables) -> list[Record]:
     return tables.rows(
         "select a_doc_id, b_doc_id, a_text, b_text, weight, stratum, population, "
-        "starts_with(stratum_name, 'band') as sets_threshold from label_sample"
+        "regexp_matches(stratum_name, '^(band|documents)') as sets_threshold from label_sample"
     )
 
 

@@ -1,30 +1,50 @@
 """Imports files of labels or overrides into the store: all of their answers, or none."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from neardup_udfs.labels.answer_files import read_answers
+from neardup_udfs.labels.answer_files import Answer, read_answers
 from neardup_udfs.labels.reconcile import Change, reconcile
-from neardup_udfs.labels.store import LABELS, OVERRIDES, SAMPLING_FIELDS, Kind, Record, open_store, round_of
+from neardup_udfs.labels.store import (
+    FIRST_DEFINITION,
+    LABELS,
+    OVERRIDES,
+    SAMPLING_FIELDS,
+    Answers,
+    Kind,
+    Record,
+    Store,
+    definition_of,
+    open_store,
+    round_of,
+)
+
+# As the macro `stratum_code` writes it.
+_STRATUM = re.compile(r"(?:(\w+)\.)?[sd][0-9a-f]{4,8}-[0-9a-f]{6}")
 
 
-def import_labels(paths: Sequence[Path], state: Path) -> list[str]:
+def import_labels(paths: Sequence[Path], state: Path | Answers) -> list[str]:
     """Returns notices for the user. Afterwards all of the store's files exist and are whole, even with no paths."""
     return _import(paths, state, LABELS)
 
 
-def import_overrides(paths: Sequence[Path], state: Path) -> list[str]:
+def import_overrides(paths: Sequence[Path], state: Path | Answers) -> list[str]:
     """As `import_labels`, for pairs that must always or never merge."""
     return _import(paths, state, OVERRIDES)
 
 
-def _import(paths: Sequence[Path], state: Path, kind: Kind) -> list[str]:
+def _import(paths: Sequence[Path], state: Path | Answers, kind: Kind) -> list[str]:
     answers, notices = [], []
     for path in dict.fromkeys(paths):
         file_answers, file_notices = read_answers(path, kind)
         answers += file_answers
         notices += file_notices
     with open_store(state) as store:
+        if kind is LABELS:
+            answers, left_out = _of_this_definition(answers, store)
+            notices += left_out
         changes = reconcile(answers, store, kind)
         records = [_record(change) for change in changes]
         store.append(kind, records)
@@ -40,6 +60,37 @@ def _import(paths: Sequence[Path], state: Path, kind: Kind) -> list[str]:
             "`neardup sample` draws pairs with weights."
         )
     return store.notices + notices
+
+
+def _of_this_definition(answers: list[Answer], store: Store) -> tuple[list[Answer], list[str]]:
+    """The labels that answer the store's definition, and notices about the others.
+
+    A sampled pair's stratum names the definition that it was drawn under. Any other label answers the definition under
+    which its file was first read.
+    """
+    foreign = store.foreign(LABELS)
+    earlier = {(record.get("origin"), record["pair_key"]): definition_of(record) for record in foreign}
+    own, others = [], Counter[str]()
+    for answer in answers:
+        if drawn := _STRATUM.fullmatch(answer.record.get("stratum") or ""):
+            definition = drawn[1] or FIRST_DEFINITION
+        else:
+            definition = earlier.get((answer.record["origin"], answer.record["pair_key"]), store.definition)
+        if definition == store.definition:
+            own.append(answer)
+        else:
+            others[definition] += 1
+    notices = [
+        f"{count} of the labels given answer the question of {name}, and are not read under {store.definition}. "
+        "Draw a new sample for this definition."
+        for name, count in others.items()
+    ]
+    if foreign and not (own or others or store.history(LABELS)):
+        names = " and ".join(sorted(set(earlier.values())))
+        notices.append(
+            f"The workspace's labels answer the question of {names}, and do not count under {store.definition}."
+        )
+    return own, notices
 
 
 def _record(change: Change) -> Record:

@@ -12,13 +12,13 @@ from neardup_udfs.errors import InputError
 from neardup_udfs.labels.answer_files import read_answers
 from neardup_udfs.labels.formula_guard import guard
 from neardup_udfs.labels.reconcile import reconcile
-from neardup_udfs.labels.store import LABELS, open_store
+from neardup_udfs.labels.store import LABELS, Answers, open_store
 
 _COLUMNS = ("a_doc_id", "b_doc_id", "a_text", "b_text", "weight", "stratum", "population", "labeller", "is_duplicate")
 _OTHER_FORMATS = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".tsv", ".gz"}
 
 
-def write_sample(rows: Iterable[Mapping[str, Any]], path: Path, state: Path) -> None:
+def write_sample(rows: Iterable[Mapping[str, Any]], path: Path, state: Path | Answers) -> None:
     """Replaces an existing file only if it is a labels file whose answers are all in the store."""
     write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(path, state))
 
@@ -48,7 +48,7 @@ def write_sheet(
         ) from error
 
 
-def _check_replaceable(path: Path, state: Path) -> None:
+def _check_replaceable(path: Path, state: Path | Answers) -> None:
     try:
         answers, _ = read_answers(path, LABELS)
         with open_store(state) as store:

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from boltons.fileutils import atomic_save
 from filelock import FileLock
@@ -24,11 +24,13 @@ UNNAMED = "unnamed"
 UNSURE = "unsure"
 WITHDRAWN = "withdrawn"
 PAGE_ORIGIN = "page"
+# The definition that a line answered, where it names none.
+FIRST_DEFINITION = "same_facts"
 SAMPLING_FIELDS = ("weight", "stratum", "population")
 _PAIR_FIELDS = ("pair_key", "a_doc_id", "b_doc_id", "a_text", "b_text")
 # An answer about two documents knows their texts by hash, and its a_text and b_text are only their openings.
 _DOCUMENT_FIELDS = ("level", "a_title", "b_title", "a_hash", "b_hash", "keeper_id")
-_ANSWER_FIELDS = ("labeller", "verdict", "origin", "answered_at")
+_ANSWER_FIELDS = ("labeller", "verdict", "origin", "answered_at", "definition")
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,17 @@ CLARIFICATIONS = Kind("clarifications", "added", WITHDRAWN, ("text", *_ANSWER_FI
 _KINDS = (LABELS, OVERRIDES, CAUSES, CLARIFICATIONS)
 
 
+class Answers(NamedTuple):
+    """A state folder's answers under one definition."""
+
+    folder: Path
+    definition: str = FIRST_DEFINITION
+
+
+def definition_of(record: Mapping[str, Any]) -> str:
+    return str(record.get("definition") or FIRST_DEFINITION)
+
+
 def round_of(record: Mapping[str, Any]) -> int:
     return int(record.get("round") or 1)
 
@@ -64,9 +77,10 @@ def slot(kind: Kind, record: Mapping[str, Any]) -> tuple[str, str, int, bool]:
 
 
 class Store:
-    """All the files, whole and locked against other processes. Get one from `open_store`."""
+    """All the files, whole and locked against other processes, as one definition sees them. See `open_store`."""
 
-    def __init__(self, state: Path) -> None:
+    def __init__(self, state: Path, definition: str) -> None:
+        self.definition = definition
         self.notices: list[str] = []
         self._paths = {kind: state / f"{kind.name}.jsonl" for kind in _KINDS}
         self._records = {kind: self._load(kind, path) for kind, path in self._paths.items()}
@@ -76,7 +90,7 @@ class Store:
     @property
     def round(self) -> int:
         """The round of labelling, from 1."""
-        return 1 + len(self._records[CLARIFICATIONS])
+        return 1 + len(self.history(CLARIFICATIONS))
 
     def labeller(self, typed: str) -> str:
         """The name as it was first spelt, so that a spreadsheet's capital letter does not make a second person."""
@@ -84,12 +98,16 @@ class Store:
         return self._spellings.setdefault(_folded(name), name)
 
     def history(self, kind: Kind) -> list[Record]:
-        """Every line, oldest first."""
-        return self._records[kind]
+        """Every line of this definition, oldest first."""
+        return [record for record in self._records[kind] if definition_of(record) == self.definition]
+
+    def foreign(self, kind: Kind) -> list[Record]:
+        """The lines that answered other definitions."""
+        return [record for record in self._records[kind] if definition_of(record) != self.definition]
 
     def in_force(self, kind: Kind) -> list[Record]:
         """The latest line of each slot, oldest first. A withdrawn answer is no answer."""
-        latest = {slot(kind, record): record for record in self._records[kind]}
+        latest = {slot(kind, record): record for record in self.history(kind)}
         standing = (record for record in latest.values() if record["verdict"] != WITHDRAWN)
         return sorted(standing, key=lambda record: record["sequence"])
 
@@ -103,6 +121,7 @@ class Store:
         records = self._records[kind]
         first = records[-1]["sequence"] + 1 if records else 1
         stamps = {"round": self.round, "answered_at": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"}
+        stamps["definition"] = self.definition
         added = [
             {"sequence": sequence} | {field: answer.get(field, stamps.get(field)) for field in kind.fields}
             for sequence, answer in enumerate(answers, first)
@@ -130,14 +149,15 @@ class Store:
 
 
 @contextmanager
-def open_store(state: Path) -> Iterator[Store]:
+def open_store(state: Path | Answers) -> Iterator[Store]:
     """Holds the lock throughout, so that what a caller has read still holds when it appends."""
-    state.mkdir(parents=True, exist_ok=True)
-    with FileLock(state / "labels.lock"):
-        yield Store(state)
+    folder, definition = state if isinstance(state, Answers) else Answers(state)
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "labels.lock"):
+        yield Store(folder, definition)
 
 
-def answered_pairs(state: Path) -> set[str]:
+def answered_pairs(state: Path | Answers) -> set[str]:
     """The keys of the pairs that anyone has labelled."""
     with open_store(state) as store:
         return {pair for pair, _ in store.current(LABELS)}

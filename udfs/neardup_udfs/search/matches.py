@@ -25,7 +25,11 @@ def scored(queries: np.ndarray, matrix: np.ndarray, query: np.ndarray, row: np.n
 def best(parts: Iterable[np.ndarray], limit: int) -> np.ndarray:
     """Each query's best matches in order, ties going to the earlier row."""
     matches = np.concatenate([np.empty(0, MATCH), *parts])
-    matches = matches[np.lexsort((matches["row"], -matches["score"], matches["query"]))]
+    return first(matches[np.lexsort((matches["row"], -matches["score"], matches["query"]))], limit)
+
+
+def first(matches: np.ndarray, limit: int) -> np.ndarray:
+    """Each query's first matches, of those that are in order."""
     query = np.ascontiguousarray(matches["query"])
     return matches[np.arange(len(matches)) - query.searchsorted(query) < limit]
 

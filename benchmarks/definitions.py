@@ -1,0 +1,100 @@
+"""Scores a definition against a corpus's truth column, with labels that the truth answers.
+
+    python benchmarks/definitions.py DEFINITION CORPUS.jsonl.gz... [--rounds 2] [-w DIR] [options of neardup run]
+
+Several corpora are run as one. Each round answers all of `neardup sample`. Unless the run is --quick, it also sweeps
+the cutoff of SemHash's method, which drops a text whose embedding is close to that of one kept before it.
+"""
+
+import argparse
+import csv
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from measuring import NEARDUP, TRUTH_COLUMNS, Row, measure, query, read_rows, run_neardup, write_corpus
+from quality import score
+
+CUTOFFS = np.arange(70, 100) / 100
+
+
+def answer(workspace: Path, file: Path, truth: dict[str, str]) -> int:
+    """Draw a sample and fill it in. Gives its size."""
+    measure([*NEARDUP, "sample", "-w", workspace, "--to", file])
+    with file.open(encoding="utf-8-sig", newline="") as drawn:
+        reader = csv.DictReader(drawn)
+        rows = list(reader)
+    with file.open("w", encoding="utf-8", newline="") as answered:
+        writer = csv.DictWriter(answered, reader.fieldnames or [])
+        writer.writeheader()
+        for row in rows:
+            writer.writerow(row | {"is_duplicate": truth[row["a_doc_id"]] == truth[row["b_doc_id"]]})
+    return len(rows)
+
+
+def described(rows: list[Row], keepers: dict[str, str], truth: dict[str, str]) -> str:
+    """What dropping some documents for their keepers does."""
+    result = score(rows, truth.keys() - keepers.keys())
+    wrong = sum(truth[doc_id] != truth[keeper] for doc_id, keeper in keepers.items())
+    copies = len(truth) - len(set(truth.values()))
+    return (
+        f"{result.dropped} dropped, {wrong} wrongly ({wrong / max(1, result.dropped):.1%}); "
+        f"{(result.dropped - wrong) / max(1, copies):.1%} of {copies} copies; {result.lost} lost, {result.left} left"
+    )
+
+
+def by_cosine(rows: list[Row], model: str, truth: dict[str, str]) -> None:
+    """Print the cutoff with the most right drops less wrong ones, and the lowest with at most 4% wrong."""
+    from sentence_transformers import SentenceTransformer
+
+    encoder = SentenceTransformer(model, device="cpu")
+    vectors = encoder.encode([row["text"] for row in rows], normalize_embeddings=True)
+    cosines, ids, results = vectors @ vectors.T, list(truth), []
+    for cutoff in CUTOFFS:
+        is_kept, keepers = np.zeros(len(rows), bool), {}
+        for place, doc_id in enumerate(ids):
+            nearest = int(np.argmax(np.where(is_kept, cosines[place], -1)))
+            is_kept[place] = not (is_kept[nearest] and cosines[place, nearest] >= cutoff)
+            if not is_kept[place]:
+                keepers[doc_id] = ids[nearest]
+        results.append((cutoff, keepers, sum(truth[doc_id] != truth[keeper] for doc_id, keeper in keepers.items())))
+    best = max(results, key=lambda result: len(result[1]) - 2 * result[2])
+    careful = [result for result in results if result[2] <= 0.04 * len(result[1])]
+    for cutoff, keepers, _ in [best, *careful[:1]]:
+        print(f"Cosine alone at {cutoff}: {described(rows, keepers, truth)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("definition")
+    parser.add_argument("corpora", type=Path, nargs="+")
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--no-sweep", action="store_true", help="leave out the sweep of the cosine")
+    parser.add_argument("-w", "--workspace", type=Path, help="keep the workspace, and reuse its vectors")
+    options, run_options = parser.parse_known_args()
+    csv.field_size_limit(2**31 - 1)
+    rows = [row for path in options.corpora for row in read_rows(path)]
+    rows = [row | {"page_key": next(row[name] for name in TRUTH_COLUMNS if name in row)} for row in rows]
+    truth = {row["doc_id"]: row["page_key"] for row in rows}
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        workspace, corpus = options.workspace or scratch / "workspace", write_corpus(rows, scratch / "corpus.jsonl")
+        run_options += ["--definition", options.definition]
+        run_neardup(corpus, workspace, *run_options)
+        labels = 0
+        for number in range(options.rounds):
+            labels += answer(workspace, scratch / f"{number}.csv", truth)
+            run_neardup(corpus, workspace, *run_options, "--labels", scratch / f"{number}.csv")
+        sql = "select item_id, canonical_id from item_fates where level = 'document' and fate = 'dropped'"
+        print(f"{options.definition}, {labels} labels: {described(rows, dict(query(workspace, sql)), truth)}")
+        [(explanation, model, is_quick)] = query(
+            workspace, "select explanation, settings.model, quick from calibration_card, settings"
+        )
+        print(explanation)
+    if not (is_quick or options.no_sweep):
+        by_cosine(rows, model, truth)
+
+
+if __name__ == "__main__":
+    main()

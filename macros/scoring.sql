@@ -1,0 +1,40 @@
+{# Whether a cosine threshold could merge passages. Otherwise labels are of whole documents only. #}
+{% macro scores_passages() -%}
+    (settings.labels_passages or settings.threshold is not null)
+{%- endmacro %}
+
+
+{# The lower edges of the learned score's bands. #}
+{% macro score_edges() -%}
+    [0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99]
+{%- endmacro %}
+
+
+{# A pair is scored by the weights of its fold, which no label of that fold has trained. #}
+{% macro fold_count() -%}
+    10
+{%- endmacro %}
+
+
+{% macro fold_of(pair_key) -%}
+    cast(md5_number({{ pair_key }}) % {{ neardup.fold_count() }} as integer)
+{%- endmacro %}
+
+
+{# The fewest labels that a fit needs: in all, and of each answer. #}
+{% macro labels_to_fit() -%}
+    {{ return({'all': 30, 'each': 5}) }}
+{%- endmacro %}
+
+
+{# The opaque name of a stratum. Its start names the definition, unless that is the default, and `kind` is s or d. #}
+{% macro stratum_code(kind, design, cell) -%}
+    if(settings.definition_name = 'same_facts', '', settings.definition_name || '.')
+    || '{{ kind }}' || left(md5({{ design }}), {{ 4 if kind == 's' else 8 }}) || '-' || left(md5({{ cell }}), 6)
+{%- endmacro %}
+
+
+{# Whether a line of the store answered the definition in force. A line that names none answered the first. #}
+{% macro answers_this_definition() -%}
+    coalesce(definition, 'same_facts') = (select settings.definition_name from {{ ref('neardup', 'settings') }} as settings)
+{%- endmacro %}

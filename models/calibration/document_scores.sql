@@ -1,0 +1,42 @@
+with whole_pairs as (
+    select * from {{ ref('neardup', 'whole_pairs') }}
+),
+
+whole_findings as (
+    select * from {{ ref('neardup', 'whole_findings') }}
+),
+
+signal_contributions as (
+    select * from {{ ref('neardup', 'signal_contributions') }}
+),
+
+summed as (
+    select
+        a_doc_id,
+        b_doc_id,
+        round(1 / (1 + exp(least(-sum(contribution), 50))), 5) as score
+    from signal_contributions
+    group by a_doc_id, b_doc_id
+)
+
+select
+    whole_pairs.a_doc_id,
+    whole_pairs.b_doc_id,
+    whole_findings.pair_key,
+    summed.score,
+    whole_pairs.alike.cosine,
+    -- Needs no labels: a likely pair is alike, and stands out from the other matches of both sides.
+    round(
+        whole_pairs.alike.blend + whole_pairs.alike.phrases / 2 + whole_pairs.leads.blend + whole_pairs.leads.blend_crowd
+        + if(whole_pairs.may_be_rewrite, 0, -3), 5
+    ) as prior,
+    whole_findings.is_for_score and whole_pairs.may_be_rewrite as is_eligible,
+    row_number() over (
+        partition by whole_findings.pair_key
+        order by whole_findings.is_for_score desc, whole_pairs.a_doc_id asc, whole_pairs.b_doc_id asc
+    ) = 1 and whole_findings.is_for_score as is_sampled
+from whole_pairs
+inner join whole_findings
+    on whole_pairs.a_doc_id = whole_findings.a_doc_id and whole_pairs.b_doc_id = whole_findings.b_doc_id
+left join summed on whole_pairs.a_doc_id = summed.a_doc_id and whole_pairs.b_doc_id = summed.b_doc_id
+where whole_pairs.is_scored

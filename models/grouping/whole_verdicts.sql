@@ -1,0 +1,102 @@
+with whole_pairs as (
+    select * from {{ ref('neardup', 'whole_pairs') }}
+),
+
+document_candidates as (
+    select * from {{ ref('neardup', 'document_candidates') }}
+),
+
+whole_findings as (
+    select * from {{ ref('neardup', 'whole_findings') }}
+),
+
+document_scores as (
+    select * from {{ ref('neardup', 'document_scores') }}
+),
+
+score_card as (
+    select * from {{ ref('neardup', 'score_card') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+decided as (
+    select
+        whole_pairs.*,
+        document_scores.score as learned_score,
+        score_card.merge_threshold,
+        settings.threshold as pinned_threshold,
+        settings.support,
+        case
+            -- Where facts count, near copies are for the rules, and their chunks may still show that they match.
+            when
+                settings.support != 'none' and document_candidates.is_near_copy and whole_findings.basis is null
+                and not coalesce(document_scores.is_eligible, false)
+                then null
+            when whole_findings.basis is null and not whole_pairs.may_be_rewrite
+                then ['distinct', 'coverage', format(
+                    'as wholes, the sentences of the shorter are {:.0f}% covered and those of the longer {:.0f}%',
+                    100 * whole_pairs.shorter_covered, 100 * whole_pairs.longer_covered
+                )]
+            when whole_findings.veto_action is not null
+                then [whole_findings.veto_action, 'rule', whole_findings.veto_reason]
+            when whole_findings.basis is not null
+                then [whole_findings.decision, whole_findings.basis, whole_findings.reason]
+            -- A mean of many chunks' vectors is close for any two texts on one subject, so the cosine needs company.
+            when
+                whole_pairs.alike.cosine >= settings.threshold
+                and (whole_pairs.are_single_chunks or (whole_pairs.shorter_covered >= 0.4 and not whole_pairs.names_conflict))
+                then ['merge', 'cosine', format(
+                    'as whole documents, their cosine {:.3f} reaches the pinned threshold {}',
+                    whole_pairs.alike.cosine, settings.threshold
+                )]
+            when document_scores.score >= score_card.merge_threshold and settings.threshold is null
+                then ['merge', 'score', format(
+                    'as whole documents, their learned score {:.3f} reaches the calibrated threshold {}',
+                    document_scores.score, score_card.merge_threshold
+                )]
+            when document_scores.score >= score_card.review_threshold
+                then ['review', 'score', format(
+                    'may be the same, with a learned score of {:.3f}, but that is not enough to merge',
+                    document_scores.score
+                )]
+            when settings.support != 'none' and document_candidates.is_near_copy then null
+            when document_scores.score is not null
+                then ['distinct', 'score', format(
+                    'the learned score {:.3f} is under the review threshold {}',
+                    document_scores.score, score_card.review_threshold
+                )]
+            when whole_pairs.overlap.jaccard >= 0.8 or (whole_pairs.leads.weaker > 0 and whole_pairs.alike.blend >= 0.5)
+                then ['review', 'score', 'may be the same, but there is no learned score to say so']
+            else ['distinct', 'score', 'they are not each other''s close match, and there is no learned score']
+        end as outcome
+    from whole_pairs
+    inner join whole_findings
+        on whole_pairs.a_doc_id = whole_findings.a_doc_id and whole_pairs.b_doc_id = whole_findings.b_doc_id
+    inner join document_candidates
+        on whole_pairs.a_doc_id = document_candidates.a_doc_id and whole_pairs.b_doc_id = document_candidates.b_doc_id
+    left join document_scores
+        on whole_pairs.a_doc_id = document_scores.a_doc_id and whole_pairs.b_doc_id = document_scores.b_doc_id
+    cross join score_card
+    cross join settings
+)
+
+select
+    a_doc_id,
+    b_doc_id,
+    outcome[1] as decision,
+    outcome[2] as basis,
+    if(basis in ('excerpt', 'version'), 'lexical', 'semantic') as rung,
+    case basis
+        when 'excerpt' then decided.overlap.contained
+        when 'version' then decided.overlap.jaccard
+        when 'cosine' then decided.alike.cosine
+        else coalesce(learned_score, decided.alike.blend)
+    end as score,
+    case basis when 'cosine' then pinned_threshold when 'score' then merge_threshold end as threshold,
+    if(basis = 'excerpt' or support = 'keeper', longer_doc_id, null) as keeper_id,
+    outcome[3] as reason
+from decided
+where outcome is not null

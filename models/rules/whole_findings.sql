@@ -1,0 +1,93 @@
+with whole_pairs as (
+    select * from {{ ref('neardup', 'whole_pairs') }}
+),
+
+pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
+excerpts as (
+    select * from {{ ref('neardup', 'excerpts') }}
+),
+
+objections as (
+    select * from {{ ref('neardup', 'objections') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
+judged as (
+    select
+        whole_pairs.*,
+        pair_evidence.a_chunk,
+        pair_evidence.b_chunk,
+        pair_evidence.pair_key,
+        pair_evidence.words_differ
+    from whole_pairs
+    inner join pair_evidence
+        on
+            pair_evidence.level = 'document'
+            and whole_pairs.a_doc_id = least(pair_evidence.a_doc_id, pair_evidence.b_doc_id)
+            and whole_pairs.b_doc_id = greatest(pair_evidence.a_doc_id, pair_evidence.b_doc_id)
+),
+
+found as (
+    select
+        judged.*,
+        case
+            when excerpts.decision is not null and list_contains(settings.also_merges, 'excerpts')
+                then [excerpts.decision, 'excerpt', excerpts.reason]
+            when judged.is_version and list_contains(settings.also_merges, 'versions')
+                then ['merge', 'version', format(
+                    'they are versions of one piece: {}, and they share {:.0f}% of their word pairs, '
+                    || 'and {:.0f}% of those that few other documents have',
+                    if(judged.names_agree, 'their titles agree', 'no titles conflict'),
+                    100 * judged.overlap.jaccard, 100 * judged.overlap.own_jaccard
+                )]
+        end as finding
+    from judged
+    left join excerpts on judged.a_doc_id = excerpts.a_doc_id and judged.b_doc_id = excerpts.b_doc_id
+    cross join settings
+),
+
+objected as (
+    select
+        found.a_chunk,
+        found.b_chunk,
+        count(*) filter (not objections.is_about_place) as wording_objections,
+        arg_min(
+            struct_pack(objections.rule, objections.action, objections.reason),
+            (objections.action, objections.rule_number)
+        ) filter (
+            objections.is_about_place
+            or (
+                list_contains(settings.wording_vetoes, objections.rule)
+                -- All that the other rules can see in an excerpt is that the fuller text has more.
+                and (
+                    found.finding[2] is distinct from 'excerpt'
+                    or objections.rule in ('too_short', 'titles_differ', 'cause_matters')
+                    or list_contains(settings.extra_rules, objections.rule)
+                )
+            )
+        ) as veto
+    from found
+    inner join objections on found.a_chunk = objections.a_chunk and found.b_chunk = objections.b_chunk
+    cross join settings
+    group by found.a_chunk, found.b_chunk
+)
+
+select
+    found.a_doc_id,
+    found.b_doc_id,
+    found.pair_key,
+    found.finding[1] as decision,
+    found.finding[2] as basis,
+    found.finding[3] as reason,
+    objected.veto.action as veto_action,
+    objected.veto.rule || ': ' || objected.veto.reason as veto_reason,
+    coalesce(objected.wording_objections, 0) as wording_objections,
+    found.is_scored and found.words_differ and found.finding is null and objected.veto is null as is_for_score
+from found
+left join objected on found.a_chunk = objected.a_chunk and found.b_chunk = objected.b_chunk

@@ -1,0 +1,149 @@
+"""What each definition merges without labels, and that the advice about the others is true."""
+
+import json
+import re
+
+import pytest
+
+from neardup import project
+from neardup_udfs import definitions, labels, settings
+from neardup_udfs.errors import InputError
+from neardup_udfs.labels.store import LABELS, open_store
+from pipeline import CHECKOUT, CommandLine
+from writing import article, prose
+
+EXAMPLE = CHECKOUT / "examples/definitions"
+STEPS = [prose(f"step {number}", 20) for number in range(6)]
+QUOTED = prose("quoted", 60)
+CASES = [
+    {"doc_id": "gap/old", "text": "\n".join(STEPS), "created_at": "2020-01-01"},
+    {"doc_id": "gap/new", "text": "\n".join(STEPS[:3] + STEPS[4:]), "created_at": "2024-01-01"},
+    {"doc_id": "several/a", "text": QUOTED},
+    {"doc_id": "several/b", "text": f"{article('b', 2)}\n\n{QUOTED}"},
+    {"doc_id": "several/c", "text": f"{QUOTED}\n\n{article('c', 2)}"},
+    {"doc_id": "ranked/excerpt", "text": prose("ranked", 60), "priority": 9},
+    {"doc_id": "ranked/full", "text": f"{prose('ranked', 60)}\n\n{article('ranked', 1)}"},
+    {"doc_id": "negated/excerpt", "text": prose("negated", 60).lower()},
+    {"doc_id": "negated/full", "text": f"{article('negated', 1)} Never {prose('negated', 60).lower()}"},
+    {"doc_id": "scoped/excerpt", "text": prose("scoped", 60), "scope": "one"},
+    {"doc_id": "scoped/full", "text": f"{prose('scoped', 60)}\n\n{article('scoped', 1)}", "scope": "two"},
+]
+INVOICES = [
+    {"doc_id": f"invoice/{number}", "title": "Invoice", "text": f"{prose('terms', 120)} Pay {number + 100} pounds."}
+    for number in range(12)
+]
+
+
+def shown_in_the_example():
+    """For each definition, the documents that the example's table says are dropped."""
+    rows = [re.findall(r"`?([^|`]+?)`? \|", line[2:]) for line in (EXAMPLE / "README.md").read_text().splitlines()]
+    header, *body = [[cell.strip() for cell in row] for row in rows if len(row) == 6]
+    return {name: {row[0] for row in body if row[at] == "dropped"} for at, name in enumerate(header) if at > 1}
+
+
+@pytest.fixture(scope="module")
+def builds(tmp_path_factory):
+    example = list(map(json.loads, (EXAMPLE / "corpus.jsonl").read_text(encoding="utf-8").splitlines()))
+    return {
+        name: CommandLine(tmp_path_factory.mktemp(name)).run(
+            example + CASES + INVOICES, "--quick", "--definition", name
+        )
+        for name in ("nothing_new", "same_story", "same_thing")
+    }
+
+
+def dropped(built):
+    rows = built.rows("select item_id, canonical_id from item_fates where level = 'document' and fate = 'dropped'")
+    return {row["item_id"]: row["canonical_id"] for row in rows}
+
+
+def test_each_definition_drops_what_the_example_says(builds):
+    shown = shown_in_the_example()
+    assert list(shown) == list(definitions.BUILT_IN)
+    cases = {row["doc_id"] for row in CASES}
+    for name, built in builds.items():
+        assert dropped(built).keys() - cases == shown[name], name
+
+
+def test_an_excerpt_gives_way_to_one_fuller_text_and_never_the_reverse(builds):
+    built = builds["nothing_new"]
+    gone = {doc_id: keeper for doc_id, keeper in dropped(built).items() if doc_id in {row["doc_id"] for row in CASES}}
+    assert gone in ({"several/a": "several/b"}, {"several/a": "several/c"})
+    assert built.column("select keeper_id from refusals where refusal = 'direction'") == ["ranked/excerpt"]
+    explained = built.rows("from merge_explanations where level = 'document' and dropped_id = 'cards/placing'")
+    assert [row["keeper_reason"] for row in explained] == ["it is the fuller text"]
+
+
+@pytest.mark.parametrize(("prefix", "words"), [("gap", "middle"), ("policy", "banner"), ("negated", "negation")])
+def test_a_doubtful_excerpt_goes_to_review(builds, prefix, words):
+    sql = "select reason from document_decisions where decision = 'review' and starts_with(a_doc_id, ?)"
+    assert words in builds["nothing_new"].value(sql + " and starts_with(b_doc_id, ?)", prefix, prefix)
+
+
+def test_the_advice_counts_what_another_definition_then_drops(builds):
+    before = builds["same_thing"]
+    advice = {row["definition"]: row["more_dropped"] for row in before.rows("from definition_advice")}
+    more = {name: len(dropped(built).keys() - dropped(before).keys()) for name, built in builds.items()}
+    assert (advice["same_facts"], advice["nothing_new"]) == (0, more["nothing_new"])
+    assert advice["same_story"] == more["same_story"]
+    assert f"same_story about {more['same_story']}" in before.out
+    assert builds["same_story"].value("select more_dropped from definition_advice where definition = 'same_thing'") == 1
+
+
+def applied(name, **given):
+    values = settings.validate(project.defaults() | {"workspace": "here", "definition": str(name)} | given)
+    return definitions.apply(values, given)
+
+
+def test_a_setting_that_the_user_gives_outranks_the_definition():
+    assert applied("same_thing")["linkage"] == "representative"
+    assert applied("same_thing", linkage="complete")["linkage"] == "complete"
+
+
+def test_a_definition_of_ones_own_extends_a_built_in_one(tmp_path):
+    path = tmp_path / "same_ticket.yml"
+    path.write_text("extends: same_thing\nquestion: One fault?\nsettings: {min_tokens: 4, skip_rules: [too_short]}\n")
+    values = applied(path, skip_rules=["other_scope"])
+    assert (values["definition_name"], values["question"]) == ("same_ticket", "One fault?")
+    assert (values["min_tokens"], values["linkage"]) == (4, "representative")
+    assert values["skip_rules"] == ["other_scope", "too_short"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("own.yml", None, "Choose same_facts, nothing_new"),
+        ("same_story.yml", "question: x", "needs another name"),
+        ("own.yml", "- a list", "must be a YAML mapping"),
+        ("own.yml", "question: [", "cannot be read"),
+        ("own.yml", "extends: other", "can extend only"),
+        ("own.yml", "qestion: x", "qestion"),
+        ("own.yml", "settings: {model: x}", "cannot set model"),
+        ("own.yml", "settings: {linkage: loose}", "one of complete"),
+        ("own.yml", "wording_vetoes: [nothing]", "names no rule"),
+        ("own.yml", "also_merges: [excerpts]", "keeper_order"),
+    ],
+)
+def test_a_bad_definition_is_refused_with_its_cause(tmp_path, name, content, message):
+    if content:
+        (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        applied(tmp_path / name)
+
+
+@pytest.mark.parametrize("stratum", ["", "same_story.d0123abcd-0123ab"])
+def test_a_label_counts_only_under_the_definition_that_it_answered(tmp_path, stratum):
+    file = tmp_path / "labels.csv"
+    file.write_text(f"a_text,b_text,stratum,is_duplicate\none,two,{stratum},yes\n")
+    story, facts = labels.Answers(tmp_path, "same_story"), labels.Answers(tmp_path)
+    labels.import_labels([file], story)
+    assert "answer the question of same_story" in labels.import_labels([file], facts)[0]
+    assert [len(labels.answered_pairs(each)) for each in (story, facts)] == [1, 0]
+
+
+def test_a_label_that_names_no_definition_answered_the_first(tmp_path):
+    line = {"sequence": 1, "pair_key": "k", "a_text": "a", "b_text": "b", "labeller": "x", "verdict": "duplicate"}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(line) + "\n")
+    with open_store(labels.Answers(tmp_path, "same_thing")) as store:
+        assert store.current(LABELS) == {}
+    assert labels.answered_pairs(tmp_path) == {"k"}

@@ -1,0 +1,78 @@
+"""UDFs that find, describe and score pairs of whole documents."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from neardup_udfs import fitting, runtime
+from neardup_udfs.functions.registry import runtime_of, udf
+from neardup_udfs.functions.vector import to_matrix
+from neardup_udfs.search.wholes import read_wholes
+
+_TEXT = "text_hash varchar, text varchar, title varchar"
+_NEIGHBOURS = """struct(
+    text_hash varchar, source varchar, cosine double, words double, grams double, heading double, codes double,
+    phrases double
+)[]"""
+_OVERLAP = """struct(
+    a_words integer, b_words integer, jaccard double, own_jaccard double, contained double,
+    a_covered double, b_covered double, shared_code integer, shared_code_rarity double, conflicting_code integer,
+    shared_heading_code integer, conflicting_heading_code integer, missing_heading_code integer
+)"""
+
+
+@udf("float[][]", "integer[]", returns="float[]")
+def pool(vectors: pa.ChunkedArray, weights: pa.ChunkedArray) -> list[np.ndarray]:
+    """The weighted mean of each list of vectors, at unit length."""
+    sums = [
+        np.array(own_weights, np.float32).clip(min=1) @ to_matrix(own.values)
+        for own, own_weights in zip(vectors, weights.to_pylist(), strict=True)
+    ]
+    return [total / max(np.linalg.norm(total), 1e-30) for total in sums]
+
+
+@udf(
+    f"struct({_TEXT}, source varchar, scope_key varchar, vector float[], paired_with varchar[])",
+    "varchar",
+    "varchar",
+    returns=_NEIGHBOURS,
+)
+def whole_neighbours(wholes: pa.ChunkedArray, fingerprint: pa.ChunkedArray, config: pa.ChunkedArray) -> list[Any]:
+    """Each text's nearest texts in the corpus, under several measures."""
+    index = runtime_of(config).wholes.index(fingerprint[0].as_py())
+    return index.neighbours(read_wholes(pa.Table.from_struct_array(wholes)))
+
+
+@udf(f"struct({_TEXT})", f"struct({_TEXT})", "varchar", "varchar", returns=_OVERLAP)
+def whole_overlap(
+    a_wholes: pa.ChunkedArray, b_wholes: pa.ChunkedArray, fingerprint: pa.ChunkedArray, config: pa.ChunkedArray
+) -> list[Any]:
+    """How each two texts overlap."""
+    index = runtime_of(config).wholes.index(fingerprint[0].as_py())
+    return [index.compare(a.as_py(), b.as_py()) for a, b in zip(a_wholes, b_wholes, strict=True)]
+
+
+@udf(
+    "struct(fold integer, is_duplicate boolean, signals double[])[]",
+    "integer",
+    returns="struct(fold integer, place integer, centre double, weight double)[]",
+)
+def fit_score(examples: pa.ChunkedArray, folds: pa.ChunkedArray) -> list[Any]:
+    """For each fold, the weights that the other folds' labels give. Place 0 is the intercept."""
+    rows: list[Mapping[str, Any]] = examples[0].as_py()
+    columns = (np.array([row[name] for row in rows], float) for name in ("fold", "is_duplicate", "signals"))
+    return [fitting.cross_fit(*columns, fold_count=folds[0].as_py())]
+
+
+def store_wholes(config: str, texts: duckdb.DuckDBPyRelation) -> pa.Table:
+    """Make a relation like `whole_texts` the corpus that is searched, and give its fingerprint."""
+    texts = texts.select("text_hash, text, title, source, scope_key, vector")
+    [(count, fingerprint)] = texts.aggregate(
+        "count(*), hex(bit_xor(hash(row(text_hash, title, source, scope_key, vector))))"
+    ).fetchall()
+    if count:
+        runtime.for_config(config).wholes.save(fingerprint, texts.order("text_hash").to_arrow_table())
+    return pa.table({"fingerprint": pa.array([fingerprint], pa.string()), "text_count": [count]})

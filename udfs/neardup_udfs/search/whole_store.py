@@ -1,0 +1,43 @@
+"""Keeps the whole documents that are searched on disk, and indexes them when a search first needs it."""
+
+import threading
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from boltons.fileutils import atomic_save
+
+from neardup_udfs.errors import InputError
+from neardup_udfs.search.index import VectorIndex
+from neardup_udfs.search.wholes import WholeIndex, read_wholes, vector_batches
+
+
+class WholeStore:
+    """One corpus at a time, under its fingerprint."""
+
+    def __init__(self, folder: Path, threads: int, ray_address: str | None) -> None:
+        self._folder, self._threads, self._ray_address = folder, threads, ray_address
+        self._indexes: dict[str, WholeIndex] = {}
+        self._indexing = threading.Lock()
+
+    def _vectors(self) -> VectorIndex:
+        return VectorIndex(self._folder / "vectors", exact=True, threads=self._threads, ray_address=self._ray_address)
+
+    def save(self, fingerprint: str, texts: pa.Table) -> None:
+        """Replace the corpus."""
+        self._vectors().update(vector_batches(read_wholes(texts.select(["text_hash", "vector"]))))
+        path = self._folder / f"{fingerprint}.parquet"
+        with atomic_save(str(path), overwrite_part=True) as file:
+            pq.write_table(texts, file)
+        for earlier in set(self._folder.glob("*.parquet")) - {path}:
+            earlier.unlink()
+
+    def index(self, fingerprint: str) -> WholeIndex:
+        """The index of the corpus that was saved under this fingerprint."""
+        with self._indexing:
+            if fingerprint not in self._indexes:
+                path = self._folder / f"{fingerprint}.parquet"
+                if not path.exists():
+                    raise InputError(f"The documents in {self._folder} are not those of the last build. Run it again.")
+                self._indexes[fingerprint] = WholeIndex(read_wholes(pq.ParquetFile(path).read()), self._vectors())
+            return self._indexes[fingerprint]
