@@ -104,11 +104,15 @@ vars:
       - copyright_notice
       - not_in_format
       - title_line
+      - site_footer
+      - built_from_source
       - harmless_cause
     extra_excuses: []
     skip_excuses: []
     min_tokens: 25
     max_score_drop: 0.05
+    verifier_model: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+    min_entailment: 0.99
     stream_distance: 3
     # Calibration
     extra_signals: []

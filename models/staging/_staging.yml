@@ -122,6 +122,10 @@ models:
           remains without boilerplate.
       - name: max_score_drop
         description: How far a pair's score may fall without boilerplate before `templated_sibling` excludes it.
+      - name: verifier_model
+        description: The entailment model that checks a rewrite's facts, as a hub name or a folder. The default reads English only.
+      - name: min_entailment
+        description: A sentence that scores under this is not supported by the other text.
       - name: stream_distance
         description: The largest gap between two ordinals of one batch at which `stream_neighbours` excludes the pair.
       - name: threshold

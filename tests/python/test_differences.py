@@ -124,6 +124,8 @@ EXCUSED = {
         inside("https://a.example/p?utm_source=a,b#top", "https://a.example/p#top"),
         inside("[guide](/guide.md#top)", "[guide](/guide.html#top)"),
         inside("[guide](https://a.example)", "guide"),
+        (*inside("[guide](../g.md)", "[guide](https://a.example/docs/g.md)"), "md", "pdf"),
+        (*inside("[a](b) `src/g.py`", "[a](b) [src/g.py](https://a.example/src/g.py)"), "rst", "html"),
         below("See [guide][1].\n\n[1]: https://a.example/g", "See [guide](https://a.example/g)."),
     ],
     "table_notation": [
@@ -146,7 +148,17 @@ EXCUSED = {
         below("© 2024 Acme Ltd. All rights reserved.", ""),
         below("Copyright © 2015 The Authors. Published by Quay Press B.V.", ""),
     ],
-    "not_in_format": [(*above("---\nweight: 3\n---", ""), "md", "html"), (*apart("<!-- todo -->", ""), "md", "pdf")],
+    "not_in_format": [
+        (*above("---\nweight: 3\n---", ""), "md", "html"),
+        (*apart("<!-- todo -->", ""), "md", "pdf"),
+        (*inside("a \\! sign", "a ! sign"), "md", "html"),
+        (*apart("```\nget north-quay\n```", "get north-\nquay"), "md", "pdf"),
+    ],
+    "site_footer": [(*below("", "\n<footer>\n\n© 2024 Quay Ltd. Write to us."), "md", "html")],
+    "built_from_source": [
+        (*inside("see [](ref:set_up) now", "see [First steps](start.html#set-up) now"), "rst", "html"),
+        (*apart("## Fares", "## 2.1. Fares"), "rst", "html"),
+    ],
     "title_line": [above("# Parental leave", "")],
 }
 HELD = [
@@ -230,6 +242,14 @@ HELD = [
     above("---\nweight: 3\n---", ""),
     (*above("---\ndraft: true\n---", ""), "md", "html"),
     below("May contain sesame.", ""),
+    (*below("", "\n<footer>\n\nMay contain sesame."), "md", "html"),
+    (*below("", "\n<footer>\n\n© 2024 Quay Ltd. Draft."), "md", "html"),
+    (*below("", "\n<footer>\n\n© 2024 Quay Ltd. Write to us."), "html", "html"),
+    (*below("", "\nBring cash.\n\n<footer>\n\n© 2024 Quay Ltd."), "md", "html"),
+    (*inside("see [](ref:set-up) now", "see [Last steps](start.html#tear-down) now"), "rst", "html"),
+    (*apart("## 2.2. Fares", "## 2.1. Fares"), "rst", "html"),
+    (*inside("[guide](g.md)", "[guide](https://a.example/big.md)"), "md", "pdf"),
+    (*inside("the x^{2} term", "the x2 term"), "pdf", "pdf"),
     below("© 2024 Acme Ltd.", "© 2024 Apex Ltd."),
     below("© 2024 Acme Ltd. Expires after 30 days.", ""),
     below("© 2024 Acme Ltd. Destroy After Reading.", ""),

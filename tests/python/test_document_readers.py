@@ -38,7 +38,7 @@ HTML = {
     "<input type=checkbox checked>Bike <input value=2> <textarea>Late</textarea>": "☑ Bike 2 Late",
     "<select><option>Single<option selected>Return</select>": "☐ Single ☑ Return",
     "<math><mfrac><mi>a</mi><msup><mi>b</mi><mn>2</mn></msup></mfrac></math>": "(a)/(b^{2})",
-    "<nav>Home</nav><h2>Fares<a href=#fares>¶</a></h2><footer>Adults only</footer>": "## Fares\n\nAdults only",
+    "<nav>Home</nav><h2>Fares<a href=#f>¶</a></h2><footer>Adults</footer>": "## Fares\n\n<footer>\n\nAdults",
     "<iframe srcdoc='<p>Inner'></iframe>Outer</body></html><p>After": "Inner\n\nOuter\n\nAfter",
     '<ac:structured-macro ac:name="warning"><ac:parameter ac:name="title">Ice</ac:parameter></ac:structured-macro>': (
         "[structured-macro: warning] [title: Ice]"
@@ -51,14 +51,16 @@ HTML = {
 RST = {
     "Fares\n=====\n\nPay ``here``, *now*.\n\n3. One\n4. Two": "# Fares\n\nPay `here`, now.\n\n3. One\n4. Two",
     "See :func:`~os.stat`, :ref:`this <x>` and `that <http://a.b>`_.": "See `stat()`, this and [that](http://a.b).",
-    ":removed:`Tea` at :pep:`8`": ":removed:`Tea` at PEP 8",
+    ":removed:`Tea` at :pep:`8`": ":removed:`Tea` at [PEP 8](https://peps.python.org/pep-0008/)",
     "Run::\n\n  a\n    b\n\n.. code-block:: sh\n\n   c": "Run:\n\n```\na\n  b\n```\n\n```\nc\n```",
     ".. function:: go(a)\n   :async:\n\n   Goes.": "go(a)\n\n:async:\n\nGoes.",
     ".. versionadded:: 2\n   Tea.": "New in version 2: Tea.",
-    ".. only:: winter\n\n   Skates.\n\n.. warning:: Ice.": "only winter\n\nSkates.\n\nWarning\n\nIce.",
+    ".. only:: winter\n\n   Skates.\n\n.. warning:: Ice.": "Only: winter\n\nSkates.\n\nWarning\n\nIce.",
     "Top\n\n.. include:: secret.txt": "Top\n\n![include](#)",
     ".. raw:: html\n   :file: secret.txt": ".. raw:: html :file: secret.txt",
     ".. csv-table::\n   :file: secret.txt": ".. csv-table:: :file: secret.txt",
+    ".. module:: quay\n.. class:: Boat()\n\n   .. method:: Boat.go": "<!-- module quay -->\n\nclass quay.Boat\n\ngo()",
+    "See :ref:`Set-up`.\n\n.. a remark": "See [](ref:set-up).\n\n<!-- a remark -->",
     "An *open mark and nowhere_.": "An *open mark and nowhere_.",
 }
 ASCIIDOC = {
@@ -69,6 +71,7 @@ ASCIIDOC = {
     '[cols="1,1,1"]\n|===\n|a |b |c\n|d\n|\n|f\n|===': "| a | b | c |\n| d | | f |",
     "https://a.b/x_y_[Site] H~2~O [.line-through]#old#": "[Site](https://a.b/x_y_) H_{2}O ~~old~~",
     "NOTE: Ice.\n\ninclude::secret.txt[]\n\nifdef::winter[]": "Note\n\nIce.\n\n![include](#)\n\nifdef::winter[]",
+    "= go(1)\n\n== NAME\n\n// a remark": "# go(1) Manual Page\n\n## NAME\n\n<!-- a remark -->",
     "{sys:echo ran} sys::[echo ran]": "{sys:echo ran} sys::[echo ran]",
 }
 MARKDOWN = {
@@ -345,6 +348,7 @@ def large_heading(canvas):
         ("a.html", "<title>Fares | Quay</title><h1>Fares</h1>", "Fares"),
         ("a.html", "<title>Fares - Winter</title><h1>Fares</h1>", "Fares - Winter"),
         ("a.html", "<h1><code>go</code> <a href=x>on</a></h1>", "go on"),
+        ("a.html", "<h1>2.1. Fares</h1>", "Fares"),
         ("a.pdf", pdf("Text", title="Winter fares"), "Winter fares"),
         ("a.pdf", pdf("Text", title="Microsoft Word - fares.doc"), "a"),
         ("a.pdf", pdf(large_heading), "Fares"),

@@ -12,6 +12,7 @@ from neardup_udfs.embedding import Embedder, Model, load_model
 from neardup_udfs.search import VectorIndex
 from neardup_udfs.search.growing import GrowingIndex
 from neardup_udfs.search.whole_store import WholeStore
+from neardup_udfs.verifying import Verifier
 from neardup_udfs.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -59,6 +60,17 @@ class Runtime:
                     read_only=self.values.get("read_only", False),
                 )
             return self._embedder
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        """Tests entailment through the workspace's cache, within the time budget."""
+        budget = self.values["time_budget"]
+        return Verifier(
+            self.values["verifier_model"],
+            self.workspace.cache / "entailment.sqlite",
+            deadline=None if budget is None else self.values["started_at"] + budget,
+            read_only=self.values.get("read_only", False),
+        )
 
     def announce(self, total: int) -> None:
         """Tell the progress line how many texts are coming, once for all of a query's calls."""

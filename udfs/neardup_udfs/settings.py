@@ -85,6 +85,8 @@ KINDS: dict[str, Kind] = {
     "skip_excuses": _TEXTS,
     "min_tokens": _whole(0),
     "max_score_drop": _SHARE,
+    "verifier_model": _TEXT,
+    "min_entailment": _SCORE,
     "stream_distance": _whole(0),
     "extra_signals": _TEXTS,
     "skip_signals": _TEXTS,

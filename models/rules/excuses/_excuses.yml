@@ -244,3 +244,31 @@ models:
       - *a_chunk
       - *b_chunk
       - *difference_number
+
+  - name: site_footer
+    description: |
+      One row for each difference that is the footer of a web page, where the other side is the page's source.
+
+      **Example.** `<footer>© 2024 Quay Ltd. Built with Hugo.</footer>` under a page that is also there as Markdown.
+
+      **Limit.** The markup must call it a footer, outside the main content and last on the page. It must give a
+      copyright, a date of change or a generator, and no status such as `draft`. Between two web pages it counts.
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - *difference_number
+
+  - name: built_from_source
+    description: |
+      One row for each difference that a site builder fills in: the text and address of a cross-reference, and the
+      number of a section.
+
+      **Example.** ``:ref:`setup` `` and `[Setting up](install.html#setup)`; `Fares` and `2.1. Fares` as headings.
+
+      **Limit.** The link must lead to the label that the source names. Two different numbers count.
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    columns:
+      - *a_chunk
+      - *b_chunk
+      - *difference_number

@@ -1,12 +1,21 @@
 with differences as (
     select * from {{ ref('neardup', 'differences') }}
+),
+
+targets as (
+    select
+        *,
+        regexp_extract(text_before, '([^\[`\s]+)`?\]\($', 1) as shown,
+        if(contains(a_text, '://'), a_text, b_text) as full_address,
+        regexp_replace(if(contains(a_text, '://'), b_text, a_text), '^(\.{0,2}/)*([^#])', '/\2') as own_address
+    from differences
 )
 
 select
     a_chunk,
     b_chunk,
     difference_number
-from differences
+from targets
 where
     (kind = 'address spelling' and context != 'code')
     or (kind = 'link definition' and is_one_sided)
@@ -14,4 +23,16 @@ where
         kind = 'link target'
         and is_one_sided
         and (not other_has_kind or (a_format != b_format and not contains(a_text || b_text, ':')))
+    )
+    or (
+        kind = 'link target'
+        and a_format != b_format
+        and if(
+            is_one_sided,
+            -- The address only puts a site before the path that both sides show.
+            contains(shown, '/') and ends_with(a_text || b_text, shown),
+            -- Printing or exporting a page resolves its relative links.
+            contains(full_address, '://') and regexp_matches(own_address, '^[^:]*\w')
+            and ends_with(full_address, own_address)
+        )
     )

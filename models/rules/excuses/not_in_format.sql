@@ -16,4 +16,22 @@ where
                 and other_format not in ('', 'md', 'mdx', 'markdown')
                 and not {{ neardup.states_a_status('a_text || b_text') }}
         when kind = 'indentation' then 'pdf' in (a_format, b_format)
+        when kind = 'symbol'
+            then
+                a_text || b_text = '\'
+                and context != 'code'
+                and if(a_text = '', b_format, a_format) in ('md', 'mdx', 'markdown')
+                and regexp_matches(text_after, '^[[:punct:]]')
+        -- A printed page wraps code after a hyphen, and its text does not count spaces.
+        when kind = 'spacing'
+            then
+                ends_with(text_before, '-')
+                and (
+                    (a_format = 'pdf' and contains(a_text, chr(10)) and b_text = '')
+                    or (b_format = 'pdf' and contains(b_text, chr(10)) and a_text = '')
+                )
+        when kind = 'date spelling'
+            then
+                'pdf' in (a_format, b_format)
+                and regexp_replace(a_text, '\s+', ' ', 'g') = regexp_replace(b_text, '\s+', ' ', 'g')
     end

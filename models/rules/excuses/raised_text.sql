@@ -29,8 +29,8 @@ where
     and a_flat = b_flat
     -- One side at most could have marked it, and the other is plain text.
     and not (a_is_marked and b_is_marked)
-    and not (b_is_marked and a_format not in ('', 'txt', 'pdf'))
-    and not (a_is_marked and b_format not in ('', 'txt', 'pdf'))
+    and not (b_is_marked and a_format not in ('', 'txt'))
+    and not (a_is_marked and b_format not in ('', 'txt'))
     and (
         a_is_marked or b_is_marked
         -- Without a mark, brackets are raised text only around a charge, a genotype or a label, and on one side.

@@ -20,6 +20,8 @@ ROLES = [
 # Where two texts give one difference two contexts, the later one here counts.
 CONTEXTS = ["prose", "link", "cell", "heading", "code"]
 CODE = CONTEXTS.index("code")
+# The reader of web pages puts this line above the footer that ends a page.
+FOOTER_MARK = "<footer>"
 
 _LINE = re.compile(r"(\s*)(\S(?:[^\n\f]*\S)?)")
 _FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)[ \t\r]*\n[\w-]+ ?[:=].{0,5000}?\n\1(?=[ \t\r]*(?:\n|\Z))", re.S)
@@ -157,7 +159,7 @@ class Layout:
     def _read_line(self, line: Line, before: str, after: str, item: lists.Item | None) -> bool:
         """Mark a line outside code, given the lines that touch it. Say whether its indentation is structure."""
         start, text = line.start, line.text
-        if _RULER.fullmatch(text):
+        if _RULER.fullmatch(text) or text == FOOTER_MARK:
             self._atom(start, line.end, "ruler")
             return False
         # A lone short line may as well say "greater than".

@@ -11,17 +11,19 @@ from neardup_udfs.inputs.documents.asciidoc_inline import Inline
 from neardup_udfs.inputs.documents.numerals import numeral, style_named
 from neardup_udfs.inputs.documents.original import Document, Element, Original
 from neardup_udfs.inputs.documents.titles import first_heading
-from neardup_udfs.inputs.documents.tree import item, node, tick, whole_number, written
+from neardup_udfs.inputs.documents.tree import comment, item, node, tick, whole_number, written
 from neardup_udfs.inputs.documents.web_page import read_page
 from neardup_udfs.inputs.documents.writing import write
 
 _DELIMITER = re.compile(r"([-.+/=*_])\1{3,}|--|\|={3,}|```\w*")
 _HEADING = re.compile(r"(={1,6}) +(\S.*?)(?: +\1)?")
+# AsciiDoc's processors add two words to the title of a manual page.
+_MANUAL_PAGE = re.compile(r"\A# \S+\(\d\w*\)(?=\n\n## (?:NAME|Name)\n)")
 _UNDERLINES = "=-~^+"
 _ATTRIBUTE = re.compile(r":(!?\w[\w-]*!?):(?: +(.*))?")
 _STYLE = re.compile(r"\[(?:\[[^\]]*\]|[^\[\]]*)\]")
 _BLOCK_MACRO = re.compile(r"(include|image|video|audio|ifn?def|ifeval|endif|toc)::(\S*)\[(.*)\]")
-_ITEM = re.compile(r"\s*(-|\*{1,5}|\.{1,5}|\d+\.|[a-z]\.) +(\S.*)")
+_ITEM = re.compile(r"\s*(-|\*{1,5}|\.{1,5}|\d+\.|[a-z]\.|<\d+>) +(\S.*)")
 _TERM = re.compile(r"\s*(\S.*?)(?<!:)(?::{2,4}|;;)(?:\s+(.*))?")
 _TICK = re.compile(r"\[([ x*])\] ")
 _ADMONITION = re.compile(r"(NOTE|TIP|IMPORTANT|WARNING|CAUTION)(?::\s+|$)")
@@ -31,7 +33,7 @@ _CELL = re.compile(r"(?:(?<!\S)(\d+)?(?:\.(\d+))?\+)?(?:(?<![^\s+])[<^>.adehlms]
 def read(original: Original) -> Document:
     lines = [line.rstrip() for line in original.text().split("\n")]
     text = write(node("body", *_Blocks(lines, Inline(original.fetch), original, 0).read()))
-    return Document(first_heading(text), text)
+    return Document(first_heading(text), _MANUAL_PAGE.sub(r"\g<0> Manual Page", text))
 
 
 class _Blocks:
@@ -48,9 +50,11 @@ class _Blocks:
         is_attached = False
         while self.lines:
             line = self.lines.popleft()
-            if not line or (line.startswith("//") and not _DELIMITER.fullmatch(line)) or line in ("<<<", "'''"):
+            if line in ("", "<<<", "'''"):
                 continue
-            if line == "+":
+            if line.startswith("//") and not _DELIMITER.fullmatch(line):
+                yield comment(line.lstrip("/"))
+            elif line == "+":
                 is_attached = True
             elif _STYLE.fullmatch(line) and self.lines and (self.lines[0] or line.startswith("[[")):
                 self.style += "" if line.startswith("[[") else line[1:-1]
@@ -102,9 +106,7 @@ class _Blocks:
             begins_entry = is_listed and (_ITEM.fullmatch(line) or _TERM.fullmatch(line))
             if begins_entry or _BLOCK_MACRO.fullmatch(line) or (not is_verbatim and _STYLE.fullmatch(line)):
                 break
-            self.lines.popleft()
-            if is_verbatim or not line.startswith("//"):
-                lines.append(line)
+            lines.append(self.lines.popleft())
         return lines
 
     def _prose(self, text: str) -> Iterator[Element]:
@@ -125,12 +127,12 @@ class _Blocks:
         yield from self._prose("\n".join(self._paragraph(meaning or "", is_listed=True)).strip())
 
     def _item(self, sign: str, text: str, style: str) -> Element:
-        key = re.sub(r"^\d+", "1", re.sub(r"^[a-z]", "a", sign))
+        key = re.sub(r"\d+", "1", re.sub(r"^[a-z]", "a", sign))
         start = re.search(r"start=\"?(\d+)", style)
         self.lists[key] = self.lists[key] + 1 if key in self.lists else whole_number(start[1] if start else "", 1)
         level = list(self.lists).index(key)
         self.lists = dict(list(self.lists.items())[: level + 1])
-        marker = "-" if sign[0] in "-*" else sign
+        marker = "-" if sign[0] in "-*" else re.sub(r"<(\d+)>", r"\1.", sign)
         if sign[0] == ".":
             marker = numeral(self.lists[key], style_named(style) if style else "1aiAI"[len(sign) - 1]) + "."
         if box := _TICK.match(text):
@@ -153,7 +155,7 @@ class _Blocks:
             lines.append(line)
         kind = style.partition(",")[0].strip()
         if opening[0] == "/":
-            return node("p")
+            return comment(" ".join(lines))
         if opening[0] == "|":
             return self._table(lines, style)
         if opening[0] == "+":

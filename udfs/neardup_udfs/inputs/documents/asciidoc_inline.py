@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from neardup_udfs.inputs.documents import fingerprints
 from neardup_udfs.inputs.documents.original import Fetch
-from neardup_udfs.inputs.documents.tree import Content, aside, node
+from neardup_udfs.inputs.documents.tree import Content, aside, comment, node
 
 _BUILT_IN = {"amp": "&", "apos": "'", "asterisk": "*", "backslash": "\\", "backtick": "`", "caret": "^", "empty": ""}
 _BUILT_IN |= {"endsb": "]", "gt": ">", "lt": "<", "nbsp": "\u00a0", "plus": "+", "quot": '"', "sp": " ", "startsb": "["}
 _BUILT_IN |= {"tilde": "~", "two-colons": "::", "two-semicolons": ";;", "vbar": "|", "deg": "°", "cpp": "C++"}
 _INLINE = re.compile(
     r"""\\(?P<escaped>[*_`'+#^~{\[<]|--|\.\.\.|(?=https?:))
+    |^//(?P<comment>[^\n]*)
     |``(?P<quoted>[^`\s][^`]{0,500}?)''
     |(?<![\w`])`(?P<code>[^`\s](?:[^`]*[^`\s])?)`(?![\w`])
     |(?P<passing>\+\+\+|\$\$)(?P<passed>.{1,2000}?)(?P=passing)
@@ -69,6 +70,8 @@ class Inline:
             yield node("a", *self.read(found["caption"] or f"[{found['anchor']}]"), href=f"#{found['anchor']}")
         elif found["sup"] or found["sub"]:
             yield node("sup" if found["sup"] else "sub", *self.read(found["sup"] or found["sub"]))
+        elif found["comment"]:
+            yield comment(found["comment"]).text or ""
         elif found["hard"]:
             yield node("br")
         elif found["attribute"] or found["entity"]:

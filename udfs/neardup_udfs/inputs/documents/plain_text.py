@@ -26,8 +26,8 @@ def read(original: Original) -> Document:
 
 
 def _markup(name: str, head: str) -> str | None:
-    """Sphinx publishes sources as .rst.txt. Any other needs a heading, and two constructs that prose lacks."""
+    """Sphinx publishes sources as .rst.txt. Any other needs a heading, and a construct that prose lacks."""
     if ".rst.txt" in name.lower():
         return "restructured_text"
     count, markup = max((len(sign.findall(head)), markup) for markup, sign in _SIGNS.items())
-    return markup if count >= 2 and _HEADING.search(head) else None
+    return markup if count and _HEADING.search(head) else None

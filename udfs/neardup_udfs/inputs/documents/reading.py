@@ -8,7 +8,7 @@ from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.documents.fingerprints import FINGERPRINT
 from neardup_udfs.inputs.documents.neighbours import Neighbours
 from neardup_udfs.inputs.documents.original import Document, Original
-from neardup_udfs.inputs.documents.titles import plain
+from neardup_udfs.inputs.documents.titles import plain, without_section_number
 from neardup_udfs.inputs.formats import InputFile, compression_of
 from neardup_udfs.inputs.header import to_pieces
 from neardup_udfs.inputs.notices import EMPTY, UnreadableError
@@ -49,7 +49,7 @@ def _rows(files: Sequence[InputFile], skipped: dict[str, list[str]], ocr: str | 
             skipped[error.reason].append(file.label)
         else:
             name = PurePath(file.label).stem if compression_of(file.label) else file.label
-            yield [file.relative, file.label, file.source, plain(title) or PurePath(name).stem, text]
+            yield [file.relative, file.label, file.source, title or PurePath(name).stem, text]
 
 
 def _read(file: InputFile, ocr: str | None) -> Document:
@@ -63,4 +63,4 @@ def _read(file: InputFile, ocr: str | None) -> Document:
     limits.check_document(len(text), file.label)
     if not FINGERPRINT.sub("", text).strip():
         raise UnreadableError(EMPTY)
-    return Document(title, text.rstrip())
+    return Document(without_section_number(plain(title), text), text.rstrip())

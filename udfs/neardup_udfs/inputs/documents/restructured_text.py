@@ -10,7 +10,7 @@ from neardup_udfs.inputs.documents import fingerprints, sphinx_markup
 from neardup_udfs.inputs.documents.numerals import style_named
 from neardup_udfs.inputs.documents.original import Document, Fetch, Original
 from neardup_udfs.inputs.documents.titles import first_heading
-from neardup_udfs.inputs.documents.tree import Content, node, written
+from neardup_udfs.inputs.documents.tree import Content, comment, node, written
 from neardup_udfs.inputs.documents.web_page import read_page
 from neardup_udfs.inputs.documents.writing import write
 
@@ -37,7 +37,7 @@ _TAGS = {
     "superscript": "sup",
     "table": "table",
 } | dict.fromkeys(("tgroup", "thead", "tbody", "option", "option_string"), "span")
-_UNSEEN = {"substitution_definition", "colspec", "pending", "meta", "decoration", "comment"}
+_UNSEEN = {"substitution_definition", "colspec", "pending"}
 _ADMONITIONS = {"attention", "caution", "danger", "error", "hint", "important", "note", "tip", "warning"}
 
 
@@ -68,6 +68,12 @@ class _Translator:
         match kind:
             case "title" if isinstance(element.parent, nodes.section):
                 yield node(f"h{min(_depth(element), 6)}", *content)
+            case "comment":
+                yield comment(element.astext())
+            case "meta":
+                yield comment(element.get("content", ""))
+            case "literal_block" | "doctest_block" if element.astext().startswith(">>>"):
+                yield node("pre", sphinx_markup.without_doctest_flags(element.astext()))
             case "reference":
                 yield node("a", *content, href=element.get("refuri", ""))
             case "image":

@@ -10,6 +10,8 @@ from docutils.parsers.rst import Directive, directives, roles
 from docutils.parsers.rst.languages import en
 from docutils.statemachine import StringList
 
+from neardup_udfs.inputs.documents.fingerprints import of_values, unread
+
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|\n]+\| +)?([\w:.+-]+?) ?::(?=\s|$)")
 _ROLE = re.compile(r":([\w.+-]+(?::[\w.+-]+)*):`|`:([\w:.+-]+):")
 _OPTION = re.compile(r":([\w-]+):(?: +(.*))?")
@@ -30,37 +32,26 @@ _TAKEN_OVER = {
 }
 _INCLUDES = {"include", "literalinclude"}
 _CODE = {"code", "code-block", "sourcecode", "doctest", "testcode", "testoutput", "productionlist", "console"}
-_UNSEEN = {"codeauthor", "contents", "currentmodule", "default-domain", "default-role", "highlight", "index"}
-_UNSEEN |= {
-    "moduleauthor",
-    "program",
-    "role",
-    "rst-class",
-    "sectionauthor",
-    "tabularcolumns",
-    "testcleanup",
-    "testsetup",
-}
-_LAYOUT_OPTIONS = {"class", "name", "noindex", "no-index", "noindexentry", "module", "linenos", "synopsis", "platform"}
+_DOCTEST_FLAG = re.compile(r" *# *doctest:.*|^ *<BLANKLINE>$", re.MULTILINE)
+_UNSEEN = {"contents", "default-domain", "default-role", "highlight", "index", "role", "rst-class", "tabularcolumns"}
+# The page does not show these, but they say something.
+_REMARKS = {"codeauthor", "moduleauthor", "program", "sectionauthor", "testcleanup", "testsetup", "title"}
+_LAYOUT_OPTIONS = {"class", "name", "noindex", "no-index", "noindexentry", "module", "linenos"}
 _LAYOUT_OPTIONS |= {"maxdepth", "numbered", "options", "sorted", "columns", "number-lines", "lineno-start", "hidden"}
 _LEADS = {
     "versionadded": "New in version {}",
     "versionchanged": "Changed in version {}",
     "deprecated": "Deprecated since version {}",
 }
-_SIGNATURES = {
-    "function",
-    "method",
-    "data",
-    "attribute",
-    "describe",
-    "envvar",
-    "option",
-    "cmdoption",
-    "object",
-    "member",
+_PYTHON_OBJECTS = dict.fromkeys(("function", "method", "data", "attribute"), "") | {"decorator": "@"}
+_PYTHON_OBJECTS |= {
+    "class": "class ",
+    "exception": "exception ",
+    "classmethod": "classmethod ",
+    "staticmethod": "static ",
 }
-_SIGNATURES |= {"var", "macro", "rubric", "centered", "setting", "opcode"}
+_SIGNATURES = {"describe", "envvar", "option", "cmdoption", "object", "member", "var", "macro", "rubric", "centered"}
+_SIGNATURES |= {"function", "data"}
 _PROSE_ROLES = {
     "abbr",
     "dfn",
@@ -76,7 +67,10 @@ _PROSE_ROLES = {
 }
 _CODE_ROLES = {"attr", "class", "const", "data", "envvar", "exc", "expr", "file", "func", "kbd", "keyword", "macro"}
 _CODE_ROLES |= {"member", "meth", "mod", "obj", "option", "samp", "struct", "token", "type", "var", "setting"}
-_NUMBERED_ROLES = {"pep": "PEP ", "rfc": "RFC "}
+_NUMBERED_ROLES = {
+    "pep": "https://peps.python.org/pep-{:0>4}/",
+    "rfc": "https://datatracker.ietf.org/doc/html/rfc{}.html",
+}
 
 
 @contextmanager
@@ -103,17 +97,27 @@ def _any_role(name: str, source: str, text: str, *_: Any, **__: Any) -> tuple[li
     titled = _TITLED.fullmatch(text)
     shown = utils.unescape(titled[1] if titled else text)
     if kind in _NUMBERED_ROLES:
-        return [nodes.inline(source, shown if titled else _NUMBERED_ROLES[kind] + shown)], []
+        number, mark, anchor = (titled[2] if titled else shown).partition("#")
+        address = _NUMBERED_ROLES[kind].format(number) + mark + anchor
+        return [nodes.reference(source, shown if titled else f"{kind.upper()} {shown}", refuri=address)], []
+    if kind in ("ref", "doc") and not titled:
+        # The builder fills in the title of what it points to, which may lie in another file.
+        return [nodes.reference(source, "", refuri=f"ref:{shown.lower()}")], []
     if kind in _PROSE_ROLES:
         return [nodes.inline(source, shown)], []
     if kind not in _CODE_ROLES:
         # What a project's own role means is not known, so it stays as written.
         return [nodes.inline(source, utils.unescape(source))], []
+    shown = shown.removeprefix("!") if kind in ("option", "keyword", "envvar") else shown
     if not titled and kind not in ("file", "samp", "expr", "kbd", "option"):
         shown = shown.lstrip("!.")
         shown = shown[1:].rpartition(".")[2] if shown.startswith("~") else shown
         shown += "()" if kind in ("func", "meth") and not shown.endswith(")") else ""
     return [nodes.literal(source, shown)], []
+
+
+def without_doctest_flags(code: str) -> str:
+    return _DOCTEST_FLAG.sub("", code)
 
 
 class _AnyDirective(Directive):
@@ -122,42 +126,71 @@ class _AnyDirective(Directive):
     has_content = True
 
     def run(self) -> list[nodes.Node]:
-        name = self.name.lower().rpartition(":")[2]
+        domain, _, name = self.name.lower().rpartition(":")
         lines = list(self.content)
-        has_head = bool(self.block_text.partition("\n")[0].partition("::")[2].strip()) or bool(
-            lines and _OPTION.fullmatch(lines[0])
-        )
-        end = (lines.index("") if "" in lines else len(lines)) if has_head else 0
+        opening = self.block_text.partition("\n")[0].partition("::")[2].strip()
+        end = [*lines, ""].index("") if opening or (lines and _OPTION.fullmatch(lines[0])) else 0
         first_option = next((at for at, line in enumerate(lines[:end]) if _OPTION.fullmatch(line)), end)
-        arguments, body = lines[:first_option], self.content[end:]
+        argument, body = "\n".join(lines[:first_option]), self.content[end:]
+        options = _options(lines[first_option:end])
         if name in _UNSEEN:
             return []
-        options = self._options(lines[first_option:end])
+        if name in ("module", "currentmodule"):
+            self._scope["module"] = "" if argument == "None" else f"{argument}."
+            return [nodes.comment("", " ".join([name, *lines[:end]])), *self._parsed(body)]
+        if name in _REMARKS:
+            return [nodes.comment("", " ".join([name, *lines]))]
         if name in _INCLUDES:
-            return [nodes.paragraph("", "", nodes.image(uri=" ".join(arguments), alt=name)), *options]
+            return [nodes.paragraph("", "", nodes.image(uri=argument, alt=name)), *options]
+        if name == "toctree":
+            # The builder writes a table of contents here, from the pages that are listed.
+            pages = " ".join(" ".join(lines).split())
+            return [nodes.paragraph("", unread(of_values(pages), f"toctree {pages}"))]
         if name in _CODE:
             return [*options, nodes.literal_block("", "\n".join(body))]
-        if name in _LEADS and arguments:
-            version, _, rest = " ".join(arguments).partition(" ")
-            said = ([rest, ""] if rest else []) + "\n".join(body).strip("\n").splitlines()
+        if name in _LEADS and argument:
+            version, *said = [*argument.split(None, 1), *"\n".join(body).strip("\n").splitlines()]
             lead = _LEADS[name].format(version)
-            return self._parsed(StringList([f"{lead}: {said[0]}", *said[1:]] if said else [f"{lead}."]))
+            return self._parsed(StringList((f"{lead}: " + "\n".join(said) if said else f"{lead}.").split("\n")))
         if name == "seealso":
             return [nodes.paragraph("", "See also"), *self._parsed(self.content)]
-        heads = [] if name in ("module", "glossary", "hlist") else self._heads(name, arguments)
-        return [*heads, *options, *self._parsed(body)]
+        signatures = [line.strip() for line in argument.replace("\\\n", " ").splitlines()]
+        if name in _PYTHON_OBJECTS and domain in ("", "py") and signatures:
+            return self._python_object(name, signatures, options, body)
+        if name in _SIGNATURES:
+            return [*(nodes.paragraph("", each) for each in signatures), *options, *self._parsed(body)]
+        label = "" if name in ("glossary", "hlist") else name.replace("-", " ").capitalize() + ": " * bool(argument)
+        words, _ = self.state.inline_text(label + argument, self.lineno)
+        return [nodes.paragraph("", "", *words), *options, *self._parsed(body)]
 
-    def _heads(self, name: str, arguments: list[str]) -> list[nodes.Node]:
-        prefix = "" if name in _SIGNATURES else f"{name} "
-        return [nodes.paragraph("", prefix + argument) for argument in arguments or [""]]
+    @property
+    def _scope(self) -> dict[str, str]:
+        """The module and the class that the document is describing, each with its dot."""
+        return self.state.document.attributes.setdefault("scope", {"module": "", "class": ""})
 
-    def _options(self, lines: list[str]) -> list[nodes.Node]:
-        options = re.split(r"\n(?=:)", "\n".join(lines))
-        return [
-            nodes.paragraph("", option) for option in options if option and option.split(":")[1] not in _LAYOUT_OPTIONS
-        ]
+    def _python_object(
+        self, kind: str, signatures: list[str], options: list[nodes.Node], body: StringList
+    ) -> list[nodes.Node]:
+        """Sphinx names the module of an object, and not the class of a member that stands inside it."""
+        outer, heads = self._scope["class"], []
+        for signature in signatures:
+            is_bare = not outer and "." not in signature.partition("(")[0]
+            shown = self._scope["module"] + signature if is_bare else signature.removeprefix(outer)
+            is_called = kind.endswith(("function", "method"))
+            shown = shown + "()" * ("(" not in shown) if is_called else shown.removesuffix("()")
+            heads.append(nodes.paragraph("", _PYTHON_OBJECTS[kind] + shown))
+        if kind in ("class", "exception"):
+            self._scope["class"] = signatures[0].partition("(")[0] + "."
+        described = self._parsed(body)
+        self._scope["class"] = outer
+        return [*heads, *options, *described]
 
     def _parsed(self, lines: StringList) -> list[nodes.Node]:
         holder = nodes.container()
         self.state.nested_parse(lines, self.content_offset, holder)
         return [holder]
+
+
+def _options(lines: list[str]) -> list[nodes.Node]:
+    options = filter(None, re.split(r"\n(?=:)", "\n".join(lines)))
+    return [nodes.paragraph("", option) for option in options if option.split(":")[1] not in _LAYOUT_OPTIONS]

@@ -26,6 +26,11 @@ def plain(title: str) -> str:
     return " ".join(_LINK.sub(r"\1", title).replace("`", "").split())
 
 
+def without_section_number(title: str, text: str) -> str:
+    """Where the title is the text's heading, whose number is compared with the text."""
+    return re.sub(r"^\d{1,2}(\.\d{1,2})*\. ", "", title) if title == first_heading(text) else title
+
+
 def from_metadata(title: str | None) -> str:
     """Empty for what a program fills in when the author gives no title."""
     title = (title or "").strip()

@@ -49,6 +49,11 @@ def written(text: str) -> Element:
     return node("written-text", text)
 
 
+def comment(text: str) -> Element:
+    """A remark in a page's source, written as Markdown writes one."""
+    return node("p", f"<!-- {text.replace('-->', '-- >')} -->" if text.strip() else "")
+
+
 def tick(is_ticked: bool) -> str:
     return "☑" if is_ticked else "☐"
 

@@ -17,12 +17,18 @@ from neardup_udfs.inputs.documents.titles import first_heading, without_site_nam
 from neardup_udfs.inputs.documents.tree import Content, aside, legal, node, text_of, tick
 from neardup_udfs.inputs.documents.writing import write
 from neardup_udfs.inputs.encoding import decode
+from neardup_udfs.text.layout import FOOTER_MARK
 
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _UNSEEN = {"style", "link", "meta", "base", "title", "datalist", "rp", "nav"}
-_FURNITURE_ROLES = {"navigation", "search", "menubar", "doc-backlink", "doc-toc", "doc-pagebreak"}
+_FURNITURE_ROLES = {"navigation", "search", "menubar", "doc-toc", "doc-pagebreak"}
+_PAGE_FOOTERS = (
+    "//*[self::footer or @role='contentinfo' or @id='footer' or @class='footer']"
+    "[not(ancestor::main or ancestor::article or ancestor::section or ancestor::blockquote"
+    " or ancestor::*[@role='main'])]"
+)
 _PERMALINK_SIGNS = {"", "¶", "#", "§", "🔗", "↩", "↩︎"}
 _EMBEDDED = {"img", "iframe", "frame", "video", "audio", "object", "embed", "canvas"}
 _ADDRESSES = ("data-src", "data-original", "data-lazy-src", "src", "data", "srcset")
@@ -52,6 +58,7 @@ def read_page(markup: str, label: str, fetch: Fetch) -> Document:
     site_names = root.xpath("//meta[@property='og:site_name' or @name='application-name']/@content")
     page = _Page(root, label, fetch)
     page.simplify()
+    _mark_footer(root)
     text = write(root)
     if drawn := drawn_by_script(root, page.scripts, text, fetch):
         text = f"{text}\n\n{drawn}".lstrip()
@@ -71,6 +78,13 @@ def _parse(markup: str, label: str) -> Element:
         if depth > limits.HTML_NESTING:
             raise limits.too_deep(label, limits.HTML_NESTING)
     return root
+
+
+def _mark_footer(root: Element) -> None:
+    """The footer that ends a page is kept, after a line that says what it is."""
+    for footer in root.xpath(_PAGE_FOOTERS)[-1:]:
+        if text_of(footer).strip() and not footer.xpath("following::text()[normalize-space()]"):
+            _prepend(footer, node("p", FOOTER_MARK))
 
 
 class _Page:

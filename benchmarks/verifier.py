@@ -1,0 +1,45 @@
+"""Measures the verifier on passages that each have a faithful and a changed rewrite. Those in data/ are model-written.
+
+python benchmarks/verifier.py benchmarks/data/rewrites.jsonl CACHE_FILE [--model NAME]
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import yaml
+
+from neardup_udfs.verifying import Verifier
+
+DEFAULTS = yaml.safe_load((Path(__file__).parents[1] / "dbt_project.yml").read_text())["vars"]["neardup_defaults"]
+FLOORS = (0.9, 0.95, 0.98, 0.99)
+
+
+def lowest(verifier: Verifier, pairs: list[tuple[str, str]]) -> list[float]:
+    return [found.entailment if found else 1.0 for found in verifier.weakest(pairs, min(FLOORS))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rewrites", type=Path)
+    parser.add_argument("cache", type=Path)
+    parser.add_argument("--model", default=DEFAULTS["verifier_model"])
+    arguments = parser.parse_args()
+    rows = [json.loads(line) for line in arguments.rewrites.read_text(encoding="utf-8").splitlines()]
+    verifier = Verifier(arguments.model, arguments.cache)
+    for form in ("changed", "faithful"):
+        one_way = lowest(verifier, [(row[form], row["original"]) for row in rows])
+        standing = [(row, score) for row, score in zip(rows, one_way, strict=True) if score >= min(FLOORS)]
+        back = lowest(verifier, [(row["original"], row[form]) for row, _ in standing])
+        mutual = [min(score, other) for (_, score), other in zip(standing, back, strict=True)]
+        for floor in FLOORS:
+            counts = [sum(score >= floor for score in scores) for scores in (one_way, mutual)]
+            print(f"{form}, at {floor}: of {len(rows)}, {counts[0]} pass one way and {counts[1]} both ways", flush=True)
+        for (row, score), other in zip(standing, back, strict=True) if form == "changed" else ():
+            print(f"  {row['kind']}, {score} and back {other}: {row['changed']}", flush=True)
+    print(f"{verifier.scored} sentences scored in {time.process_time():.0f} s of CPU time, loading included")
+
+
+if __name__ == "__main__":
+    main()

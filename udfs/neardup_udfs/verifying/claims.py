@@ -1,0 +1,61 @@
+"""Pairs each sentence of one text with the sentences of another that could support it."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from neardup_udfs.text.layout import Layout
+
+_WORD = re.compile(r"\w+")
+_BOUNDS = [
+    re.compile(r"(?i)\b(at least|or (more|over|above|older|longer|later)|minimum|not? (less|fewer) than)\b"),
+    re.compile(r"(?i)\b(at most|or (less|fewer|under|below|younger)|maximum|not? more than|up to|until|within)\b"),
+]
+_STEM_LENGTH = 5
+_MOST_SENTENCES = 3
+# A source this short is the premise as a whole, which lets the model follow its pronouns.
+_SHORT_SOURCE = 400
+
+
+class Claim(NamedTuple):
+    premise: str
+    sentence: str
+
+    @property
+    def adds_a_bound(self) -> bool:
+        """Entailment models take "at least 8" for "more than 8", and "up to 3" for "3"."""
+        return any(bound.search(self.sentence) and not bound.search(self.premise) for bound in _BOUNDS)
+
+
+def claims(text: str, source: str) -> list[Claim]:
+    """For the sentences that the source lacks, with those that have most words of their own first."""
+    known = _sentences(source)
+    verbatim, stems = set(known), [_stems(sentence) for sentence in known]
+    found = []
+    for sentence in dict.fromkeys(_sentences(text)):
+        if sentence not in verbatim:
+            chosen, missing = _covering(_stems(sentence), stems)
+            premise = known if len(source) <= _SHORT_SOURCE else [known[at] for at in chosen]
+            found.append((-len(missing), Claim(" ".join(premise), sentence)))
+    return [claim for _, claim in sorted(found)]
+
+
+def _sentences(text: str) -> list[str]:
+    spans = pairwise(Layout(text).sentence_starts())
+    return [sentence for start, end in spans if (sentence := " ".join(text[start:end].split()))]
+
+
+def _stems(sentence: str) -> set[str]:
+    return {word[:_STEM_LENGTH] for word in _WORD.findall(sentence.casefold())}
+
+
+def _covering(wanted: set[str], sentences: list[set[str]]) -> tuple[list[int], set[str]]:
+    """Rewrites split and join sentences, so a few are taken, each for the words that it adds. Long words count more."""
+    chosen: list[int] = []
+    while sentences and len(chosen) < _MOST_SENTENCES:
+        gains = [sum(map(len, wanted & stems)) for stems in sentences]
+        if chosen and max(gains) < _STEM_LENGTH:
+            break
+        chosen.append(gains.index(max(gains)))
+        wanted = wanted - sentences[chosen[-1]]
+    return sorted(chosen), wanted
