@@ -1,6 +1,8 @@
 """`neardup.deduplicate` gives the command line's result, in the type that the data came in."""
 
 import os
+import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -22,7 +24,7 @@ TEXTS = [RUNBOOK, None, NOTICE, LEAVE]
 RECORDS = [{"text": text, "n": n} for n, text in enumerate(TEXTS)]
 FRAME = pd.DataFrame(
     {
-        "key": ["a", "b", "a", "c", "d", "e"],
+        "key": ["a", "b", "a", "č", "d", "e"],
         "body": [RUNBOOK, NOTICE, RUNBOOK, RUNBOOK.replace(". ", ".\n"), NOTICE.replace("$40", "$90"), LEAVE],
         "kind": pd.Categorical(list("xyxyxy")),
         "odd": [1, "two", 1, {"n": 4}, None, 2**70],
@@ -96,7 +98,7 @@ def test_a_frame_from_a_thread_gives_the_command_lines_result_and_leaves_no_file
     assert result.dropped.index.tolist() == [3, 1]
     assert result.dropped[["row", "doc_id", "keeper_row", "keeper_id"]].values.tolist() == [
         [2, "a", 0, "a"],
-        [3, "c", 0, "a"],
+        [3, "č", 0, "a"],
     ]
     assert all(result.dropped["reason"])
     assert "<iframe" in result.report._repr_html_() and "</html>" in result.report.html
@@ -107,11 +109,15 @@ def test_a_frame_from_a_thread_gives_the_command_lines_result_and_leaves_no_file
     neardup.root = tmp_path / "which? C#"
     built = neardup.run(FRAME[["key", "body"]].to_dict("records"), "--id-column", "key", "--quick")
     assert built.kept() == set(result.kept["key"]) == set(result.table("kept_documents")["doc_id"])
-    assert result.review["reason"].tolist() == built.column("select reason from review_queue")
+    assert result.review["reason"].tolist() == built.column("select reason from held_pairs where is_asked")
     assert result.explain("b", "d") + "\n" == neardup("explain", "b", "d").out
-    assert "duplicate of a" in " ".join(result.explain("c").split())
+    assert "duplicate of a" in " ".join(result.explain("č").split())
     with pytest.raises(library.InputError, match="no table"):
         result.table("gone")
+
+    on_old_console = [sys.executable, "-m", "neardup", "explain", "č", "-w", neardup.root]
+    shown = subprocess.run(on_old_console, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert rb"\u010d was dropped" in shown.stdout, shown.stderr
 
 
 def test_a_failed_data_test_brings_its_report(tmp_path):

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Generic, TypeVar
 
 import duckdb
+import pyarrow.compute as pc
 
 from neardup.api import containers
 from neardup.tables import Tables, open_tables
@@ -22,6 +23,10 @@ from neardup_udfs.workspace import Workspace
 Data = TypeVar("Data")
 
 _DROPPED = ["row", "doc_id", "keeper_row", "keeper_id", "keeper_is_reference", "reason"]
+_REVIEW = """
+    select level, a_doc_id, b_doc_id, a_id, b_id, score, reason from held_pairs
+    where is_asked order by level desc, place
+"""
 _SAMPLE = """
     select a_doc_id, b_doc_id, a_text, b_text, weight, stratum, population,
         null::varchar as labeller, null::varchar as is_duplicate
@@ -65,7 +70,7 @@ class Result(Generic[Data]):
     dropped: Any
     """Each other row's position and id, with its keeper's and the reason."""
     review: Any
-    """What waits for a person, most valuable first."""
+    """The pairs that wait for a person: documents and then chunks, the likeliest first."""
     notices: list[str]
     report: Report
 
@@ -85,12 +90,16 @@ class Result(Generic[Data]):
             else:
                 self.kept = containers.take(data, kept["row"].to_pylist())
             self.notices = [reword(row["message"]) for row in tables.rows("select message from notices")]
+            held = tables.connection.sql(_REVIEW).to_arrow_table()
             self._run = tables.row("select run_id from current_run")["run_id"]
             if is_temporary:
                 self._copy = _in_memory(tables)
         dropped = rows.filter(rows["reason"].is_valid()).select(_DROPPED)
         self.dropped = containers.indexed_like(data, containers.like(data, dropped))
-        self.review = self.table("review_queue")
+        for side in "ba":
+            places = pc.index_in(held[f"{side}_doc_id"], rows["doc_id"].combine_chunks())
+            held = held.add_column(1, f"{side}_row", places.cast("int64"))
+        self.review = containers.like(data, held)
         self._ids = rows["doc_id"]
         self._has_ids = staged.id_column is not None and any(rows["has_id"].to_pylist())
 
