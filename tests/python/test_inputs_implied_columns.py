@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from neardup.checking.lines import LineReader
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import stage
-from neardup_udfs.inputs.implied_columns import with_nested
 
 SCOPES = ["north/east", "south", None]
 METADATA = [{"scope": scope, "source": "a.pdf"} for scope in SCOPES]
@@ -82,6 +82,8 @@ def test_options_take_dotted_paths(tmp_path):
     record = {"page": {"ref": {"Key": 7}, "words": "one"}, "meta": {"scope": "x"}}
     rows = rows_of(saved(tmp_path / "a.jsonl", [record]), id_column="page.ref.key", text_column="page.words")
     assert (rows["_nd_doc_id"], rows["_nd_text"]) == (["7"], ["one"])
-    assert with_nested(record, ["page.ref.key"]) == record | {"page.ref.key": 7, "meta.scope": "x"}
+    settings = {"id_column": "page.ref.key", "text_column_used": "page.words", "extra_rules": []}
+    checked = LineReader(pq.read_schema(tmp_path / "staged/rows.parquet"), settings).read(record).roles
+    assert (checked["doc_id"], checked["text"], checked["scope"]) == ("7", "one", "x")
     with pytest.raises(InputError, match=r"no column 'page\.gone'"):
         rows_of(tmp_path / "a.jsonl", text_column="page.gone")

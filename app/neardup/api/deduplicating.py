@@ -21,7 +21,7 @@ _FAILED_TEST, _BAD_INPUT = 1, 2
 
 
 @overload
-def deduplicate(  # type: ignore[overload-overlap]
+def deduplicate(
     data: StrPath | list[Path],
     *,
     text_column: str | None = None,

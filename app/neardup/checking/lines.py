@@ -10,6 +10,7 @@ from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES, find_roles, has_column, safe_names
 from neardup_udfs.inputs.dates import as_timestamps
+from neardup_udfs.inputs.implied_columns import with_nested
 from neardup_udfs.inputs.json_values import dumps, to_mixed_text
 from neardup_udfs.inputs.values import BadValueError, as_floats, as_integers, as_strings, as_vectors, trimmed
 
@@ -43,6 +44,7 @@ class LineReader:
         """Check a document, and find what each of its values is."""
         if not isinstance(document, Mapping):
             raise InputError('A document must be an object, such as {"doc_id": "a", "text": "..."}.')
+        document = with_nested(document, [self._settings["id_column"], self._settings["text_column_used"]])
         names, values = [str(name) for name in document], list(document.values())
         try:
             places = self._places(names)

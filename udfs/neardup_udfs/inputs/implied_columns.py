@@ -49,8 +49,9 @@ def add_nested(source: Source, named: Sequence[str | None]) -> None:
 
 def with_nested(document: Mapping[str, Any], named: Sequence[str | None]) -> dict[str, Any]:
     """One row, with the columns that `add_nested` would give it."""
-    found = {name: _at(document[parent], keys) for name, parent, keys in _paths(list(map(str, document)), named)}
-    return {**document, **{name: value for name, value in found.items() if value is not None}}
+    row = {str(name): value for name, value in document.items()}
+    found = {name: _at(row[parent], keys) for name, parent, keys in _paths(list(row), named)}
+    return {**row, **{name: value for name, value in found.items() if value is not None}}
 
 
 def _partitions(label: str) -> dict[str, str | None]:
