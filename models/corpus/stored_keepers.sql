@@ -8,12 +8,17 @@ standings as (
     select * rename (run_id as set_aside_from) from {{ source('neardup', 'set_aside') }}
 ),
 
+corpus as (
+    select count(*) as size from documents
+),
+
 compared as (
     select
         standings.set_aside_from,
-        count(documents.doc_id) / (count(*) - count(documents.doc_id) + (select count(*) from documents)) as jaccard
+        count(documents.doc_id) / (count(*) - count(documents.doc_id) + any_value(corpus.size)) as jaccard
     from standings
     left join documents on standings.item_id = documents.doc_id and standings.text_hash = left(documents.text_hash, 12)
+    cross join corpus
     where standings.level = 'document'
     group by standings.set_aside_from
 ),

@@ -48,8 +48,8 @@ document_parts as (
         parts.part_count,
         to_json(struct_pack(
             doc_id := input_rows._nd_doc_id
-            {%- for name in neardup.input_column_names() if name | lower != 'doc_id' %},
-                {{ neardup.identifier(name) }} := input_rows.{{ neardup.identifier(name) }}
+            {%- for name in neardup.input_column_names() if name | lower != 'doc_id' %}
+                {{ ', ' ~ neardup.identifier(name) ~ ' := input_rows.' ~ neardup.identifier(name) }}
             {%- endfor %}
         )) as part
     from parts
@@ -142,7 +142,7 @@ select
         when kept_rows.row_hash is null then 'remove'
         else 'update'
     end as change,
-    kept_rows.kept_row as "row",
+    kept_rows.kept_row as "row", -- noqa: RF06
     kept_rows.row_hash,
     if(kept_rows.row_hash is null, null, coalesce(also_in.doc_ids, [])) as also_in,
     own_vectors.vector

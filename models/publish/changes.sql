@@ -27,7 +27,7 @@ compared as (
         level,
         item_id,
         case
-            when item_fates.fate is distinct from 'kept'
+            when coalesce(item_fates.fate, 'gone') != 'kept'
                 then if(kept_before.item_id is null and undelivered.item_id is null, null, 'remove')
             when undelivered.change = 'remove' then 'update'
             when undelivered.change = 'add' or kept_before.item_id is null then 'add'
