@@ -469,3 +469,7 @@ models:
         description: How many of the asked `held_pairs` have it.
       - name: examples
         description: A few of its differences, from different pairs, with the words around them.
+      - name: holdings
+        description: >
+          Its pairs, counted by level, by their set of asked causes, and by whether anything else holds them, with a
+          hash of each item that they could drop. From these the page says what an answer would drop.

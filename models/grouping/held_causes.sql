@@ -14,6 +14,7 @@ holds as (
     select
         a_id || if(level = 'document', '#whole', '') as kept_passage,
         b_id || if(level = 'document', '#whole', '') as other_passage,
+        level,
         a_doc_id,
         b_doc_id,
         needs_own_answer,
@@ -39,18 +40,25 @@ asked as (
     having count(distinct (a_doc_id, b_doc_id)) >= if(bool_or(cause = names[-1]), 2, 3)
 ),
 
-nearest as (
-    select distinct
+asked_names as (
+    select
         by_name.kept_passage,
         by_name.other_passage,
+        by_name.level,
         by_name.needs_own_answer,
-        coalesce(
-            arg_min(by_name.cause, list_position(by_name.names, by_name.cause)) filter (asked.cause is not null),
-            by_name.names[1]
-        ) as cause
+        list(asked.cause order by list_position(by_name.names, by_name.cause)) filter (asked.cause is not null) as names
     from by_name
     left join asked on by_name.cause = asked.cause
-    group by by_name.kept_passage, by_name.other_passage, by_name.needs_own_answer, by_name.names
+    group by by_name.kept_passage, by_name.other_passage, by_name.level, by_name.needs_own_answer, by_name.names
+),
+
+nearest as (
+    select distinct
+        kept_passage,
+        other_passage,
+        needs_own_answer,
+        names[1] as cause
+    from asked_names
 ),
 
 -- A pair that has four causes is a quarter settled by each.
@@ -67,6 +75,35 @@ worth as (
         round(sum(share), 6) as worth
     from shares
     group by cause
+),
+
+cause_sets as (
+    select
+        level,
+        other_passage,
+        list(distinct names order by names) filter (names is not null) as causes,
+        bool_or(needs_own_answer or names is null) as needs_more
+    from asked_names
+    group by level, kept_passage, other_passage
+),
+
+counted_sets as (
+    select
+        level,
+        causes,
+        needs_more,
+        count(*) as pairs,
+        list(distinct hash(other_passage) order by hash(other_passage)) as dropped
+    from cause_sets
+    group by level, causes, needs_more
+),
+
+holdings as (
+    select
+        named.cause,
+        list(counted_sets order by counted_sets) as holdings
+    from counted_sets, unnest(list_distinct(flatten(counted_sets.causes))) as named (cause)
+    group by named.cause
 ),
 
 instances as (
@@ -139,7 +176,9 @@ select
     asked.cause,
     row_number() over (order by worth.worth desc, asked.pairs desc, asked.cause asc) as place,
     asked.pairs,
-    examples.examples
+    examples.examples,
+    holdings.holdings
 from asked
 inner join worth on asked.cause = worth.cause
 inner join examples on asked.cause = examples.cause
+inner join holdings on asked.cause = holdings.cause

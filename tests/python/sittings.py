@@ -3,7 +3,7 @@
 import hashlib
 
 from neardup.labelling import LabellingWork
-from neardup.labelling.questions import Questions, by_cause, key_of
+from neardup.labelling.questions import Questions, key_of
 
 
 def sampled(name, **fields):
@@ -25,12 +25,11 @@ def work(state, sample=(), pairs=(), rule="The rule."):
     """Each cause that the pairs name is asked about."""
     example = {f"{side}_{part}": part for side in "ab" for part in ("doc_id", "title", "text")}
     example |= {"text_before": "before ", "text_after": " after"}
-    names = [names[0] for pair in pairs for names in pair["causes"]]
-    causes = [{"level": "cause", "cause": name, "pairs": names.count(name), "examples": [example]} for name in names]
-    holdings = [
-        {"level": pair["level"], "causes": pair["causes"], "pairs": 1, "dropped": [pair["b_id"]]}
-        | {"needs_more": pair["needs_own_answer"]}
-        for pair in pairs
-    ]
-    questions = Questions({key_of(each): each for each in [*causes, *pairs]}, holdings=by_cause(holdings))
+    causes = {}
+    for pair in pairs:
+        holding = {"level": pair["level"], "causes": pair["causes"], "pairs": 1, "dropped": [pair["b_id"]]}
+        for [name] in pair["causes"]:
+            cause = causes.setdefault(name, {"level": "cause", "cause": name, "examples": [example], "holdings": []})
+            cause["holdings"].append(holding | {"needs_more": pair["needs_own_answer"]})
+    questions = Questions({key_of(each): each for each in [*causes.values(), *pairs]})
     return LabellingWork(state, rule, list(sample), questions)

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from neardup.explain.terminal import printable
-from neardup.labelling import export, review_file
+from neardup.labelling import export
 from neardup.labelling.questions import Questions
 from neardup.labelling.queues import Labels, by_key
 from neardup.labelling.rebuilding import Rebuilder
@@ -63,6 +63,9 @@ def review(workspace: Workspace, options: argparse.Namespace) -> None:
     target: Path | None = options.to or options.source or options.export
     if target is None:
         return label(workspace, options, REVIEW)
+    # Only a file needs the readers, which are slow to import.
+    from neardup.labelling import review_file
+
     with open_tables(workspace) as tables:
         state, _ = state_and_rule(tables, workspace)
         questions = Questions() if options.export else Questions.read(tables, is_limited=False)

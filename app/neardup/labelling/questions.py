@@ -23,9 +23,6 @@ class Questions:
     left_out: int = 0
     """How many more there are than `review_limit` lets in."""
 
-    holdings: dict[str, list[Record]] = field(default_factory=dict)
-    """By cause, all the pairs that it holds, counted by their level and their set of causes."""
-
     answered: dict[str, Record] = field(default_factory=dict)
     """The questions whose answers the last build read, by key, each with its `outcome`."""
 
@@ -46,18 +43,9 @@ class Questions:
         return cls(
             {key_of(row): row for row in waiting},
             total["n"] - len(waiting),
-            by_cause(tables.rows(_sql("holdings"))),
             {key_of(row): row for row in answered},
             frozenset((row["name"], row["sequence"]) for row in built),
         )
-
-
-def by_cause(holdings: list[Record]) -> dict[str, list[Record]]:
-    found: dict[str, list[Record]] = {}
-    for holding in holdings:
-        for name in {name for names in holding["causes"] for name in names}:
-            found.setdefault(name, []).append(holding)
-    return found
 
 
 def level_of(question: Record) -> str:

@@ -47,9 +47,7 @@ class Review:
             for key, question in self.questions.waiting.items()
             if labeller not in self.answers.get(key, {})
             and not self.decision(key)
-            and (
-                any(self._held_by(question["cause"])) if question["level"] == CAUSE else not self._is_settled(question)
-            )
+            and (any(self._held_by(question)) if question["level"] == CAUSE else not self._is_settled(question))
         }
 
     def pending(self) -> int:
@@ -65,7 +63,7 @@ class Review:
     def forecast(self, question: Record, keeper_id: str | None = None) -> dict[str, str]:
         """What a yes and a no would do."""
         if level_of(question) == CAUSE:
-            return self._forecast_cause(question["cause"])
+            return self._forecast_cause(question)
         kept, dropped = _sides(question, {"keeper_id": keeper_id})
         if question.get("obstacle"):
             yes = f"Drops nothing yet: {question['obstacle']}."
@@ -90,8 +88,8 @@ class Review:
         forecast = self.forecast(self.find(key) or record, record.get("keeper_id"))[answer]
         return f"At the next rebuild: {forecast[0].lower()}{forecast[1:]}"
 
-    def _forecast_cause(self, cause: str) -> dict[str, str]:
-        held = list(self._held_by(cause))
+    def _forecast_cause(self, question: Record) -> dict[str, str]:
+        cause, held = question["cause"], list(self._held_by(question))
         freed = [
             holding
             for holding in held
@@ -114,9 +112,10 @@ class Review:
             "no": f"Keeps both sides of {counted(held_count, 'pair')}, and of later ones like them.",
         }
 
-    def _held_by(self, cause: str) -> Iterator[Record]:
+    def _held_by(self, question: Record) -> Iterator[Record]:
         """The holdings that an answer about a cause would bear on, were it not answered."""
-        for holding in self.questions.holdings.get(cause, []):
+        cause = question["cause"]
+        for holding in question.get("holdings", []):
             is_open = any(cause in names and not self._verdict(names, cause) for names in holding["causes"])
             if is_open and not self._is_ruled_out(holding, besides=cause):
                 yield holding

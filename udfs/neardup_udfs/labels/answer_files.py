@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neardup_udfs.errors import InputError
-from neardup_udfs.inputs import read_header, read_table
 from neardup_udfs.labels.formula_guard import unguard
 from neardup_udfs.labels.keys import pair_key
 from neardup_udfs.labels.spellings import decimal_mark, read_verdict, readings
@@ -24,6 +23,9 @@ class Answer:
 
 def read_answers(path: Path, kind: Kind) -> tuple[list[Answer], list[str]]:
     """The file's answered rows, and notices about the others."""
+    # The readers take a second to import, which the labelling page should not have to wait for.
+    from neardup_udfs.inputs import read_header, read_table
+
     column = _VERDICT_COLUMNS[kind]
     required = ["a_text", "b_text", column]
     expected = [*required, "a_doc_id", "b_doc_id", "labeller", *SAMPLING_FIELDS]
