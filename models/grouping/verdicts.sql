@@ -56,10 +56,10 @@ decided as (
         objected.rule,
         case
             when overrides.verdict = 'never' then ['distinct', 'override', overrides.reason]
-            when objected.rule is not null then [objected.action, 'rule', objected.rule || ': ' || objected.reason]
-            when overrides.verdict = 'always' then ['merge', 'override', overrides.reason]
             when answered_documents.is_marked_apart and pairs.words_differ
                 then ['distinct', 'documents', 'their documents were ' || answered_documents.reason]
+            when objected.rule is not null then [objected.action, 'rule', objected.rule || ': ' || objected.reason]
+            when overrides.verdict = 'always' then ['merge', 'override', overrides.reason]
             when pairs.rung = 'exact' then ['merge', 'exact', 'the texts are identical']
             when overrides.verdict = 'confirmed' and pairs.rung = 'lexical' and pairs.words_differ
                 then ['merge', 'override', overrides.reason]
