@@ -4,6 +4,8 @@ profile: neardup
 require-dbt-version: [">=1.11.0", "<1.12.0"]
 
 test-paths: [tests/data]
+# The front page of any package would become that of the project around it, so it is left out there.
+docs-paths: "{{ (['models'] + (['docs/overview'] if target.profile_name == 'neardup' else [])) | as_native }}"
 clean-targets: [target, logs]
 
 flags:

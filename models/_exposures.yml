@@ -2,6 +2,7 @@ exposures:
   - name: neardup_report
     label: Report
     type: dashboard
+    url: report.html
     description: >
       `report.html` in the workspace: what was dropped, what waits for review and how far to trust the result. Each
       `neardup run` writes it, and `neardup report` writes it again.
@@ -10,7 +11,9 @@ exposures:
       - ref('neardup', 'runs')
       - ref('neardup', 'merge_explanations')
       - ref('neardup', 'decision_funnel')
-      - ref('neardup', 'review_queue')
+      - ref('neardup', 'held_pairs')
+      - ref('neardup', 'held_causes')
+      - ref('neardup', 'label_scores')
       - ref('neardup', 'calibration_card')
       - ref('neardup', 'threshold_audit')
       - ref('neardup', 'band_stats')
@@ -20,6 +23,19 @@ exposures:
       - ref('neardup', 'boilerplate_lines')
       - ref('neardup', 'retrieval_impact')
       - ref('neardup', 'notices')
+
+  - name: neardup_review
+    label: Review page
+    type: application
+    description: >
+      `neardup review` asks about causes, documents and passages, and `neardup label` about the sample. The answers
+      come back in the next build, through the sources `causes`, `overrides` and `labels`.
+    owner: {name: neardup}
+    depends_on:
+      - ref('neardup', 'held_causes')
+      - ref('neardup', 'held_pairs')
+      - ref('neardup', 'label_sample')
+      - ref('neardup', 'labeller_agreement')
 
   - name: neardup_exports
     label: Exported files

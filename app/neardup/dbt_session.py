@@ -125,14 +125,11 @@ class DbtSession:
         """Run a dbt command."""
         return self._invoke([*arguments, "--no-write-json"], self._manifest())
 
-    def write_docs(self) -> None:
-        """Put dbt's lineage docs in the workspace, as one file."""
-        page = self.parsed / "docs.html"
-        if not page.exists():
-            manifest = self._manifest()
-            # As a package, neardup leaves a project's front page alone. Here it is the project.
-            dbt_internals.write_with_front_page(manifest, "doc.neardup.__neardup__", self.target / "manifest.json")
-            self._invoke(["docs", "generate", "--static", "--no-compile", "--empty-catalog"], manifest)
-            page = self.target / "static_index.html"
-            self._remember("docs.html", page.read_bytes())
-        shutil.copyfile(page, self.workspace.root / "docs.html")
+    def described(self) -> str:
+        """The parsed project as JSON, for the lineage docs."""
+        with suppress(OSError):
+            return (self.parsed / "manifest.json").read_text(encoding="utf-8")
+        # As a package, neardup leaves a project's front page alone. Here it is the project.
+        described = dbt_internals.with_front_page(self._manifest(), "doc.neardup.__neardup__")
+        self._remember("manifest.json", described.encode())
+        return described

@@ -10,13 +10,15 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 
-from neardup import project, summary
+from neardup import last_command, project, summary
 from neardup.report import write_report
+from neardup.report.lineage import write_lineage
 from neardup.tables import Tables, last_build, open_tables
 from neardup_udfs import preparation, publishing, settings
 from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
 from neardup_udfs.workspace import DATABASE_NAME, Workspace, busy, make_ready, set_aside
 
+_DESCRIBED = "described.json"
 _KNOWN_ERROR = re.compile(r"\b(InputError|OutOfTimeError): (.*)")
 _DAMAGE = re.compile(
     r"corrupt database|checksum .* does not match|could not read enough bytes|Serialization Error", re.I
@@ -91,8 +93,10 @@ def run(workspace: Workspace, chosen: dict[str, Any], user_rules: list[Path]) ->
             errors = errors_of(session.invoke(*build))
         raise_for(errors, workspace, user_rules)
 
-        session.write_docs()
+        described = session.described()
+        (workspace.cache / _DESCRIBED).write_text(described, encoding="utf-8")
         with open_tables(workspace) as tables:
+            write_lineage(tables, workspace, described)
             if tables.failures:
                 print(summary.failure(tables, workspace), file=sys.stderr)
                 return 1
@@ -107,13 +111,18 @@ def report_through(connection: DuckDBPyConnection, failures: list[dict[str, Any]
 
 
 def report(workspace: Workspace) -> None:
-    """Write the report of the last build, and the lineage docs if that build wrote none."""
+    """Write the report and the lineage docs of the last build."""
     with open_tables(workspace) as tables:
         path = write_report(tables, workspace)
         is_published = last_build(workspace).get("is_published")
         said = summary.success(tables, workspace) if is_published else summary.shown(path)
-    if not (workspace.root / "docs.html").exists():
+    # The project of the last `neardup run` has the user's own rules too.
+    if last_command.read(workspace) and (workspace.cache / _DESCRIBED).exists():
+        described = (workspace.cache / _DESCRIBED).read_text(encoding="utf-8")
+    else:
         from neardup.dbt_session import DbtSession
 
-        DbtSession(workspace, project.home(), {}).write_docs()
+        described = DbtSession(workspace, project.home(), {}).described()
+    with open_tables(workspace) as tables:
+        write_lineage(tables, workspace, described)
     print(said)

@@ -101,4 +101,6 @@ def test_the_overview_links_to_real_models(manifest):
 def test_no_doc_block_can_clash_with_a_consumers(manifest):
     """dbt looks a block up in the root project first, and any package's `__overview__` can become the front page."""
     names = [block["name"] for block in manifest["docs"].values() if block["package_name"] == "neardup"]
-    assert [name for name in names if not name.startswith("neardup_")] == ["__neardup__"]
+    assert [name for name in names if not name.startswith(("neardup_", "__"))] == []
+    # This project has a front page. test_installation.py checks that a consumer does not get it.
+    assert {name for name in names if name.startswith("__")} == {"__neardup__", "__overview__"}

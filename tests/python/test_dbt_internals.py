@@ -57,6 +57,7 @@ def test_a_packed_parse_runs_and_dbt_then_lets_go_of_the_database(tmp_path):
     assert not dbt_internals.is_compiling()
     duckdb.connect(tmp_path / "neardup.duckdb", read_only=True).close()  # Fails beside an open connection.
 
-    dbt_internals.write_with_front_page(manifest, "doc.neardup.__neardup__", tmp_path / "manifest.json")
-    docs = json.loads((tmp_path / "manifest.json").read_bytes())["docs"]
+    page = dbt_internals.docs_page("<head-of-ours>", "our.manifest", "our.catalog")
+    assert [page.count(part) for part in ("<head-of-ours>", "our.manifest", "our.catalog")] == [1, 1, 1]
+    docs = json.loads(dbt_internals.with_front_page(manifest, "doc.neardup.__neardup__"))["docs"]
     assert "neardup" in docs["doc.dbt.__overview__"]["block_contents"]

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+from urllib.parse import quote
 
 import duckdb
 import pytest
@@ -107,17 +108,35 @@ def test_every_link_leads_to_a_section_or_a_model(tab):
     links = set(tab.page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"))
     assert "docs.html#!/model/model.neardup.figures_differ" in links
     for link in links - {"docs.html", "#list=review"}:
+        if link.startswith("docs.html?id="):
+            continue
         if link.startswith("#"):
             assert tab.page.locator(link).count() == 1
         else:
             assert link.removeprefix("docs.html#!/model/model.neardup.") in models
 
 
-def test_a_decision_opens_its_models_page_in_the_docs(demo, neardup, browser):
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back(demo, neardup, browser, width):
     assert neardup("report", "-w", demo.root).status == 0
-    with open_page((demo.root / "report.html").as_uri(), browser) as tab:
-        tab.page.click("#entries .member a >> text=keeper_reasons")
-        tab.page.wait_for_selector("text=Why the keeper was kept and not the other")
+    [row] = demo.rows("select * from merge_explanations where level = 'document' and len(excuses) > 0 limit 1")
+    excuse = row["excuses"][0]["excuse"]
+    url = f"{(demo.root / 'report.html').as_uri()}#q={quote(row['dropped_id'])}"
+    with open_page(url, browser, viewport={"width": width, "height": 740}) as tab:
+        page = tab.page
+        page.locator(".member", has_text=row["dropped_id"]).get_by_text("Its rules and their SQL").first.click()
+        expect(page.locator("#neardup-answer")).to_contain_text(row["explanation"], timeout=60_000)
+        page.locator("#neardup-answer").get_by_role("link", name=excuse).click()
+        content = page.locator(".app-content")
+        expect(content.locator("tr", has_text="difference_number").first).to_contain_text("BIGINT")
+        content.get_by_text("Compiled", exact=True).click()
+        expect(content.locator("pre").first).to_contain_text('"main"."differences"')
+        assert content.bounding_box()["x"] + content.bounding_box()["width"] == width
+        assert content.bounding_box()["width"] >= 360
+        page.get_by_label("A dropped id").focus()
+        page.locator("#neardup-answer").get_by_role("link", name=row["canonical_id"], exact=True).click()
+        expect(page.locator("#search")).to_have_value(row["canonical_id"])
+        assert [request for request in tab.requests if not request.startswith(("file:", "data:"))] == []
 
 
 def test_it_fits_a_phone(demo, browser):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -60,10 +61,19 @@ def unpack(packed: bytes) -> Any:
     return manifest
 
 
-def write_with_front_page(manifest: Any, block: str, path: Path) -> None:
-    """Write manifest.json, with a doc block as the front page of the docs."""
-    manifest.docs["doc.dbt.__overview__"].block_contents = manifest.docs[block].block_contents
-    manifest.write(str(path))
+def with_front_page(manifest: Any, block: str) -> str:
+    """manifest.json, with a doc block as the front page of the docs."""
+    for doc in manifest.docs.values():
+        if doc.name == "__overview__":
+            doc.block_contents = manifest.docs[block].block_contents
+    return json.dumps(manifest.writable_manifest().to_dict(omit_none=False), default=str)
+
+
+def docs_page(head: str, manifest: str, catalog: str) -> str:
+    """The page of `dbt docs generate --static`, with more in its head, and two JavaScript expressions for its data."""
+    page = (files("dbt.task.docs") / "index.html").read_text(encoding="utf-8")
+    page = page.replace('"MANIFEST.JSON INLINE DATA"', manifest).replace('"CATALOG.JSON INLINE DATA"', catalog)
+    return page.replace("<title>", f"{head}<title>", 1)
 
 
 def _digest(*parts: object) -> str:

@@ -16,14 +16,14 @@ from neardup_udfs.errors import UnfinishedError
 
 def render(facts: dict[str, Any], data: dict[str, Any]) -> str:
     """The page. Its policy lets only its own scripts run, and nothing be fetched."""
-    scripts = [_plotly(), _static("charts.js"), _static("search_index.js"), _static("browser.js")]
+    scripts = [_plotly(), *map(static, ("charts.js", "unpack.js", "search_index.js", "browser.js"))]
     hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" for script in scripts]
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"number": "{:,}".format, "percent": _percent, "counted": counted, "cut": _cut}
-    return environment.from_string(_static("page.html")).render(
-        facts, styles=_static("page.css"), scripts=scripts, script_hashes=" ".join(hashes), data=as_json(data)
+    return environment.from_string(static("page.html")).render(
+        facts, styles=static("page.css"), scripts=scripts, script_hashes=" ".join(hashes), data=as_json(data)
     )
 
 
@@ -32,7 +32,7 @@ def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=float).replace("<", "\\u003c")
 
 
-def _static(name: str) -> str:
+def static(name: str) -> str:
     return (files(__package__) / "static" / name).read_text(encoding="utf-8")
 
 

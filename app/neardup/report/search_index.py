@@ -1,17 +1,14 @@
 """Every id, title and text that fits, compressed, for the report's search. The lists themselves hold far fewer."""
 
-import base64
-import json
-import zlib
 from typing import Any
 
 from neardup.report.build import Build
+from neardup.report.packing import Packer
 
 # Compressed and plain bytes. Ids and titles may take the first limits, and texts what is left of the second.
 _ITEM_LIMITS = (3_000_000, 25_000_000)
 _TOTAL_LIMITS = (6_500_000, 60_000_000)
 _CHARACTERS_A_TEXT = 1_000_000
-_ROWS_A_BATCH = 256
 
 _DROPPED = """
     select
@@ -39,35 +36,11 @@ _TOTALS = """
 """
 
 
-class _Packer:
-    """JSON Lines in one gzip stream."""
-
-    def __init__(self, build: Build) -> None:
-        self._build, self._zip = build, zlib.compressobj(3, wbits=31)
-        self._packed, self._plain = bytearray(), 0
-
-    def add(self, sql: str, limits: tuple[int, int]) -> int:
-        """Add a query's rows until a limit is reached, and say how many."""
-        added, result = 0, self._build.tables.connection.execute(sql)
-        while rows := result.fetchmany(_ROWS_A_BATCH):
-            for row in rows:
-                if len(self._packed) > limits[0] or self._plain > limits[1]:
-                    return added
-                line = (json.dumps(row, ensure_ascii=False) + "\n").encode()
-                self._packed += self._zip.compress(line)
-                self._plain += len(line)
-                added += 1
-        return added
-
-    def finish(self) -> str:
-        return base64.b64encode(self._packed + self._zip.flush()).decode()
-
-
 def gather(build: Build) -> dict[str, Any] | None:
     """What was dropped comes first, since that is what people look for."""
     if not build.existing.issuperset(("merge_explanations", "documents")):
         return None
-    totals, packer = build.tables.row(_TOTALS.format(kept=_KEPT)), _Packer(build)
+    totals, packer = build.tables.row(_TOTALS.format(kept=_KEPT)), Packer(build.tables)
     queries = (_DROPPED.format(level="document"), _KEPT, _DROPPED.format(level="chunk"))
     items = sum(packer.add(sql, _ITEM_LIMITS) for sql in queries)
     texts = sum(packer.add(_TEXTS.format(test=test), _TOTAL_LIMITS) for test in ("in", "not in"))

@@ -56,7 +56,8 @@
     if (!isReview) {
       view.append(element(
         "p", "quiet", `Since run ${member.first_run_id}. The keeper stays because ${member.keeper_reason}. `,
-        modelLink("keeper_reasons"),
+        modelLink("keeper_reasons"), " ",
+        Object.assign(element("a", "", "Its rules and their SQL"), { href: `docs.html?${new URLSearchParams({ id: member.id })}` }),
       ));
     }
     if (member.excuses?.length) view.append(element("ul", "excuses quiet", ...member.excuses.map(excuseView)));

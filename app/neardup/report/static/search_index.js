@@ -4,11 +4,8 @@ function searchIndex(index) {
   let unpacked = null;
 
   async function unpack() {
-    const bytes = Uint8Array.from(atob(index.packed), (character) => character.charCodeAt(0));
-    const lines = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
     const [items, texts] = [[], new Map()];
-    for (const line of lines.split("\n").filter(Boolean)) {
-      const [kind, ...fields] = JSON.parse(line);
+    for (const [kind, ...fields] of await unpackRows(index.packed)) {
       if (kind === "text") texts.set(...fields);
       else items.push(fields);
     }
