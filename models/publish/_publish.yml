@@ -309,6 +309,9 @@ models:
         description: >
           Each excuse that covered a difference from the keeper, with how many it covered and the first of them.
           `judged_differences` lists them all.
+      - name: signals
+        description: >
+          For a merge by the learned score, each signal with its value and what it added to the log-odds, largest first.
 
   - name: merge_explanations
     description: >
@@ -365,6 +368,9 @@ models:
         description: >
           Each excuse that covered a difference from the keeper, with how many it covered and the first of them.
           `judged_differences` lists them all.
+      - name: signals
+        description: >
+          For a merge by the learned score, each signal with its value and what it added to the log-odds, largest first.
 
   - name: retrieval_hits
     description: >

@@ -6,6 +6,10 @@ score_card as (
     select * from {{ ref('neardup', 'score_card') }}
 ),
 
+signal_contributions as (
+    select * from {{ ref('neardup', 'signal_contributions') }}
+),
+
 verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
 ),
@@ -120,6 +124,19 @@ excuses as (
     group by all
 ),
 
+signals as (
+    select
+        a_doc_id,
+        b_doc_id,
+        list(
+            struct_pack(signal, value := cast(value as double), contribution := cast(contribution as double))
+            order by abs(contribution) desc, signal asc
+        ) as signals
+    from signal_contributions
+    semi join members on signal_contributions.a_doc_id = members.a_id and signal_contributions.b_doc_id = members.b_id
+    group by a_doc_id, b_doc_id
+),
+
 evidence as (
     select
         members.*,
@@ -144,7 +161,11 @@ evidence as (
         members.threshold as applied_threshold,
         document_decisions.basis,
         waived_for_documents.rules as waived,
-        'document_decisions' as decided_in
+        case
+            when document_decisions.basis = 'answer' then 'answered_documents'
+            when document_decisions.basis in ('whole', 'chunks') then 'document_decisions'
+            else 'whole_verdicts'
+        end as decided_in
     from members
     left join document_decisions
         on members.a_id = document_decisions.a_doc_id and members.b_id = document_decisions.b_doc_id
@@ -179,6 +200,7 @@ select
         else corpus.explanation
     end as threshold_source,
     coalesce(excuses.excuses, []) as excuses,
+    coalesce(signals.signals, []) as signals,
     coalesce(evidence.waived, []) as rules_waived,
     list_filter(settings.active_rules, lambda rule: not list_contains(coalesce(evidence.waived, []), rule))
         as rules_passed
@@ -190,6 +212,8 @@ left join excuses
         if(evidence.basis = 'excerpt', 'whole', evidence.basis) = excuses.basis
         and evidence.a_id = excuses.a_id
         and evidence.b_id = excuses.b_id
+left join signals
+    on if(evidence.basis = 'score', evidence.a_id, null) = signals.a_doc_id and evidence.b_id = signals.b_doc_id
 left join thresholds as own_family on own.family = own_family.family
 left join thresholds as keeper_family on keeper.family = keeper_family.family
 inner join thresholds as corpus on corpus.family is null

@@ -67,7 +67,9 @@ def test_the_consumer_project(tmp_path, neardup):
         assert connection.sql("select count(*) from main_neardup.band_stats").fetchall() == [(3,)]
     assert "lamp-reset" in neardup("explain", "lamp-reset-old-site", "-w", project / "neardup-out").out
 
-    parents = json.loads((project / "neardup-out/cache/target/manifest.json").read_text())["parent_map"]
+    manifest = json.loads((project / "neardup-out/cache/target/manifest.json").read_text())
+    assert "doc.neardup.__overview__" not in manifest["docs"]
+    parents = manifest["parent_map"]
     upstream = networkx.descendants(networkx.DiGraph(parents), "model.help_centre.chunks")
     names = {node.split(".")[-1] for node in upstream}
     assert {"articles", "published_articles", "other_product", "coarse_bands", "gate"} <= names

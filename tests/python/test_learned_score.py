@@ -165,6 +165,14 @@ class TestLearning:
         assert {"intercept", "gram_cosine", "page_gap"} <= set(sums[0]["signals"])
         assert built.value("select max(weight) from score_weights where signal = 'page_gap'") < 0
 
+    def test_explain_shows_what_each_signal_added(self, built, neardup):
+        [row] = built.rows("from merge_explanations where level = 'document' and len(signals) > 0 limit 1")
+        odds = sum(each["contribution"] for each in row["signals"])
+        assert row["score"] == pytest.approx(1 / (1 + math.exp(-odds)), abs=1e-3)
+        largest = "{contribution:+.2f} {signal}".format(**row["signals"][0])
+        for ids in ([row["dropped_id"]], [row["canonical_id"], row["dropped_id"]]):
+            assert largest in neardup("explain", *ids, "-w", built.root).out
+
     def test_the_next_sample_offers_no_pair_again(self, built):
         assert built.value("select count(*) from label_sample") > 0
         assert built.rows("from label_sample semi join labelled_pairs using (pair_key)") == []

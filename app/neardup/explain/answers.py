@@ -43,6 +43,8 @@ def of_pair(tables: Tables, a_id: str, b_id: str) -> Answer:
         raise InputError("The two ids are the same. Give one id, or two different ones.")
     answer = {"level": level, **tables.row(_sql("pair"), level, a_id, b_id)}
     answer |= _evidence(tables, level, answer["compared_as"] and sorted(answer["compared_as"], key=b_id.__eq__))
+    scored = level == "document" and answer["compared_as"] and tables.has("signal_contributions")
+    answer["signals"] = tables.rows(_sql("signals"), *answer["compared_as"]) if scored else []
     passages = []
     if level == "document" and not answer["are_together"]:
         passages = tables.rows(f"{_sql('passages')} limit {_LISTED}", *(answer["compared_as"] or (a_id, b_id)))

@@ -41,7 +41,7 @@ def item(answer: dict[str, Any]) -> str:
             "First run": f"{answer['first_run_id']}, on {answer['first_run_at']:%Y-%m-%d %H:%M} UTC",
             "Text": None if answer["diff"] else " ".join(answer["excerpt"].split()),
         }
-        details = [_facts(facts), _differences(answer), *_diff(answer["diff"], answer["id"], keeper)]
+        details = [_facts(facts), _signals(answer), _differences(answer), *_diff(answer["diff"], answer["id"], keeper)]
     return _blocks(answer, details)
 
 
@@ -63,6 +63,7 @@ def pair(answer: dict[str, Any]) -> str:
         [
             _facts(facts),
             fates,
+            _signals(answer),
             _differences(answer),
             passages,
             *_diff(answer["diff"], answer["a"]["id"], answer["b"]["id"]),
@@ -95,6 +96,11 @@ def _facts(facts: dict[str, Any]) -> str:
 def _differences(answer: dict[str, Any]) -> str:
     rows = [row | {"excuse": row["excuse"] or "no excuse"} for row in answer["differences"]]
     return _list("Differences", rows, answer["differences_count"], "{excuse}: {difference}")
+
+
+def _signals(answer: dict[str, Any]) -> str:
+    rows = answer.get("signals") or []
+    return _list("What each signal added to the log-odds", rows, len(rows), "{contribution:+.2f} {signal}")
 
 
 def _scores(answer: dict[str, Any]) -> str:

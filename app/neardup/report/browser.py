@@ -50,6 +50,7 @@ _GROUPS = """
         reason,
         keeper_reason,
         excuses,
+        signals,
         decided_in,
         first_run_id,
         excerpt,

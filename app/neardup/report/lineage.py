@@ -14,7 +14,7 @@ from neardup_udfs.workspace import Workspace
 _LIMITS = (3_000_000, 40_000_000)
 _MERGES = """
     select dropped_id, explanation, coalesce(canonical_id, canonical_doc_id), keeper_reason, decided_in, rules_passed,
-        rules_waived, excuses
+        rules_waived, excuses, signals[:5]
     from merge_explanations
     where level = '{level}'
 """

@@ -57,6 +57,7 @@ comparisons as (
         case
             when decisions.basis = 'answer' then 'override'
             when decisions.basis = 'chunks' then 'coverage'
+            when decisions.basis != 'whole' then 'whole ' || decisions.basis
             when decisions.reason = whole.reason then whole.decided_by
             else 'veto'
         end as decided_by,
@@ -191,14 +192,16 @@ answered as (
                         when 'veto' then 'passages'
                         when 'coverage' then 'passages'
                         when 'documents' then 'override'
-                        else compared.decided_by
+                        when 'whole score' then 'score'
+                        when 'whole rule' then 'rule'
+                        else replace(compared.decided_by, 'whole ', '')
                     end,
                     case compared.decided_by
                         when 'rule' then compared.rule
                         when 'override' then 'overrides'
                         when 'documents' then 'answered_documents'
                         when 'threshold' then 'thresholds'
-                        else 'document_decisions'
+                        else if(starts_with(compared.decided_by, 'whole '), 'whole_verdicts', 'document_decisions')
                     end,
                     by_proxy
                     || if(compared.decision = 'review', 'They are apart until a review approves them', 'They are apart')

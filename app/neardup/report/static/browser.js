@@ -5,6 +5,7 @@
     ["search", "coverage", "entries", "more", "index-coverage", "others"].map((id) => document.getElementById(id));
   const findAnywhere = index && searchIndex(index);
   const PAGE = 20;
+  const SIGNALS = 8;
   const NOUNS = {
     document: "dropped documents",
     chunk: "chunks dropped from kept documents",
@@ -47,6 +48,21 @@
     return element("li", "", modelLink(excuse), covered, element("bdi", "", example));
   }
 
+  function signalsView(signals) {
+    const largest = Math.abs(signals[0].contribution) || 1;
+    const rows = signals.slice(0, SIGNALS);
+    const rest = signals.slice(SIGNALS).reduce((sum, { contribution }) => sum + contribution, 0);
+    if (signals.length > SIGNALS) rows.push({ signal: `${signals.length - SIGNALS} others`, contribution: rest });
+    const view = element("div", "signals quiet");
+    for (const { signal, contribution } of rows) {
+      const bar = element("span", contribution < 0 ? "bar against" : "bar");
+      bar.style.width = `${Math.min(100, (100 * Math.abs(contribution)) / largest)}%`;
+      view.append(element("span", "", signal), element("span", "n", contribution.toFixed(2)), bar);
+    }
+    const caption = element("p", "quiet", "What each signal added to the log-odds. ", modelLink("signal_contributions"));
+    return element("div", "", caption, view);
+  }
+
   function memberView(entry, member) {
     const isReview = current === "review";
     const view = element("div", "member", element(
@@ -61,6 +77,7 @@
       ));
     }
     if (member.excuses?.length) view.append(element("ul", "excuses quiet", ...member.excuses.map(excuseView)));
+    if (member.signals?.length) view.append(signalsView(member.signals));
     const [first, second] = isReview ? ["One", "Other"] : ["Kept", "Dropped"];
     if (member.diff) {
       const sides = [side(first, entry.id, member.diff.a), side(second, member.id, member.diff.b)];

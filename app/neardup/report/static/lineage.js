@@ -34,11 +34,14 @@
   const links = (names) => names.flatMap((name) => [", ", modelLink(name)]).slice(1);
   const reportLink = (id) => element("a", { href: `report.html#${new URLSearchParams({ q: id })}` }, id);
 
-  function mergeView([id, explanation, keeper, keeperReason, decidedIn, passed, waived, excuses]) {
+  const signalText = ({ signal, contribution }) => `${signal} ${contribution.toFixed(2)}`;
+
+  function mergeView([id, explanation, keeper, keeperReason, decidedIn, passed, waived, excuses, signals]) {
     const facts = [
       ["Keeper", [reportLink(keeper), `, because ${keeperReason}: `, modelLink("keeper_reasons")]],
       ["Decided in", [modelLink(decidedIn)]],
       ...(excuses ?? []).map((each) => ["Excused by", [modelLink(each.excuse), ` (${each.difference_count}): ${each.example}`]]),
+      ["Top signals", signals?.length ? [`${signals.map(signalText).join(", ")}: `, modelLink("signal_contributions")] : []],
       ["Rules passed", links(passed ?? [])],
       ["Rules waived", links(waived ?? [])],
       ["Both texts", [reportLink(id), " in the report"]],
