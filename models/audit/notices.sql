@@ -30,6 +30,10 @@ stored_labels as (
     select * from {{ ref('neardup', 'stored_labels') }}
 ),
 
+overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
+),
+
 labeller_agreement as (
     select * from {{ ref('neardup', 'labeller_agreement') }}
 ),
@@ -175,6 +179,19 @@ raised as (
         ) as message
     from label_scores
     where consensus = 'disputed'
+    having count(*) > 0
+    union all
+    select
+        'review' as topic,
+        format(
+            'Approved pairs of documents of which both are kept: {}. `neardup review` says why, under Answers.',
+            count(*)
+        ) as message
+    from overrides
+    inner join item_fates as a_side on overrides.level = a_side.level and overrides.a_doc_id = a_side.item_id
+    inner join item_fates as b_side on overrides.level = b_side.level and overrides.b_doc_id = b_side.item_id
+    where
+        overrides.level = 'document' and overrides.verdict = 'always' and a_side.fate = 'kept' and b_side.fate = 'kept'
     having count(*) > 0
     union all
     select

@@ -18,6 +18,7 @@ holds as (
         a_doc_id,
         b_doc_id,
         needs_own_answer,
+        1 / len(causes) as share,
         unnest(causes) as names
     from held_pairs
     where is_asked
@@ -30,14 +31,15 @@ by_name as (
     from holds
 ),
 
--- A question about the very words is the safer one, but copies of one pair do not make words recur.
+-- A question about the very words is the safer one, but copies of one pair do not make words recur. A cause that is
+-- only a small part of what holds its pairs saves no time.
 asked as (
     select
         cause,
         count(distinct (kept_passage, other_passage)) as pairs
     from by_name
     group by cause
-    having count(distinct (a_doc_id, b_doc_id)) >= if(bool_or(cause = names[-1]), 2, 3)
+    having count(distinct (a_doc_id, b_doc_id)) >= if(bool_or(cause = names[-1]), 2, 3) and round(sum(share), 6) >= 1.5
 ),
 
 asked_names as (

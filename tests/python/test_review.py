@@ -154,6 +154,7 @@ def answer_on_two_pages(neardup, browser, rows):
 
 def rebuild_from_the_page(neardup, browser):
     with served(neardup, "first") as url, open_page(f"{url}#mode=answers", browser, color_scheme="dark") as tab:
+        expect(tab.page.locator("#build-title")).to_contain_text("published nothing")
         press(tab.page, "Rebuild")
         expect(tab.page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"), timeout=BUILD_MS)
         expect(tab.page.locator("#build-output")).to_contain_text("dropped")

@@ -7,7 +7,7 @@ from typing import Any
 
 from neardup import last_command
 from neardup.labelling.work import LabellingWork, read_work
-from neardup.tables import open_tables
+from neardup.tables import last_build, open_tables
 from neardup_udfs.errors import InputError
 from neardup_udfs.workspace import Workspace
 
@@ -18,13 +18,13 @@ class Rebuilder:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._lock = threading.Lock()
-        self._read_at = 0
+        self._read_at, self._is_published = 0, True
         self._is_running = self._has_failed = False
         self._output: list[str] = []
 
     def read(self) -> LabellingWork:
         with open_tables(self._workspace) as tables:
-            self._read_at = self._built_at()
+            self._read_at, self._is_published = self._built_at(), last_build(self._workspace).get("is_published", True)
             return read_work(tables, self._workspace)
 
     def newer_work(self) -> LabellingWork | None:
@@ -62,6 +62,7 @@ class Rebuilder:
         return {
             "is_running": self._is_running,
             "has_failed": self._has_failed,
+            "is_published": self._is_published,
             "is_unread": self._built_at() != self._read_at,
             "output": "".join(self._output[-1 if self._is_running else -_LINES_SHOWN :]),
         }

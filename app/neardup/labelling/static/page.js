@@ -177,10 +177,16 @@ function drawBuild() {
   show("#rebuild", build);
   show("#rebuild .count", screen.pending);
   say("#rebuild .count", `${screen.pending} new`);
-  show("#build", build?.is_running || (build?.output && !screen.pending) || build?.has_failed);
+  const title = build && [
+    [build.is_running, "Rebuilding. You can go on answering."],
+    [build.has_failed, "The rebuild failed"],
+    [!build.is_published, "The last build published nothing, so its effects are not in the kept tables. See its report."],
+    [build.output && !screen.pending, "Rebuilt"],
+  ].find(([holds]) => holds)?.[1];
+  show("#build", title);
+  say("#build-title", title ?? "");
   if (!build) return;
   one("#rebuild").ariaDisabled = String(build.is_running);
-  say("#build-title", build.is_running ? "Rebuilding. You can go on answering." : build.has_failed ? "The rebuild failed" : "Rebuilt");
   say("#build-output", build.output);
   clearTimeout(pollingTimer);
   if (build.is_running || build.is_unread) pollingTimer = setTimeout(pollBuild, POLLING_MS);
