@@ -151,6 +151,7 @@ EXCUSED = {
     "not_in_format": [
         (*above("---\nweight: 3\n---", ""), "md", "html"),
         (*apart("<!-- todo -->", ""), "md", "pdf"),
+        (*apart("```\nname \tport\n```", "```\nname    port\n```"), "md", "html"),
         (*inside("a \\! sign", "a ! sign"), "md", "html"),
         (*apart("```\nget north-quay\n```", "get north-\nquay"), "md", "pdf"),
     ],

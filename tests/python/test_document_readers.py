@@ -1,7 +1,9 @@
 """What each reader makes of a file. `#` in an expected text stands for the hash of a fingerprint."""
 
 import io
+import random
 import re
+import zipfile
 
 import pytest
 from docx.opc.packuri import PackURI
@@ -46,6 +48,8 @@ HTML = {
     "<ac:plain-text-body><![CDATA[a > b]]></ac:plain-text-body>": "```\na > b\n```",
     "See <img src=a.png alt='Route [2]'>": "See ![Route (2)](#)",
     f"<p>{OPENING * 3}<script src=menu.js></script><script>count('visit')</script>": OPENING * 3,
+    "<p class='note line-through'>Tea": "~~Tea~~",
+    "<meta http-equiv=refresh content='0; url=new.html'>Moved": "[](new.html)\n\nMoved",
     "Bell \x07 rings": "Bell ␇ rings",
 }
 RST = {
@@ -120,6 +124,11 @@ WORD = {
     run("10") + run("4", '<w:vertAlign w:val="superscript"/>'): "10^{4}",
     run("Te", "<w:strike/>") + run("a", "<w:strike/>") + run("!", '<w:strike w:val="0"/>'): "~~Tea~~!",
     f"<w:del><w:r><w:delText>20</w:delText></w:r></w:del><w:ins>{run('25')}</w:ins>": "~~20~~25",
+    run("Jo") + "<w:r><w:tab/><w:tab/></w:r>" + run("x"): "Jo\t\tx",
+    run("  late: true", '<w:rFonts w:ascii="Courier New"/>'): "```\n  late: true\n```",
+    run("   late"): "   late",
+    "<w:sdt><w:sdtPr><w14:checkbox><w14:checked w14:val='1'/></w14:checkbox></w:sdtPr></w:sdt>"
+    + run(" Paid"): "☑ Paid",
     run("Fare") + run("waived", "<w:vanish/>"): "Fare [hidden: waived]",
     run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"): "5 μg",
     run("A") + '<w:r><w:sym w:font="Wingdings" w:char="F0FE"/><w:sym w:font="Wingdings" w:char="F04A"/></w:r>': (
@@ -289,6 +298,8 @@ UNREAD = {
     "data for a script.html": lambda n: (f"<p>{OPENING * 3}<script type=application/json>[{n}]</script>",),
     "bar.pdf": lambda n: (pdf(lambda canvas: canvas.rect(50, 500, 20, 40 * n, fill=1)),),
     "slanting line.pdf": lambda n: (pdf(lambda canvas: canvas.line(50, 500, 90, 500 + 40 * n)),),
+    "ringed answer.pdf": lambda n: (pdf(lambda canvas: canvas.ellipse(50 * n, 775, 50 * n + 40, 795)),),
+    "shaded cell.pdf": lambda n: (pdf(lambda canvas: canvas.rect(50 * n, 500, 50, 20, fill=1)),),
     "blacked out.pdf": lambda n: (pdf(lambda canvas: canvas.rect(50, 775, 400 + n, 20, fill=1)),),
     "chart.pptx": lambda n: (slides(chart(n)),),
     "cropped picture.pptx": lambda n: (slides(cropped(n / 4)),),
@@ -365,6 +376,41 @@ def test_a_damaged_archive_is_skipped(tmp_path, suffix):
     whole = {"docx": word(), "pptx": slides(id), "odt": open_document(""), "epub": book("")}[suffix]
     for content in (whole[: len(whole) // 2], zipped({"other": ""})):
         assert read(tmp_path, f"a.{suffix}", content).startswith("damaged")
+
+
+def mangled(data, draw):
+    """With a few stretches cut out or repeated. In an archive, that is done to one member."""
+    if data.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        members = {name: archive.read(name) for name in archive.namelist()}
+        name = draw.choice([name for name in members if re.search(r"document|slide1|content|\.opf|Types", name)])
+        return zipped(members | {name: mangled(members[name], draw)})
+    for _ in range(draw.randint(1, 3)):
+        at, length = draw.randrange(len(data) + 1), draw.choice([1, 2, 9, 40])
+        data = data[:at] + data[at : at + length] * draw.choice([0, 2]) + data[at + length :]
+    return data
+
+
+SAMPLES = {
+    "html": lambda: "".join(HTML).encode(),
+    "rst": lambda: "\n\n".join(RST).encode(),
+    "adoc": lambda: "\n\n".join(ASCIIDOC).encode(),
+    "md": lambda: "\n\n".join(MARKDOWN).encode(),
+    "docx": lambda: word("".join(f"<w:p>{runs}</w:p>" for runs in WORD)),
+    "pptx": lambda: slides(chart(1)),
+    "odt": lambda: open_document("<text:list><text:list-item><text:p>Pay</text:p></text:list-item></text:list>"),
+    "epub": lambda: book("One", "Two"),
+    "eml": lambda: mail("Go", "Go <img src=cid:map>", b"\0", picture(1)),
+    "pdf": lambda: pdf(*PDF.values()),
+}
+
+
+@pytest.mark.parametrize("suffix", SAMPLES)
+def test_a_mangled_file_is_read_or_skipped(tmp_path, suffix):
+    whole = SAMPLES[suffix]()
+    for seed in range(12):
+        found = read(tmp_path, f"a.{suffix}", mangled(whole, random.Random(seed)))
+        assert found.startswith(("damaged", "with ")) if isinstance(found, str) else found["text"]
 
 
 def test_deep_nesting_is_refused(tmp_path):

@@ -48,8 +48,11 @@ section_numbers as (
         kind = 'words'
         and is_one_sided
         and other_format in ('md', 'mdx', 'markdown', 'rst', 'adoc', 'asciidoc', 'txt')
-        and regexp_matches(text_before, '(^|\n)#+ $')
-        and regexp_full_match(a_text || b_text, '(\d{1,2}\.)+')
+        and (
+            (regexp_matches(text_before, '(^|\n)#+ $') and regexp_full_match(a_text || b_text, '(\d{1,2}\.)+'))
+            -- The full stop before the heading may line up with the number's last.
+            or (regexp_full_match(a_text || b_text, '(\.\s+#+ )(\d{1,2}\.)*\d{1,2}') and starts_with(text_after, '. '))
+        )
 ),
 
 excused as (

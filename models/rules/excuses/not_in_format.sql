@@ -16,6 +16,8 @@ where
                 and other_format not in ('', 'md', 'mdx', 'markdown')
                 and not {{ neardup.states_a_status('a_text || b_text') }}
         when kind = 'indentation' then 'pdf' in (a_format, b_format)
+        -- Converters expand tabs.
+        when kind = 'columns' then contains(a_text, chr(9)) != contains(b_text, chr(9))
         when kind = 'symbol'
             then
                 a_text || b_text = '\'

@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from neardup_udfs.text import pages, spelling
+from neardup_udfs.text.layout import FOOTER_MARK
 
 _TYPOGRAPHY = str.maketrans(
     {
@@ -33,6 +34,7 @@ _BLOCK_TAG = re.compile(
 )
 _HREF = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'\s<>]+)[\"'][^<>]*>([^<]*)", re.I)
 _ROLE = re.compile(r":[a-z][a-z:-]{1,30}:(?=`)")
+_ASIDES = re.compile(rf"<!--.{{0,5000}}?-->|\n{FOOTER_MARK}\n.*", re.S)
 
 # The target of a Markdown or reStructuredText link.
 _LINK_TARGET = re.compile(r"\]\(([^()\s]*)(?: \"[^\"]*\")?\)|<([^<>\s`]+)>(?=`)")
@@ -58,7 +60,9 @@ def _is_page_line(line: str) -> bool:
 
 
 def normalised(text: str) -> str:
-    """The text in lower case, without its link targets and page numbers."""
+    """The text in lower case, without its link targets, page numbers, comments and site footer."""
+    if "<!--" in text or FOOTER_MARK in text:
+        text = _ASIDES.sub(" ", text).strip() or text
     text = _clean(text).casefold()
     if "](" in text or ">`" in text:
         text = _LINK_TARGET.sub(" ", text)

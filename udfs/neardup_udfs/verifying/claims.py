@@ -7,9 +7,21 @@ from typing import NamedTuple
 from neardup_udfs.text.layout import Layout
 
 _WORD = re.compile(r"\w+")
-_BOUNDS = [
-    re.compile(r"(?i)\b(at least|or (more|over|above|older|longer|later)|minimum|not? (less|fewer) than)\b"),
-    re.compile(r"(?i)\b(at most|or (less|fewer|under|below|younger)|maximum|not? more than|up to|until|within)\b"),
+# Entailment models take "at least 8" for "more than 8", "a third" for "half" and "could" for "will". So a sentence with
+# one of the first words of a pair needs a premise with one of the first or the second.
+_QUALIFIERS = [
+    (re.compile(rf"(?i)\b({words})\b"), re.compile(rf"(?i)\b({words}|{others})\b"))
+    for words, others in [
+        ("at least|or (more|over|above|older|longer|later)", "minimum|not? (less|fewer) than"),
+        ("at most|or (less|fewer|under|below|younger)|up to", "maximum|not? more than|until|within|limit\\w*"),
+        ("might|could|perhaps|possibly", "may|can|possible|able|risk"),
+        ("may", "might|could|can|allowed|permitted|possible|able"),
+        ("must", "ha(ve|s) to|needs?|required?s?|shall|obliged|forbidden"),
+        ("half", "halve[ds]?|equally|six months|thirty minutes"),
+        ("thirds?", "three|3(rd)?"),
+        ("quarters?", "quarterly|three months"),
+        ("twice", "doubled?s?|two times"),
+    ]
 ]
 _STEM_LENGTH = 5
 _MOST_SENTENCES = 3
@@ -22,9 +34,8 @@ class Claim(NamedTuple):
     sentence: str
 
     @property
-    def adds_a_bound(self) -> bool:
-        """Entailment models take "at least 8" for "more than 8", and "up to 3" for "3"."""
-        return any(bound.search(self.sentence) and not bound.search(self.premise) for bound in _BOUNDS)
+    def adds_a_qualifier(self) -> bool:
+        return any(used.search(self.sentence) and not needed.search(self.premise) for used, needed in _QUALIFIERS)
 
 
 def claims(text: str, source: str) -> list[Claim]:

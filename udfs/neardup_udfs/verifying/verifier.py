@@ -60,7 +60,7 @@ class Verifier:
             for claim, key in keys.items()
         }
         scores = {claim: row[0] for claim, row in stored.items() if row}
-        scores |= {claim: 0.0 for claim in keys if claim.adds_a_bound}
+        scores |= {claim: 0.0 for claim in keys if claim.adds_a_qualifier}
         new = sorted(keys.keys() - scores.keys(), key=lambda claim: (len("".join(claim)), claim))
         for batch in (new[start : start + _BATCH] for start in range(0, len(new), _BATCH)):
             if self._deadline is not None and time.time() > self._deadline:

@@ -12,7 +12,7 @@ _BUILT_IN = {"amp": "&", "apos": "'", "asterisk": "*", "backslash": "\\", "backt
 _BUILT_IN |= {"endsb": "]", "gt": ">", "lt": "<", "nbsp": "\u00a0", "plus": "+", "quot": '"', "sp": " ", "startsb": "["}
 _BUILT_IN |= {"tilde": "~", "two-colons": "::", "two-semicolons": ";;", "vbar": "|", "deg": "°", "cpp": "C++"}
 _INLINE = re.compile(
-    r"""\\(?P<escaped>[*_`'+#^~{\[<]|--|\.\.\.|(?=https?:))
+    r"""\\(?P<escaped>[*_`'+#^~{\[<]|--|->|\.\.\.|(?=https?:))
     |^//(?P<comment>[^\n]*)
     |``(?P<quoted>[^`\s][^`]{0,500}?)''
     |(?<![\w`])`(?P<code>[^`\s](?:[^`]*[^`\s])?)`(?![\w`])
@@ -20,7 +20,7 @@ _INLINE = re.compile(
     |\{(?P<attribute>\w[\w-]*)\}
     |\[\[[\w:.-]+(?:,[^\]]*)?\]\]
     |<<(?P<anchor>[\w:.\#/-]+)(?:,\s*(?P<caption>[^<>]*))?>>
-    |\b(?P<macro>link\w*|xref|image|footnote|pass|kbd|btn|https?|ftp|mailto):(?P<target>[^\s\[]*)\[(?P<text>[^\]]*)\]
+    |(?:\b|(?=footnote:))(?P<macro>link\w*|xref|image|footnote|pass|kbd|btn|https?|ftp|mailto):(?P<target>[^\s\[]*)\[(?P<text>[^\]]*)\]
     |(?P<address>\bhttps?://[^\s\[\]<>]+)
     |(?:\[\.?(?P<role>[\w.-]+)\])?(?:
         (?P<double>\*\*|__|\#\#|``)(?P<doubled>\S.{0,2000}?)(?P=double)

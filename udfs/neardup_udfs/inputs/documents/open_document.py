@@ -17,6 +17,7 @@ from neardup_udfs.inputs.documents.tree import (
     aside,
     attribute,
     item,
+    kept_space,
     name_of,
     node,
     text_of,
@@ -91,9 +92,11 @@ class _Reader:
             case "span":
                 return self._styled(element)
             case "s":
-                return [" " * min(whole_number(attribute(element, "c"), 1), limits.COLUMNS)]
+                spaces = " " * min(whole_number(attribute(element, "c"), 1), limits.COLUMNS)
+                is_indentation = element.getprevious() is None and not element.getparent().text and len(spaces) > 1
+                return [kept_space(spaces) if is_indentation else spaces]
             case "tab":
-                return ["\t"]
+                return [kept_space("\t")]
             case "line-break":
                 return [node("br")]
             case "a":

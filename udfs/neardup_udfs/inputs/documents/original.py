@@ -61,7 +61,7 @@ class Original:
             if "depth" in error.msg:
                 raise limits.too_deep(self.label) from error
             raise UnreadableError(DAMAGED) from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, ValueError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError) as error:
             raise UnreadableError(DAMAGED) from error
 
     def xml(self, data: bytes) -> Element:

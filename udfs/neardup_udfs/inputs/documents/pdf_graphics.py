@@ -39,6 +39,10 @@ class _Path:
         )
         return all(min(abs(across), abs(up)) < _TOLERANCE for across, up in steps)
 
+    def is_oval(self) -> bool:
+        """As is drawn around a chosen answer."""
+        return sum(kind == raw.FPDF_SEGMENT_LINETO for kind, _, _ in self.points) < 2
+
     def is_frame(self) -> bool:
         """A rectangle, its corners rounded or not, or a grid."""
         box = self.box
@@ -137,11 +141,12 @@ def _read_paths(paths: list[_Path], text: PageText, page: Box) -> Iterator[tuple
 
 
 def _fingerprint(paths: list[_Path], whole: Box) -> str:
+    """The height on the page is left out, since the text around shows it. The column that a figure is in counts."""
     shapes = [
         (
             path.fill,
             path.stroke,
-            [(kind, round(x - whole.left, 1) + 0, round(y - whole.bottom, 1) + 0) for kind, x, y in path.points],
+            [(kind, round(x, 1) + 0, round(y - whole.bottom, 1) + 0) for kind, x, y in path.points],
         )
         for path in paths
     ]
@@ -185,4 +190,4 @@ def _is_decoration(path: _Path, text: PageText, page: Box) -> bool:
     if box.width <= _THIN:
         # The side of a table or of a quotation has text beside it.
         return bool(text.under(Box(page.left, box.bottom, page.right, box.top)))
-    return path.is_frame() and bool(text.under(box))
+    return path.is_frame() and not path.is_oval() and bool(text.under(box))

@@ -12,7 +12,7 @@ _SIGNS = {
     "restructured_text": re.compile(r"^ *\.\. (?:[\w:-]+::(?: |$)|_[^:\n]+:)|(?<!\w):[a-z:]+:`[^`\n]+`", re.MULTILINE),
     "asciidoc": re.compile(
         r"^\[(?:verse|source|NOTE|TIP|WARNING|\[[\w-]+\])[^\]\n]*\]$|^(?:include|ifn?def|image)::\S*\[.*\]$"
-        r"|\b(?:link\w*|xref):[^\s\[]+\[|^[^\s.].*::\n\t",
+        r"|\b(?:link\w*|xref):[^\s\[]+\[|\bhttps?://[^\s\[]+\[[A-Za-z]|^[^\s.].*::\n\t",
         re.MULTILINE,
     ),
 }

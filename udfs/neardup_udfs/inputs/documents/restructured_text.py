@@ -1,6 +1,7 @@
 """Reads reStructuredText with docutils, Sphinx's roles and directives too. Nothing outside the file is included."""
 
 import io
+import re
 from collections.abc import Iterator
 
 from docutils import nodes
@@ -21,7 +22,7 @@ _SETTINGS = {
     "docinfo_xform": False,
     "halt_level": 5,
     "report_level": 2,
-    "line_length_limit": 10**9,
+    "line_length_limit": 1_000_000,
     "syntax_highlight": "none",
     "traceback": True,
 }
@@ -57,6 +58,8 @@ class _Translator:
         for child in parent.children:
             if isinstance(child, nodes.Element):
                 yield from self._element(child)
+            elif isinstance(parent, nodes.paragraph):
+                yield re.sub(r"(?<=\d)--(?=\d)", "–", child.astext())
             else:
                 yield child.astext()
 

@@ -35,7 +35,7 @@ def _slide(slide: Any, original: Original, seen: set[str]) -> Element:
     """`seen` holds the layouts and masters that earlier slides have shown."""
     part = Part(slide.part, original)
     root = part.xml()
-    shapes = sorted(root.iterfind("{*}cSld/{*}spTree/*"), key=lambda shape: not _is_title(shape))
+    shapes = sorted(root.iterfind("{*}cSld/{*}spTree/*"), key=_reading_order)
     content = list(_shapes(shapes, part))
     content += [node("p", part.fingerprint(picture)) for picture in root.iterfind("{*}cSld/{*}bg//{*}blipFill")]
     for template in (slide.slide_layout, slide.slide_layout.slide_master):
@@ -61,6 +61,13 @@ def _slide(slide: Any, original: Original, seen: set[str]) -> Element:
 def _placeholder(shape: Element) -> str | None:
     found = shape.find("*/{*}nvPr/{*}ph")
     return None if found is None else found.get("type", "body")
+
+
+def _reading_order(shape: Element) -> tuple[bool, int, int]:
+    """The title, the placeholders that stand where the layout puts them, then from the top down."""
+    corner = shape.find(".//{*}xfrm/{*}off")
+    top, left = (whole_number(attribute(corner, axis), -1) for axis in "yx")
+    return not _is_title(shape), top, left
 
 
 def _is_title(shape: Element) -> bool:

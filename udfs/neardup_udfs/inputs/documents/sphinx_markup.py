@@ -107,7 +107,8 @@ def _any_role(name: str, source: str, text: str, *_: Any, **__: Any) -> tuple[li
         return [nodes.inline(source, shown)], []
     if kind not in _CODE_ROLES:
         # What a project's own role means is not known, so it stays as written.
-        return [nodes.inline(source, utils.unescape(source))], []
+        return [nodes.inline(source, f":{name}:`{utils.unescape(text)}`")], []
+    shown = re.sub(r"\{([^{}]*)\}", r"\1", shown) if kind in ("file", "samp") else shown
     shown = shown.removeprefix("!") if kind in ("option", "keyword", "envvar") else shown
     if not titled and kind not in ("file", "samp", "expr", "kbd", "option"):
         shown = shown.lstrip("!.")

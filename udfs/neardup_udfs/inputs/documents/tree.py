@@ -54,6 +54,11 @@ def comment(text: str) -> Element:
     return node("p", f"<!-- {text.replace('-->', '-- >')} -->" if text.strip() else "")
 
 
+def kept_space(text: str) -> Element:
+    """Tabs or spaces that set out a column or an indentation."""
+    return node("kept-space", text=text)
+
+
 def tick(is_ticked: bool) -> str:
     return "☑" if is_ticked else "☐"
 

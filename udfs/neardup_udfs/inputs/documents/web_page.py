@@ -32,6 +32,9 @@ _PAGE_FOOTERS = (
 _PERMALINK_SIGNS = {"", "¶", "#", "§", "🔗", "↩", "↩︎"}
 _EMBEDDED = {"img", "iframe", "frame", "video", "audio", "object", "embed", "canvas"}
 _ADDRESSES = ("data-src", "data-original", "data-lazy-src", "src", "data", "srcset")
+_REDIRECT = re.compile(r"""^\s*\d+\s*;\s*url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
+# The style sheet is often not saved with the page.
+_STRUCK_CLASS = re.compile(r"line-?through|\bstrike(-?(through|out))?(?![\w-])|\bstruck\b", re.IGNORECASE)
 _ICON = re.compile(r"\b(?:fa|bi|mdi)-|icon|emoji|tick|check|cross", re.IGNORECASE)
 _WIKI_TAGS = {"ac:plain-text-body": "pre", "ac:task-list": "ul", "ac:task": "li", "ac:rich-text-body": "div"}
 _WIKI_IDS = re.compile(r"ac:(macro-id|schema-version|local-id)|ri:version-at-save|class|style|id")
@@ -117,6 +120,8 @@ class _Page:
                 )
             )
             return []
+        if tag == "meta" and (redirect := _REDIRECT.search(element.get("content", ""))):
+            return [node("p", node("a", href=redirect[1]))]
         if tag in _UNSEEN or _is_furniture(element):
             self.styles.pop(element, None)
             return []
@@ -166,7 +171,7 @@ class _Page:
             element.set("type", style_named(style["list-style"]))
         if element.tag in ("div", "code") and style.get("white-space") == "pre" and "\n" in text_of(element).strip():
             element.tag = "pre"
-        if "line-through" in style.get("text-decoration", ""):
+        if "line-through" in style.get("text-decoration", "") or _STRUCK_CLASS.search(element.get("class", "")):
             _wrap_content(element, node("s"))
         if (shift := style.get("vertical-align")) in ("super", "sub") and element.tag not in ("sup", "sub"):
             _wrap_content(element, node(str(shift)[:3]))

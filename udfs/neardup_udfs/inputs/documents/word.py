@@ -18,8 +18,10 @@ from neardup_udfs.inputs.documents.tree import (
     aside,
     attribute,
     item,
+    kept_space,
     name_of,
     node,
+    text_of,
     tick,
     whole_number,
     written,
@@ -47,8 +49,8 @@ _SILENT = re.compile(
     r".*Pr(Ex)?|.*(Start|End)|tblGrid|proofErr|lastRenderedPageBreak|softHyphen|(footnote|endnote|annotation)Ref"
     r"|(continuationS|s)eparator|pgNum|delInstrText|background"
 )
-_SIGNS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 _CODE_STYLE = re.compile(r"\b(code|verbatim|preformatted|source text)\b")
+_CODE_FONT = re.compile(r"Courier|Consolas|Menlo|Monaco|Lucida Console| Mono\b")
 _PAGE_FIELDS = {"PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF"}
 
 
@@ -167,18 +169,17 @@ class _Reader:
                 return self._children(element[0]) if len(element) else []
             case "drawing" | "pict" | "object":
                 return list(self._drawing(element))
-            case "sdt" if (box := element.find("{*}sdtPr/{*}checkbox")) is not None:
-                shown = self._children(element)
-                is_inline = name_of(element.getparent()) == "p" and len(write(node("p", *shown))) <= 1
-                return (
-                    [tick(is_on(box.find("{*}checked")))]
-                    if is_inline
-                    else shown or [tick(is_on(box.find("{*}checked")))]
-                )
+            case "tab" | "ptab":
+                return [kept_space("\t")]
+            case "noBreakHyphen":
+                return ["-"]
+            case "sdt" if (box := element.find("{*}sdtPr/{*}checkbox")) is not None and len(
+                text_of(element).strip()
+            ) < 2:
+                sign = tick(is_on(box.find("{*}checked")))
+                return [sign if element.find(".//{*}tc") is None else node("td", sign)]
         if name in _CONTAINERS:
             return self._children(element)
-        if name in _SIGNS:
-            return [_SIGNS[name]]
         return (
             []
             if _SILENT.fullmatch(name)
@@ -197,8 +198,11 @@ class _Reader:
             outline = int(heading[1] or 1)
         if outline <= 9:
             return node(f"h{min(max(outline, 1), 6)}", f"{marker} ", *content)
-        if any(map(_CODE_STYLE.search, names)):
+        fonts = [attribute(run.find("{*}rPr/{*}rFonts"), "ascii") for run in paragraph.iterfind("{*}r")]
+        if any(map(_CODE_STYLE.search, names)) or (fonts and not marker and all(map(_CODE_FONT.search, fonts))):
             return node("pre", *content)
+        if content and isinstance(content[0], str) and content[0].startswith("  "):
+            content[:1] = [kept_space(" " * (len(content[0]) - len(content[0].lstrip()))), content[0].lstrip()]
         return item(marker, level, *content) if marker else node("p", *content)
 
     def _run(self, run: Element) -> list[Content]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -24,6 +25,8 @@ _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _CODE = {"code", "kbd", "samp", "tt"}
 _MARKS = {"sup": ("^{", "}"), "sub": ("_{", "}"), "q": ("“", "”")} | dict.fromkeys(("s", "del", "strike"), ("~~", "~~"))
 _SPACE = re.compile(r"[ \t\r\n\f]+")
+# No tree holds control characters, so these can stand for white space that must not be collapsed.
+_TO_KEPT, _FROM_KEPT = str.maketrans(" \t", "\1\2"), str.maketrans("\1\2", " \t")
 _LINE = re.compile(r"^(\s*(?:#+ |- |\d+\. )?)(?!```)(\S.*)$", re.MULTILINE)
 
 
@@ -82,7 +85,7 @@ def write(root: Element) -> str:
             pieces = stack.pop().pieces
             stack[-1].pieces += _close(element, pieces, stack[-1])
             stack[-1].add(element.tail)
-    return _joined(_blocks(stack[0].pieces))
+    return _joined(_blocks(stack[0].pieces)).translate(_FROM_KEPT)
 
 
 def fenced(code: str) -> str:
@@ -98,6 +101,8 @@ def _close(element: Element, pieces: list[_Piece], parent: _Open) -> list[_Piece
     tag = element.tag
     if tag == "br":
         return [_Run("\n")]
+    if tag == "kept-space":
+        return [_Run(element.get("text", "").translate(_TO_KEPT))]
     if tag in _MARKS:
         return _marked(pieces, *_MARKS[tag])
     if tag == "a":
@@ -155,7 +160,9 @@ def _blocks(pieces: Iterable[_Piece]) -> list[_Block]:
     for is_inline, group in groupby(pieces, lambda piece: isinstance(piece, _Run)):
         if is_inline:
             text = re.sub(" ?\n ?", "\n", re.sub("  +", " ", _inline(group)))
-            blocks.append(_Block(re.sub("\n\n\n+", "\n\n", text).strip()))
+            blocks.append(
+                _Block(re.sub("\n\n\n+", "\n\n", text).strip(" \n") if text.translate(_FROM_KEPT).strip() else "")
+            )
             continue
         for piece in group:
             if isinstance(piece, _Row):
@@ -207,7 +214,7 @@ def _link(pieces: list[_Piece], target: str) -> list[_Piece]:
         return pieces
     if all(isinstance(piece, _Run) for piece in pieces):
         text = _inline(pieces).strip()
-        if text in (target, target.removeprefix("mailto:")):
+        if text in (target, unquote(target).removeprefix("mailto:")):
             return pieces
         if not text and not target.startswith("#"):
             return [_Run(f"[]({target})")]
