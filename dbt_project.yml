@@ -114,7 +114,7 @@ vars:
     min_tokens: 25
     max_score_drop: 0.05
     verifier_model: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
-    min_entailment: 0.99
+    min_entailment: 0.993
     stream_distance: 3
     # Calibration
     extra_signals: []

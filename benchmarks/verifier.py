@@ -13,7 +13,7 @@ import yaml
 from neardup_udfs.verifying import Verifier
 
 DEFAULTS = yaml.safe_load((Path(__file__).parents[1] / "dbt_project.yml").read_text())["vars"]["neardup_defaults"]
-FLOORS = (0.9, 0.95, 0.98, 0.99)
+FLOORS = (0.98, 0.99, DEFAULTS["min_entailment"])
 
 
 def lowest(verifier: Verifier, pairs: list[tuple[str, str]]) -> list[float]:

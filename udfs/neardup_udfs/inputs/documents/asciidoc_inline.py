@@ -42,6 +42,8 @@ class Inline:
     def read(self, text: str) -> list[Content]:
         content: list[Content] = []
         end = 0
+        # An attribute may hold the address that a link's text follows.
+        text = re.sub(r"(?<!\\)\{[\w-]+\}(?=[^\s\[]*\[)", lambda found: self.expanded(found[0]), text)
         for found in _INLINE.finditer(text):
             content += [_with_signs(text[end : found.start()]), *self._mark(found)]
             end = found.end()
