@@ -77,7 +77,8 @@ setting_values as (
         ]) as name,
         coalesce(nullif(json_extract_string(last_run.settings, name), '[]'), 'empty') as earlier,
         coalesce(nullif(json_extract_string(current_run.settings, name), '[]'), 'empty') as later,
-        last_run.settings as known
+        last_run.settings as known,
+        current_run.settings as given
     from last_run
     cross join current_run
 ),
@@ -85,7 +86,18 @@ setting_values as (
 changed_settings as (
     select
         run_id,
-        format('{} was {} and is {}', name, earlier, later) as change
+        coalesce(from_json(json_extract(known, name), '["varchar"]'), []) as earlier_list,
+        coalesce(from_json(json_extract(given, name), '["varchar"]'), []) as later_list,
+        list_filter(earlier_list, lambda entry: not list_contains(later_list, entry)) as lost,
+        list_filter(later_list, lambda entry: not list_contains(earlier_list, entry)) as gained,
+        coalesce(
+            nullif(concat_ws(
+                '; ',
+                name || ' no longer has ' || nullif(array_to_string(lost, ', '), ''),
+                name || ' now has ' || nullif(array_to_string(gained, ', '), '')
+            ), ''),
+            format('{} was {} and is {}', name, earlier, later)
+        ) as change
     from setting_values
     -- A setting that a newer release adds is no change.
     where earlier != later and json_exists(known, name)

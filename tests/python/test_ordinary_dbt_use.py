@@ -75,7 +75,7 @@ def test_keepers_and_changes_outlast_a_wrong_corpus_and_a_kill(neardup, monkeypa
         {"doc_id": "z-first", "group_id": "dg-b2386f25679f"}
     ]
     assert built.column("select distinct run_id from keepers") == [4]
-    assert f'reference was ["{reference}"] and is empty. Merges undone: 1 of documents' in built.out
+    assert f"reference no longer has {reference}. Merges undone: 1 of documents" in built.out
     changes = [json.loads(line) for line in (built.root / "changes.jsonl").read_text().splitlines()]
     assert {row["item_id"]: row["change"] for row in changes if row["level"] == "document"} == {
         "other": "add",  # The killed run added it.

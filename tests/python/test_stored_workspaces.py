@@ -20,5 +20,8 @@ def test_a_stored_state_keeps_its_log_keepers_labels_and_overrides(neardup, vers
     stored = [json.loads(line) for line in (folder / "state/merge_log.jsonl").read_text().splitlines()]
     assert built.rows("from merge_log") == stored
     assert built.kept() == {"z-first", "notice", "notice-upper"}
-    assert built.column("select run_id from runs") == [1, 2, 3]
+    earlier = len((folder / "state/runs.jsonl").read_text().splitlines())
+    assert built.column("select run_id from runs") == list(range(1, earlier + 2))
+    for path in (folder / "state").glob("*.jsonl"):
+        assert (built.root / "state" / path.name).read_text().startswith(path.read_text()), path.name
     assert sorted(built.column("select reason from overrides")) == ["labelled distinct", "marked never by unnamed"]
