@@ -62,22 +62,36 @@ compared as (
     left join standing_entries on items.level = standing_entries.level and items.item_id = standing_entries.dropped_id
 ),
 
-held as (
+refused as (
     select
         level,
-        a_chunk as a_id,
-        b_chunk as b_id,
+        unnest([a_chunk, b_chunk]) as item_id,
+        unnest([b_chunk, a_chunk]) as other_id,
         reason
     from verdicts
     where level = 'chunk' and decision != 'merge'
     union all
     select
         'document' as level,
-        a_doc_id as a_id,
-        b_doc_id as b_id,
+        unnest([a_doc_id, b_doc_id]) as item_id,
+        unnest([b_doc_id, a_doc_id]) as other_id,
         reason
     from document_decisions
     where decision != 'merge'
+),
+
+-- A restored item may have met another copy of its former keeper's text, in place of that keeper.
+held as (
+    select
+        compared.level,
+        compared.item_id,
+        arg_min(refused.reason, (other.item_id != former.item_id, other.item_id)) as reason
+    from compared
+    inner join refused on compared.level = refused.level and compared.item_id = refused.item_id
+    inner join item_fates as other on refused.level = other.level and refused.other_id = other.item_id
+    inner join item_fates as former on compared.level = former.level and compared.earlier.canonical_id = former.item_id
+    where compared.event = 'restored' and other.text_hash = former.text_hash
+    group by compared.level, compared.item_id
 ),
 
 new_entries as (
@@ -115,11 +129,7 @@ new_entries as (
     left join item_fates as former on compared.level = former.level and compared.earlier.canonical_id = former.item_id
     left join ranked_documents as former_document on former.doc_id = former_document.doc_id
     left join last_keepers as former_then on former.level = former_then.level and former.item_id = former_then.item_id
-    left join held
-        on
-            compared.level = held.level
-            and least(compared.item_id, compared.earlier.canonical_id) = held.a_id
-            and greatest(compared.item_id, compared.earlier.canonical_id) = held.b_id
+    left join held on compared.level = held.level and compared.item_id = held.item_id
     where compared.event is not null
 )
 
