@@ -87,6 +87,7 @@ vars:
       - titles_differ
       - cause_matters
       - small_edit
+      - unsupported_sentence
     extra_rules: []
     skip_rules: []
     excuses:

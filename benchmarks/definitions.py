@@ -3,7 +3,10 @@
     python benchmarks/definitions.py DEFINITION CORPUS.jsonl.gz... [--rounds 2] [-w DIR] [options of neardup run]
 
 Several corpora are run as one. Each round answers all of `neardup sample`. Unless the run is --quick, it also sweeps
-the cutoff of SemHash's method, which drops a text whose embedding is close to that of one kept before it.
+the cutoff of SemHash's method, which drops a text whose embedding is close to that of one kept before it. SemHash
+embeds only a text's opening, so the sweep takes the vector of its first chunk.
+
+A file of rewrites, such as data/rewrites.jsonl, gives three documents a row. A changed one that merges counts as lost.
 """
 
 import argparse
@@ -17,6 +20,17 @@ from measuring import NEARDUP, TRUTH_COLUMNS, Row, measure, query, read_rows, ru
 from quality import score
 
 CUTOFFS = np.arange(70, 100) / 100
+
+
+def as_documents(rows: list[Row]) -> list[Row]:
+    """Documents as they are, and rewrites as three documents each."""
+    if "original" not in rows[0]:
+        return rows
+    return [
+        {"doc_id": f"{number}/{place}", "text": row[form], "cluster": f"{number} {form == 'changed'}"}
+        for number, row in enumerate(rows)
+        for place, form in enumerate(("original", "faithful", "changed"))
+    ]
 
 
 def answer(workspace: Path, file: Path, truth: dict[str, str]) -> int:
@@ -44,12 +58,11 @@ def described(rows: list[Row], keepers: dict[str, str], truth: dict[str, str]) -
     )
 
 
-def by_cosine(rows: list[Row], model: str, truth: dict[str, str]) -> None:
+def by_cosine(rows: list[Row], workspace: Path, truth: dict[str, str]) -> None:
     """Print the cutoff with the most right drops less wrong ones, and the lowest with at most 4% wrong."""
-    from sentence_transformers import SentenceTransformer
-
-    encoder = SentenceTransformer(model, device="cpu")
-    vectors = encoder.encode([row["text"] for row in rows], normalize_embeddings=True)
+    sql = "select doc_id, arg_min(vector, ordinal) from chunks inner join text_vectors using (text_hash) group by all"
+    openings = dict(query(workspace, sql))
+    vectors = np.array([openings[doc_id] for doc_id in truth])
     cosines, ids, results = vectors @ vectors.T, list(truth), []
     for cutoff in CUTOFFS:
         is_kept, keepers = np.zeros(len(rows), bool), {}
@@ -70,11 +83,10 @@ def main() -> None:
     parser.add_argument("definition")
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--no-sweep", action="store_true", help="leave out the sweep of the cosine")
     parser.add_argument("-w", "--workspace", type=Path, help="keep the workspace, and reuse its vectors")
     options, run_options = parser.parse_known_args()
     csv.field_size_limit(2**31 - 1)
-    rows = [row for path in options.corpora for row in read_rows(path)]
+    rows = [row for path in options.corpora for row in as_documents(read_rows(path))]
     rows = [row | {"page_key": next(row[name] for name in TRUTH_COLUMNS if name in row)} for row in rows]
     truth = {row["doc_id"]: row["page_key"] for row in rows}
     with tempfile.TemporaryDirectory() as folder:
@@ -88,12 +100,10 @@ def main() -> None:
             run_neardup(corpus, workspace, *run_options, "--labels", scratch / f"{number}.csv")
         sql = "select item_id, canonical_id from item_fates where level = 'document' and fate = 'dropped'"
         print(f"{options.definition}, {labels} labels: {described(rows, dict(query(workspace, sql)), truth)}")
-        [(explanation, model, is_quick)] = query(
-            workspace, "select explanation, settings.model, quick from calibration_card, settings"
-        )
+        [(explanation, is_quick)] = query(workspace, "select explanation, quick from calibration_card, settings")
         print(explanation)
-    if not (is_quick or options.no_sweep):
-        by_cosine(rows, model, truth)
+        if not is_quick:
+            by_cosine(rows, workspace, truth)
 
 
 if __name__ == "__main__":

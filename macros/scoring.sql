@@ -38,3 +38,24 @@
 {% macro answers_this_definition() -%}
     coalesce(definition, 'same_facts') = (select settings.definition_name from {{ ref('neardup', 'settings') }} as settings)
 {%- endmacro %}
+
+
+{# The rewrites in `pair_evidence` to which no rule but the verifier's could object. #}
+{% macro unopposed_rewrites() %}
+    select pair_evidence.*
+    from {{ ref('neardup', 'pair_evidence') }} as pair_evidence
+    cross join settings
+    where
+        pair_evidence.words_differ
+        and not pair_evidence.is_same_wording
+        and settings.support != 'none'
+        and not settings.quick
+        and list_contains(settings.active_rules, 'unsupported_sentence')
+        {% for rule in neardup.active_rules() if rule != 'unsupported_sentence' -%}
+        and not (list_contains(settings.active_rules, {{ neardup.literal(rule) }}) and exists (
+            select 1 from {{ neardup.rule_model(rule) }} as raised
+            where least(raised.a_chunk, raised.b_chunk) = pair_evidence.a_chunk
+                and greatest(raised.a_chunk, raised.b_chunk) = pair_evidence.b_chunk
+        ))
+        {% endfor %}
+{% endmacro %}

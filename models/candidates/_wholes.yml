@@ -6,7 +6,7 @@ models:
     config: {meta: {grain: [], check: frozen}}
     columns:
       - name: can_score
-        description: Whether a learned score could merge in this run. Where facts count, a quick run has no verifier.
+        description: Whether a learned score could merge in this run. Where facts count, that takes the verifier.
       - name: can_merge
         description: Whether the search could lead to a merge. Otherwise it serves only the sample and the advice.
       - name: is_on

@@ -114,7 +114,7 @@ flagged as (
             settings.support = 'none'
             or (described.overlap.jaccard < 0.65 and not (settings.labels_passages and described.are_single_chunks))
         ) as is_scored,
-        is_scored and case settings.support
+        is_scored and (settings.support = 'none' or described.overlap.conflicting_code = 0) and case settings.support
             when 'mutual' then least(described.shorter_covered, described.longer_covered) >= 0.4
             when 'keeper' then described.shorter_covered >= 0.3
             else true

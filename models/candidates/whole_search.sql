@@ -19,7 +19,8 @@ corpus as (
 )
 
 select
-    settings.support = 'none' as can_score,
+    settings.support = 'none'
+    or (not settings.quick and list_contains(settings.active_rules, 'unsupported_sentence')) as can_score,
     len(settings.also_merges) > 0 or (can_score and (corpus.has_whole_labels or settings.threshold is not null))
         as can_merge,
     case

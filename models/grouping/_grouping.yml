@@ -388,7 +388,7 @@ models:
         name: refusal
         description: >
           What kept the member out of the keeper's group: `reference`, `group size`, `keeper dropped`, `other group`,
-          `same document`, `conflict`, `linkage`, `stand-in` or `split`. Null if it joined.
+          `same document`, `conflict`, `linkage`, `stand-in`, `split`, `direction` or `patchwork`. Null if it joined.
       - &obstacle_id
         name: obstacle_id
         description: The third item that caused the refusal, if one did.

@@ -2,6 +2,10 @@ with ranked_chunks as (
     select * from {{ ref('neardup', 'ranked_chunks') }}
 ),
 
+whole_pairs as (
+    select * from {{ ref('neardup', 'whole_pairs') }}
+),
+
 ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
@@ -100,6 +104,31 @@ chaining as (
     where possible.keeper_hash != possible.member_hash and possible.keeper_hash != stand_ins.gone_hash
 ),
 
+-- A rewrite goes or stays entire. If it stays, so do its rewritten passages.
+patching as (
+    select
+        possible.keeper_id,
+        possible.member_id
+    from possible
+    inner join accepted_pairs
+        on
+            accepted_pairs.level = 'chunk'
+            and least(possible.keeper_id, possible.member_id) = accepted_pairs.a_id
+            and greatest(possible.keeper_id, possible.member_id) = accepted_pairs.b_id
+    inner join items as keeper on possible.keeper_id = keeper.chunk_id
+    inner join items as member on possible.member_id = member.chunk_id and member.can_keep
+    inner join whole_pairs
+        on
+            least(keeper.doc_id, member.doc_id) = whole_pairs.a_doc_id
+            and greatest(keeper.doc_id, member.doc_id) = whole_pairs.b_doc_id
+    where
+        accepted_pairs.rung = 'semantic'
+        and not accepted_pairs.is_approved
+        and whole_pairs.may_be_rewrite
+        and not whole_pairs.are_single_chunks
+        and least(whole_pairs.shorter_covered, whole_pairs.longer_covered) >= 0.4
+),
+
 split_parts as (
     select
         unnest(neardup_split_components(
@@ -124,11 +153,13 @@ offers as materialized (
                 chaining.member_id is not null
                 or possible.member_doc_id in (select standing_in_whole.doc_id from standing_in_whole)
                 then 'stand-in'
+            when patching.member_id is not null then 'patchwork'
             when settings.linkage = 'split' and not coalesce(keeper_part.first_hash = member_part.first_hash, false)
                 then 'split'
         end as refusal)
     from possible
     left join chaining on possible.keeper_id = chaining.keeper_id and possible.member_id = chaining.member_id
+    left join patching on possible.keeper_id = patching.keeper_id and possible.member_id = patching.member_id
     left join split_parts as keeper_part on possible.keeper_hash = keeper_part.text_hash
     left join split_parts as member_part on possible.member_hash = member_part.text_hash
     cross join settings

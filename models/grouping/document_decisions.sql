@@ -172,7 +172,10 @@ judged as (
         case
             when vetoed.reason is not null then ['exclude', 'whole', vetoed.reason]
             when whole.decision = 'merge' then ['merge', 'whole', 'as whole documents, ' || whole.reason]
-            when whole.rule is not null and not coalesce(coverage.is_approved and whole.decision = 'review', false)
+            -- Chunks that match have been through the verifier themselves.
+            when
+                whole.rule != 'unsupported_sentence'
+                and not coalesce(coverage.is_approved and whole.decision = 'review', false)
                 then [whole.decision, 'whole', whole.reason]
             when coverage.matched_count = a_needs.chunk_count + b_needs.chunk_count and not coverage.is_reordered
                 then [

@@ -61,6 +61,7 @@ select
             then format(
                 '{} stands in for part of a dropped document, and dropping it too would make a chain', offers.member_id
             )
+        when 'patchwork' then 'their documents may be rewrites of each other, and a rewrite goes or stays entire'
         when 'split'
             then format(
                 'split linkage cut their component between them, to bring every pair over {}', settings.split_floor

@@ -35,6 +35,10 @@ decided as (
                 settings.support != 'none' and document_candidates.is_near_copy and whole_findings.basis is null
                 and not coalesce(document_scores.is_eligible, false)
                 then null
+            when
+                whole_findings.basis is null and not whole_pairs.may_be_rewrite
+                and whole_pairs.overlap.conflicting_code > 0
+                then ['distinct', 'coverage', 'as wholes, each has a figure that the other lacks']
             when whole_findings.basis is null and not whole_pairs.may_be_rewrite
                 then ['distinct', 'coverage', format(
                     'as wholes, the sentences of the shorter are {:.0f}% covered and those of the longer {:.0f}%',

@@ -266,3 +266,18 @@ unit_tests:
       rows:
         - {a_chunk: by words, reason: "first answered that this matters: added DRAFT"}
         - {a_chunk: by kind, reason: "second answered that this matters: case"}
+
+  - name: unsupported_sentence_names_the_sentence
+    model: unsupported_sentence
+    given:
+      - input: ref('neardup', 'settings')
+        rows: [{min_entailment: 0.99}]
+      - input: ref('neardup', 'sentence_support')
+        rows:
+          - {a_chunk: changed, sentence: It shuts on Mondays., entailment: 0.25}
+          - {a_chunk: faithful, sentence: It shuts on Fridays., entailment: 0.995}
+    expect:
+      rows:
+        - a_chunk: changed
+          action: review
+          reason: the other text does not surely support "It shuts on Mondays." (entailment 0.25)

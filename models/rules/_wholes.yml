@@ -112,3 +112,46 @@ models:
           It is `merge` for an unbroken part, and `review` where there is a gap or the extra text may be a banner.
       - name: reason
         description: Why.
+
+  - name: support_floor
+    description: >
+      One row that says which rewrites could merge, and so are worth verifying. Without labels or a pinned threshold,
+      none could.
+    config: {meta: {grain: [], check: frozen}}
+    columns:
+      - name: passage_floor
+        description: >
+          The pinned threshold, or else the lowest band in which a quarter of the labels say yes. Null if there is none.
+      - name: may_score_wholes
+        description: Whether a pair of whole documents is labelled duplicate, so that the learned score may merge some.
+
+  - name: sentence_support
+    description: >
+      One row for each rewrite that an entailment model has read, sentence by sentence. Testing stops at the first
+      sentence that fails, and scores are cached in the workspace.
+    config: {meta: {grain: [a_chunk, b_chunk]}}
+    columns:
+      - name: a_chunk
+        description: The first passage, as `pair_evidence` has it.
+      - name: b_chunk
+        description: The second.
+      - name: sentence
+        description: The least supported of the sentences tested. Null if all stand in the other text word for word.
+      - name: entailment
+        description: How likely the other text is to entail it.
+
+  - name: unsupported_sentence
+    description: >
+      One row for each rewrite with a sentence that the other text does not support, such as a rewrite that names
+      another day or drops a condition. Action: `review`. Under `nothing_new`, only the shorter document needs support.
+      For a language that `verifier_model` cannot read, choose another model or skip the rule.
+    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
+    columns:
+      - name: a_chunk
+        description: The first passage, as `pair_evidence` has it.
+      - name: b_chunk
+        description: The second.
+      - name: action
+        description: What the objection asks for.
+      - name: reason
+        description: Names the sentence.

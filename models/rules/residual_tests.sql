@@ -1,6 +1,6 @@
 {#- The rules about templates judge by this test, so only neardup's other rules can spare a pair from it. -#}
 {% set settling_rules = neardup.active_rules() | select('in', var('neardup_defaults')['rules'])
-    | reject('in', ['templated_sibling', 'thin_residual', 'small_edit']) | list %}
+    | reject('in', ['templated_sibling', 'thin_residual', 'small_edit', 'unsupported_sentence']) | list %}
 
 with pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}

@@ -60,8 +60,9 @@ class Built:
 class CommandLine:
     """Calls the command line in this process, which saves each run the import of dbt."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, *, verifies=False):
+        """The verifier takes minutes, so runs skip it unless it is what a test is about."""
+        self.folder, self.verifies = folder, verifies
         self.root = folder / "workspace"
 
     def __call__(self, *arguments):
@@ -69,6 +70,8 @@ class CommandLine:
         words = [str(argument) for argument in arguments]
         if words[0] != "init" and "-w" not in words:
             words += ["-w", str(self.root)]
+        if words[0] == "run" and not self.verifies:
+            words += ["--skip-rule", "unsupported_sentence"]
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
             try:
                 status = main(words)

@@ -179,6 +179,9 @@ def stage(request: dict[str, Any]) -> dict[str, Any]:
     stored = publishing.open_history(workspace, is_demo=is_demo)
     earlier = stored.last_run().get("settings", {})
     raw |= {name: earlier[name] for name in REMEMBERED if earlier.get(name) and not request["given"].get(name)}
+    if is_demo and "skip_rules" not in request["given"]:
+        # The verifier would add minutes and a large download to a first look.
+        raw["skip_rules"] = ["unsupported_sentence"]
     given = [name for name, value in request["given"].items() if value not in (None, "")]
     values = definitions.apply(settings.validate(raw), given)
     stored.verify_answers(may_shrink=values["accept_changes"])
@@ -234,5 +237,5 @@ def prepare(staged: dict[str, Any]) -> dict[str, Any]:
         "started_at": staged["started_at"],
     }
     needed = ["workspace", "quick", "model", "prefix", "model_key", "chunk_limit", "overlap", "is_demo"]
-    needed += ["threads", "time_budget", "started_at", "ray_address"]
+    needed += ["threads", "time_budget", "started_at", "ray_address", "verifier_model", "min_entailment"]
     return row | {"notices": staged["notices"], "config": json.dumps({name: row[name] for name in needed})}
