@@ -66,6 +66,14 @@ routes as (
     from whole_pairs
     where is_version and least(overlap.a_words, overlap.b_words) >= 20
     union all
+    select
+        a_doc_id,
+        b_doc_id,
+        'same_words' as route,
+        null as shorter_doc_id
+    from whole_pairs
+    where has_same_words and not names_conflict
+    union all
     -- Without the search for wholes, only the near-identical versions are known.
     select
         near_copies.a_doc_id,

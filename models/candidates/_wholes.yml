@@ -115,6 +115,8 @@ models:
       - name: names_agree
         description: >
           Whether their titles have the same words in order. A short first line stands in for a missing title.
+      - name: has_same_words
+        description: Whether they differ only in case, spacing and the punctuation between words.
       - name: names_conflict
         description: Whether each of those has a word that the other lacks, or their words are in another order.
       - name: is_version

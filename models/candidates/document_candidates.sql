@@ -72,6 +72,7 @@ found_whole as (
         whole_pairs.is_scored
         or needs_alignment
         or (whole_pairs.is_version and list_contains(settings.also_merges, 'versions'))
+        or (whole_pairs.has_same_words and list_contains(settings.also_merges, 'same_words'))
 ),
 
 proposed as (

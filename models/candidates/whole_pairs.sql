@@ -61,7 +61,10 @@ sides as materialized (
                 items.title_key is null, regexp_extract(documents.text, '^\s*([^\n]{1,120})\n', 1), documents.title
             )),
             '[\p{L}\p{N}]+(?:\.\p{N}+|[+#]+)*'
-        ) as name
+        ) as name,
+        regexp_extract_all(lower(left(documents.text, 500)), '[\p{L}\p{N}]+(?:\.\p{N}+)*') as opening,
+        -- Signs and the punctuation inside codes stay.
+        hash(trim(regexp_replace(lower(documents.text), '([,;:.!?]*(\s|$))+', ' ', 'g'))) as words_key
     from documents
     inner join items on documents.doc_id = items.item_id
     left join chunk_counts on documents.doc_id = chunk_counts.doc_id
@@ -84,6 +87,10 @@ described as (
         a_side.chunk_count = 1 and b_side.chunk_count = 1 as are_single_chunks,
         coalesce(a_side.title_key = b_side.title_key, len(a_side.name) > 0 and a_side.name = b_side.name)
             as names_agree,
+        a_side.title_key is not null and b_side.title_key is not null as have_titles,
+        not list_has_all(b_side.opening, a_side.opening[:25])
+        and not list_has_all(a_side.opening, b_side.opening[:25]) as openings_conflict,
+        a_side.words_key = b_side.words_key and len(a_side.opening) > 0 as has_same_words,
         not names_agree
         and a_side.name != b_side.name
         and list_has_all(a_side.name, b_side.name) = list_has_all(b_side.name, a_side.name) as names_conflict
@@ -98,9 +105,11 @@ described as (
 
 flagged as (
     select
-        described.* exclude (shorter_side, covered),
+        described.* exclude (shorter_side, covered, have_titles, openings_conflict),
         -- A template is not enough: they must share wording that few other documents have, or nearly all of it.
         case
+            -- Without titles, it is the opening that says what a text is about.
+            when if(described.have_titles, not described.names_agree, described.openings_conflict) then false
             when described.names_agree
                 then
                     (described.overlap.jaccard >= 0.4 and described.overlap.own_jaccard >= 0.3)

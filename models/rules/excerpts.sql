@@ -1,6 +1,7 @@
 {% set status_words = '(?i)\\b(' ~ [
     'draft', 'superseded', 'deprecated', 'obsolete', 'withdrawn', 'retracted', 'archived', 'out ?(of )?dated?',
-    'do not use', 'no longer (valid|maintained|applies|in force)', 'not (yet )?approved', 'optional'
+    'do not use', 'no longer (valid|maintained|applies|in force)', 'not (yet )?approved', 'optional',
+    'revoked', 'rescinded', '(was|been|is) (replaced|cancell?ed)', 'expired', 'correction', 'falsely', 'hoax'
 ] | join('|') ~ ')\\b' %}
 
 with whole_pairs as (
@@ -24,7 +25,8 @@ candidates as (
         a_doc_id,
         b_doc_id,
         longer_doc_id,
-        shorter_doc_id
+        shorter_doc_id,
+        names_agree
     from whole_pairs
     where may_be_excerpt
 ),
@@ -32,6 +34,7 @@ candidates as (
 sides as materialized (
     select
         doc_id,
+        created_at,
         {{ neardup.single_spaced('text') }} as text
     from documents
     where doc_id in (select unnest([candidates.a_doc_id, candidates.b_doc_id]) from candidates)
@@ -122,31 +125,58 @@ contained as (
 
 measured as (
     select
-        *,
+        contained.*,
         len(regexp_extract_all(text_before, '[\p{L}\p{N}]+')) as words_before,
         len(regexp_extract_all(text_after, '[\p{L}\p{N}]+')) as words_after,
         -- A banner is short. A copyright notice is not one, and nor is the rest of a sentence that was cut.
-        text_before || text_after != '' and words_before < 40 and words_after < 15
+        text_before || text_after != '' and words_before < 20 and words_after < 15
         and not (words_after >= 3 and regexp_matches(text_after, '^,? ?\p{Ll}'))
         and not (words_before = 0 and regexp_matches(text_after, '(?i)^\W*(©|copyright|\(c\) \d)')) as adds_little,
         regexp_matches(
             if(words_before < 60, text_before, '') || ' ' || if(words_after < 60, text_after, ''),
             '{{ status_words }}'
         ) as adds_a_status,
-        regexp_matches(text_before, '(?i)(\b(not|never|no|unless|cannot)|n[''’]t) [^.!?:]{0,80}$') as cuts_a_negation
+        regexp_matches(text_before, '(?i)(\b(not|never|no|unless|cannot)|n[''’]t) [^.!?]{0,80}$') as cuts_a_negation,
+        regexp_matches(right(text_before, 200), '(?i)(<(del|s|strike)>|~~) ?$') as is_struck_out,
+        regexp_matches(shorter.text, '[^.][.!?]$') as ends_a_sentence,
+        -- The shorter text then says something else: another figure or path, or a sentence without its condition.
+        if(
+            ends_a_sentence,
+            regexp_matches(text_after, '^,? ?\p{Ll}'),
+            regexp_matches(text_after, '^([.,]?\p{N}|/)') and regexp_matches(shorter.text, '[\p{L}\p{N}]$')
+        ) as cuts_a_statement,
+        coalesce(shorter.created_at > longer.created_at, false) and candidates.names_agree and ends_a_sentence
+        and words_before + words_after > 0 as is_newer_version
     from contained
+    inner join candidates on contained.a_doc_id = candidates.a_doc_id and contained.b_doc_id = candidates.b_doc_id
+    inner join sides as shorter on candidates.shorter_doc_id = shorter.doc_id
+    inner join sides as longer on candidates.longer_doc_id = longer.doc_id
+),
+
+doubted as (
+    select
+        *,
+        case
+            when gap is not null
+                then 'the shorter text lacks words from the middle of the longer: ' || {{ neardup.quoted('gap') }}
+            when adds_little or adds_a_status or is_struck_out
+                then
+                    'what the longer text adds may be a banner: '
+                    || {{ neardup.quoted('trim(text_before || text_after)') }}
+            when cuts_a_negation then 'the shorter text starts after a negation, in the middle of a sentence'
+            when cuts_a_statement then 'where the shorter text ends, the longer goes on ' || {{ neardup.quoted('text_after') }}
+            when is_newer_version then 'the shorter text is a newer one under the same title, which may have removed a step'
+        end as doubt
+    from measured
 )
 
 select
     a_doc_id,
     b_doc_id,
-    if(gap is null and not (adds_little or adds_a_status or cuts_a_negation), 'merge', 'review') as decision,
-    case
-        when gap is not null then 'the shorter text lacks words from the middle of the longer: ' || {{ neardup.quoted('gap') }}
-        when adds_little or adds_a_status
-            then 'what the longer text adds may be a banner: ' || {{ neardup.quoted('trim(text_before || text_after)') }}
-        when cuts_a_negation then 'the shorter text starts after a negation, in the middle of a sentence'
-        when words_before + words_after = 0 then 'the fuller text adds only punctuation or the labels of sections'
-        else format('it is an unbroken part of the fuller text, which has {} more words', words_before + words_after)
-    end as reason
-from measured
+    if(doubt is null, 'merge', 'review') as decision,
+    coalesce(doubt, if(
+        words_before + words_after = 0,
+        'the fuller text adds only punctuation or the labels of sections',
+        format('it is an unbroken part of the fuller text, which has {} more words', words_before + words_after)
+    )) as reason
+from doubted

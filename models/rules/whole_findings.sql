@@ -24,6 +24,7 @@ judged as (
         pair_evidence.a_chunk,
         pair_evidence.b_chunk,
         pair_evidence.pair_key,
+        pair_evidence.titles_conflict,
         pair_evidence.words_differ
     from whole_pairs
     inner join pair_evidence
@@ -39,6 +40,8 @@ found as (
         case
             when excerpts.decision is not null and list_contains(settings.also_merges, 'excerpts')
                 then [excerpts.decision, 'excerpt', excerpts.reason]
+            when judged.has_same_words and list_contains(settings.also_merges, 'same_words')
+                then if(judged.titles_conflict, null, ['merge', 'version', 'they have the same words in the same order'])
             when judged.is_version and list_contains(settings.also_merges, 'versions')
                 then ['merge', 'version', format(
                     'they are versions of one piece: {}, and they share {:.0f}% of their word pairs, '

@@ -281,7 +281,7 @@ models:
       - name: wording_vetoes
         description: The rules about wording that veto whole documents. The others are signals.
       - name: also_merges
-        description: What else merges without labels, of `excerpts` and `versions`.
+        description: What else merges without labels, of `excerpts`, `versions` and `same_words`.
       - name: keeper_order
         description: Either `standing`, or `fuller` to put the longer text first.
       - name: labels_passages

@@ -25,6 +25,14 @@ CASES = [
     {"doc_id": "ranked/full", "text": f"{prose('ranked', 60)}\n\n{article('ranked', 1)}"},
     {"doc_id": "negated/excerpt", "text": prose("negated", 60).lower()},
     {"doc_id": "negated/full", "text": f"{article('negated', 1)} Never {prose('negated', 60).lower()}"},
+    {"doc_id": "last/old", "title": "Steps", "text": prose("last", 100), "created_at": "2020-01-01"},
+    {"doc_id": "last/new", "title": "Steps", "text": prose("last", 70), "created_at": "2024-01-01"},
+    {"doc_id": "figure/cut", "text": f"{prose('figure', 50)} The dose is 2"},
+    {"doc_id": "figure/full", "text": f"{prose('figure', 50)} The dose is 25 mg. {prose('dose', 30)}"},
+    {"doc_id": "advert/nurse", "text": f"We are hiring a nurse in Glasgow. {prose('advert', 80)}"},
+    {"doc_id": "advert/welder", "text": f"We are hiring a welder in Cardiff. {prose('advert', 80)}"},
+    {"doc_id": "kettle/a", "text": "Acme kettle TWK7203 silver"},
+    {"doc_id": "kettle/b", "text": "acme kettle twk7203, silver"},
     {"doc_id": "scoped/excerpt", "text": prose("scoped", 60), "scope": "one"},
     {"doc_id": "scoped/full", "text": f"{prose('scoped', 60)}\n\n{article('scoped', 1)}", "scope": "two"},
 ]
@@ -74,10 +82,18 @@ def test_an_excerpt_gives_way_to_one_fuller_text_and_never_the_reverse(builds):
     assert [row["keeper_reason"] for row in explained] == ["it is the fuller text"]
 
 
-@pytest.mark.parametrize(("prefix", "words"), [("gap", "middle"), ("policy", "banner"), ("negated", "negation")])
+@pytest.mark.parametrize(
+    ("prefix", "words"),
+    [("gap", "middle"), ("policy", "banner"), ("negated", "negation"), ("last", "newer"), ("figure", "goes on")],
+)
 def test_a_doubtful_excerpt_goes_to_review(builds, prefix, words):
     sql = "select reason from document_decisions where decision = 'review' and starts_with(a_doc_id, ?)"
     assert words in builds["nothing_new"].value(sql + " and starts_with(b_doc_id, ?)", prefix, prefix)
+
+
+def test_two_uses_of_a_template_are_no_versions_and_a_comma_makes_no_other_product(builds):
+    assert len(builds["same_story"].kept("advert/")) == 2
+    assert builds["same_thing"].kept("kettle/") == {"kettle/a"}
 
 
 def test_the_advice_counts_what_another_definition_then_drops(builds):
@@ -87,7 +103,7 @@ def test_the_advice_counts_what_another_definition_then_drops(builds):
     assert (advice["same_facts"], advice["nothing_new"]) == (0, more["nothing_new"])
     assert advice["same_story"] == more["same_story"]
     assert f"same_story about {more['same_story']}" in before.out
-    assert builds["same_story"].value("select more_dropped from definition_advice where definition = 'same_thing'") == 1
+    assert builds["same_story"].value("select more_dropped from definition_advice where definition = 'same_thing'") == 2
 
 
 def applied(name, **given):

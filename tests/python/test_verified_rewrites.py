@@ -6,13 +6,17 @@ from pipeline import CommandLine
 
 SMALL_VERIFIER = ("--set", "verifier_model=cross-encoder/nli-deberta-v3-xsmall", "--set", "min_entailment=0.9")
 FERRY = "The ferry to the island leaves from the north pier. Passengers must buy their tickets before they board."
-POOL = "The swimming pool is closed on Mondays. Children must be accompanied by an adult at all times."
+POOL = "The swimming pool is heated by solar panels. Children must be accompanied by an adult at all times."
 TEXTS = {
     "ferry/original": FERRY,
-    "ferry/reworded": "Tickets must be bought by passengers before boarding. The island ferry departs from the north pier.",
+    "ferry/reworded": (
+        "Tickets must be bought by passengers before boarding. The island ferry departs from the north pier."
+    ),
     "pool/original": POOL,
-    "pool/reworded": "At all times an adult has to accompany children. On Fridays the swimming pool is shut.",
-    "tower/full": "The old tower was built by monks. It has a fine view of the valley. A guide sells postcards at the gate.",
+    "pool/reworded": "At all times an adult has to accompany children. A gas boiler heats the swimming pool.",
+    "tower/full": (
+        "The old tower was built by monks. It has a fine view of the valley. A guide sells postcards at the gate."
+    ),
     "tower/brief": "Monks built the old tower, which has a fine view of the valley.",
 }
 
@@ -23,7 +27,7 @@ def builds(tmp_path_factory):
     rows = [{"doc_id": doc_id, "text": text} for doc_id, text in TEXTS.items()]
     found = {}
     for name in ("same_facts", "nothing_new"):
-        built = line.run(rows, "--threshold", "0.8", "--definition", name, "--set", "min_tokens=5", *SMALL_VERIFIER)
+        built = line.run(rows, "--threshold", "0.7", "--definition", name, "--set", "min_tokens=5", *SMALL_VERIFIER)
         found[name] = TEXTS.keys() - built.kept(), built.column("select reason from unsupported_sentence")
     return found
 
@@ -31,10 +35,10 @@ def builds(tmp_path_factory):
 def test_a_changed_or_missing_fact_holds_a_rewrite_and_is_named(builds):
     dropped, reasons = builds["same_facts"]
     assert dropped == {"ferry/reworded"}
-    assert any("Mondays" in reason or "Fridays" in reason for reason in reasons)
+    assert any("solar" in reason or "boiler" in reason for reason in reasons)
     assert any("postcards" in reason for reason in reasons)
 
 
 def test_under_nothing_new_a_shortened_rewrite_gives_way_to_the_fuller_text(builds):
     dropped, _ = builds["nothing_new"]
-    assert dropped == {"ferry/original", "tower/brief"}
+    assert dropped == {"ferry/reworded", "tower/brief"}

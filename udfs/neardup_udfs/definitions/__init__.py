@@ -39,7 +39,7 @@ class Definition(BaseModel):
     question: str | None
     support: Literal["mutual", "keeper", "none"]
     wording_vetoes: Literal["all"] | list[str]
-    also_merges: list[Literal["excerpts", "versions"]]
+    also_merges: list[Literal["excerpts", "versions", "same_words"]]
     keeper_order: Literal["standing", "fuller"]
     labels_passages: bool
     settings: dict[str, Any]

@@ -4,7 +4,7 @@ question: >-
   question that needs another answer.
 support: none
 wording_vetoes: [too_short, cause_matters]
-also_merges: []
+also_merges: [same_words]
 keeper_order: standing
 labels_passages: false
 settings:
