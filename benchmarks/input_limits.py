@@ -1,4 +1,4 @@
-"""Times staging and export on large generated inputs, each in a process of its own.
+"""The CPU time of staging and export on large generated inputs, each in a process of its own.
 
 python benchmarks/input_limits.py [CASE ...]
 """
@@ -71,15 +71,15 @@ def generate(path: Path) -> None:
 
 
 def measure(path: Path) -> str:
-    start = time.perf_counter()
+    start = time.process_time()
     staged = stage([str(path)], [], path.parent / "staged")
-    middle = time.perf_counter()
+    middle = time.process_time()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     with pq.ParquetFile(path.parent / "staged" / "rows.parquet", pre_buffer=False) as rows:
         schema = pa.schema([rows.schema_arrow.field(name) for name in staged.columns])
         batches = pa.RecordBatchReader.from_batches(schema, rows.iter_batches(8192, columns=staged.columns))
         write_kept(batches, staged, path.parent, "kept_documents")
-    return f"{path.name:30} stage {middle - start:5.1f} s {peak:6.0f} MB   export {time.perf_counter() - middle:5.1f} s"
+    return f"{path.name:30} stage {middle - start:5.1f} s {peak:6.0f} MB   export {time.process_time() - middle:5.1f} s"
 
 
 def main() -> None:

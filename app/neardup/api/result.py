@@ -18,7 +18,7 @@ from neardup.api import containers
 from neardup.tables import Tables, open_tables
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import load_staged
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.workspace import DATABASE_NAME, Workspace
 
 Data = TypeVar("Data")
 
@@ -75,7 +75,7 @@ class Result(Generic[Data]):
     report: Report
 
     def __init__(self, data: Any, workspace: Workspace, *, is_temporary: bool, reword: Callable[[str], str]) -> None:
-        self._data, self._workspace, self._copy = data, workspace, None
+        self._data, self._workspace = data, workspace
         self.report = Report.of(workspace)
         staged = load_staged(workspace.staged_input)
         with open_tables(workspace) as tables:
@@ -92,8 +92,7 @@ class Result(Generic[Data]):
             self.notices = [reword(row["message"]) for row in tables.rows("select message from notices")]
             held = tables.connection.sql(_REVIEW).to_arrow_table()
             self._run = tables.row("select run_id from current_run")["run_id"]
-            if is_temporary:
-                self._copy = _in_memory(tables)
+        self._copy = _in_memory(workspace) if is_temporary else None
         dropped = rows.filter(rows["reason"].is_valid()).select(_DROPPED)
         self.dropped = containers.indexed_like(data, containers.like(data, dropped))
         for side in "ba":
@@ -153,11 +152,14 @@ class Result(Generic[Data]):
             yield tables
 
 
-def _in_memory(tables: Tables) -> duckdb.DuckDBPyConnection:
-    """A copy of the run's tables, which outlives the workspace."""
+def _in_memory(workspace: Workspace) -> duckdb.DuckDBPyConnection:
+    """A copy of the run's tables and of the rows of its views, which outlives the workspace."""
     copy = duckdb.connect(config={"temp_directory": ""})
-    for table in tables.rows("select table_name from information_schema.tables where table_schema = current_schema()"):
+    copy.execute("attach '{}' as neardup (read_only)".format(str(workspace.root / DATABASE_NAME).replace("'", "''")))
+    listing = "select name from (show all tables) where (database, schema) = ('neardup', 'main')"
+    for (name,) in copy.sql(listing).fetchall():
         # A view that calls a UDF can be read only during a build.
         with suppress(duckdb.CatalogException):
-            copy.from_arrow(tables.connection.table(table["table_name"]).to_arrow_table()).create(table["table_name"])
+            copy.execute(f'create table "{name}" as from neardup.main."{name}"')
+    copy.execute("detach neardup")
     return copy

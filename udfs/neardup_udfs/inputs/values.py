@@ -16,24 +16,8 @@ from neardup_udfs.inputs.json_values import MIXED, dumps, python_values, spelt
 
 VECTOR = pa.list_(pa.float32())
 
-_MISSING = pa.array(
-    [
-        "na",
-        "n/a",
-        "#n/a",
-        "nan",
-        "nat",
-        "null",
-        "none",
-        "<na>",
-        "\\n",
-        "-",
-        "–",
-        "—",
-        "0000-00-00",
-        "0000-00-00 00:00:00",
-    ]
-)
+_MISSING = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-", "–", "—"]
+_MISSING += ["0000-00-00", "0000-00-00 00:00:00"]
 _GROUPING = re.compile(r"[\s'’_]")
 _NUMBER = {
     ".": re.compile(r"[+-]?(?:(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,3})?"),
@@ -65,7 +49,7 @@ def trimmed(strings: pa.ChunkedArray) -> pa.ChunkedArray:
 def present(strings: pa.ChunkedArray) -> pa.ChunkedArray:
     """For numbers, dates and vectors, where `N/A` and the like can only mean that there is none."""
     strings = trimmed(strings)
-    return pc.if_else(pc.is_in(pc.utf8_lower(strings), _MISSING), None, strings)
+    return pc.if_else(pc.is_in(pc.utf8_lower(strings), pa.array(_MISSING)), None, strings)
 
 
 def by_distinct(strings: pa.ChunkedArray, convert: Callable[[list[str]], pa.Array]) -> pa.ChunkedArray:
