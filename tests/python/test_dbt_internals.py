@@ -3,9 +3,12 @@
 import inspect
 import json
 import re
+from collections.abc import Mapping
+from types import SimpleNamespace
 
 import duckdb
 import pytest
+from dbt.context.macros import MacroNamespaceBuilder
 
 from neardup import project
 from neardup.dbt_session import DbtSession
@@ -39,6 +42,27 @@ def test_a_parse_that_starts_from_another_equals_a_fresh_one(tmp_path, monkeypat
     partial = parsed("partial", "shared", rules, settings)
     assert "model.neardup.mine" in partial["model.neardup.objections"][0]
     assert partial == parsed("fresh", "empty", rules, settings)
+
+
+@pytest.mark.parametrize("package", ["mine", "neardup", "dbt"])
+def test_macros_are_found_where_dbt_finds_them(package):
+    names = {"mine": "abd", "neardup": "abe", "dbt": "acf", "dbt_duckdb": "ac"}
+    macros = {
+        owner: {name: SimpleNamespace(name=name, package_name=owner) for name in own} for owner, own in names.items()
+    }
+
+    def found(member):
+        if isinstance(member, Mapping):
+            return {name: found(member[name]) for name in member.keys()}  # noqa: SIM118
+        return vars(member)
+
+    def bound():
+        builder = MacroNamespaceBuilder("mine", package, "stack", ["dbt_duckdb", "dbt"], "node")
+        return found(builder.build_namespace(macros, {"a": "context"}))
+
+    with dbt_internals.shortcuts():
+        quick = bound()
+    assert quick == bound()
 
 
 def test_no_other_module_imports_more_of_dbt_than_it_documents():

@@ -7,7 +7,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -17,7 +17,10 @@ from unittest.mock import patch
 
 from boltons.fileutils import atomic_save
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.adapters.duckdb.impl import DuckDBAdapter
 from dbt.artifacts.resources import FileHash
+from dbt.clients.jinja import MacroGenerator
+from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
 from dbt.contracts.graph.manifest import Manifest
 from dbt.flags import get_flags
 from dbt.parser.manifest import ManifestLoader, extended_mashumaro_encoder, extended_mashumuro_decoder
@@ -34,6 +37,7 @@ _compile = MacroFuzzEnvironment.compile
 _json_schema = dbtClassMixin.json_schema.__wrapped__
 _fill_event, _event_field, _fire_event = BaseEvent.__init__, BaseEvent.__getattr__, EventManager.fire_event
 _is_partial_parsable = ManifestLoader.is_partial_parsable
+_make_match = DuckDBAdapter._make_match
 _templates: dict[str, CodeType] = {}
 
 
@@ -158,6 +162,47 @@ def _adopt_earlier_parse(loader: ManifestLoader, earlier: Manifest) -> Any:
     return _is_partial_parsable(loader, earlier)
 
 
+class _Macro(MacroGenerator):
+    """The same as its parent, made in one call and not three."""
+
+    def __init__(self, macro: Any, context: dict[str, Any], node: Any, stack: Any) -> None:
+        self.macro, self.context, self.node, self.stack = macro, context, node, stack
+
+
+class _Namespace(MacroNamespace):
+    """Searches its parts once for all names, and not once for each."""
+
+    @cached_property
+    def _members(self) -> dict[str, Any]:
+        return {name: member for part in reversed(list(self._search_order())) for name, member in part.items()}
+
+    def keys(self) -> Any:
+        return self._members.keys()
+
+    def __getitem__(self, name: str) -> Any:
+        return self._members[name]
+
+
+def _bind_macros(builder: MacroNamespaceBuilder, by_package: dict[str, Any], context: dict[str, Any]) -> MacroNamespace:
+    """dbt binds each of its five hundred macros to the context of each node, twice, and to that of each drop or rename."""
+    node, stack = builder.node, builder.thread_ctx
+    packages = {
+        package: {name: _Macro(macro, context, node, stack) for name, macro in macros.items()}
+        for package, macros in by_package.items()
+    }
+    internal: dict[str, Any] = {}
+    for package in reversed(builder.internal_package_names_order):
+        internal |= packages.pop(package, {})
+    root = {} if builder.root_package == builder.search_package else packages.get(builder.root_package, {})
+    return _Namespace(dict(root), dict(packages.get(builder.search_package, {})), internal, packages)
+
+
+def _match_namesakes(adapter: DuckDBAdapter, relations: list[Any], database: str, schema: str, name: str) -> Any:
+    """To find one table, dbt compares every part of the name of every other."""
+    namesakes = [each for each in relations if not name or each.identifier.lower() == name.lower().strip('"')]
+    return _make_match(adapter, namesakes, database, schema, name)
+
+
 SHORTCUTS: list[tuple[type, str, Callable[..., Any] | classmethod]] = [
     (MacroFuzzEnvironment, "compile", _compile_once),
     (dbtClassMixin, "json_schema", classmethod(_stored_json_schema)),  # type: ignore[arg-type]
@@ -165,6 +210,8 @@ SHORTCUTS: list[tuple[type, str, Callable[..., Any] | classmethod]] = [
     (BaseEvent, "__getattr__", _read_event),
     (EventManager, "fire_event", _fire_unless_debug),
     (ManifestLoader, "is_partial_parsable", _adopt_earlier_parse),
+    (MacroNamespaceBuilder, "build_namespace", _bind_macros),
+    (DuckDBAdapter, "_make_match", _match_namesakes),
 ]
 
 
