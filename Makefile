@@ -2,9 +2,10 @@ PYTHON ?= python3.11
 BIN := .venv/bin
 # Some models compile to the columns of the last input, so they are linted on a workspace that has had none.
 SQLFLUFF := NEARDUP_WORKSPACE=target/lint $(BIN)/sqlfluff
+PROJECT := --constraint constraints.txt --editable '.[dev,pgvector,qdrant,ray]'
 export DO_NOT_TRACK := 1
 
-.PHONY: demo demo-definitions test pytest lint format setup lock
+.PHONY: demo demo-definitions test pytest lint format setup quick-setup lock
 
 demo: setup
 	@echo "Building the demo. The first time, this also downloads and prepares the model."
@@ -19,7 +20,7 @@ demo-definitions: setup
 test: lint pytest
 
 pytest: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadscope --durations 5
+	$(BIN)/pytest --numprocesses 2 --dist loadscope --no-loadscope-reorder --durations 10
 
 lint: setup
 	$(BIN)/ruff check .
@@ -36,8 +37,15 @@ setup: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,pgvector,qdrant,ray]'
+	$(BIN)/pip install --quiet $(PROJECT)
 	touch $@
+
+# The same but sooner, for CI. uv reads none of pip's settings, so pip still chooses the build of torch.
+quick-setup:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile --no-deps --constraint constraints.txt torch uv
+	UV_HTTP_TIMEOUT=180 $(BIN)/uv pip install --quiet --python $(BIN)/python $(PROJECT)
+	touch .venv/installed
 
 # Pins what is installed now. A build tag such as +cpu is dropped, so that the pin suits any platform.
 lock:

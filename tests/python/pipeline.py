@@ -5,9 +5,10 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 
@@ -17,16 +18,37 @@ CHECKOUT = Path(__file__).parents[2]
 DBT = Path(sys.executable).with_name("dbt")
 
 
+def _paths(workspace):
+    cache = workspace / "cache"
+    return ["--target-path", str(cache / "target"), "--log-path", str(cache / "logs"), "--no-use-colors"]
+
+
 def dbt(project, workspace, *arguments):
     """Run the dbt executable in a project, keeping all that it writes in the workspace."""
-    paths = ["--target-path", workspace / "cache" / "target", "--log-path", workspace / "cache" / "logs"]
-    return subprocess.run(
-        [DBT, *arguments, *paths, "--no-use-colors"],
-        cwd=project,
-        env=os.environ | {"NEARDUP_WORKSPACE": str(workspace)},
-        capture_output=True,
-        text=True,
-    )
+    environment = os.environ | {"NEARDUP_WORKSPACE": str(workspace)}
+    command = [DBT, *arguments, *_paths(workspace)]
+    return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
+
+
+def dbt_here(project, workspace, *arguments):
+    """The same in this process and with neardup's shortcuts, in under half the time."""
+    from dbt.cli.main import dbtRunner
+
+    from neardup_udfs import dbt_internals, runtime
+
+    words = [*arguments, *([] if arguments[0] == "deps" else _paths(workspace))]
+    with (
+        chdir(project),
+        patch.dict(os.environ, NEARDUP_WORKSPACE=str(workspace)),
+        dbt_internals.shortcuts(),
+        redirect_stdout(io.StringIO()) as out,
+    ):
+        try:
+            outcome = dbtRunner().invoke(words)
+        finally:
+            runtime.close()
+            dbt_internals.close_database()
+    return subprocess.CompletedProcess(words, int(not outcome.success), out.getvalue(), str(outcome.exception or ""))
 
 
 @dataclass
