@@ -44,7 +44,10 @@ models:
     description: >
       One row for each of `whole_texts`, with its nearest texts by meaning, rare words, word pairs, character n-grams,
       heading and codes. The cost for a text does not grow with the corpus.
-    config: {meta: {grain: [text_hash], check: {by: text_hash, finds: {neighbours: text_hash}}}}
+    config:
+      meta:
+        grain: [text_hash]
+        check: {by: text_hash, without: [neighbours], finds: {neighbours: text_hash}, again: true}
     columns:
       - name: text_hash
         description: The SHA-256 of the text.

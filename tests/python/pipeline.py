@@ -31,12 +31,13 @@ def dbt(project, workspace, *arguments):
 
 
 def dbt_here(project, workspace, *arguments):
-    """The same in this process and with neardup's shortcuts, in under half the time."""
+    """The same in this process and with neardup's shortcuts, which is quicker."""
     from dbt.cli.main import dbtRunner
 
     from neardup_udfs import dbt_internals, runtime
 
-    words = [*arguments, *([] if arguments[0] == "deps" else _paths(workspace))]
+    # The shortcuts would take one target's parse for another's.
+    words = [*arguments, *([] if arguments[0] == "deps" else [*_paths(workspace), "--no-partial-parse"])]
     with (
         chdir(project),
         patch.dict(os.environ, NEARDUP_WORKSPACE=str(workspace)),

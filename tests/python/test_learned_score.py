@@ -181,4 +181,6 @@ class TestLearning:
         with Checker(built.root) as checker:
             copy = checker.check({"doc_id": "copy", "text": scanned(story(85)), "pages": 85 % 7})
             other = checker.check({"doc_id": "other", "text": story(200), "pages": 1})
-        assert (copy.verdict, other.verdict) == ("duplicate", "new")
+            later = checker.check({"doc_id": "later", "text": scanned(story(200)), "pages": 1})
+        assert (copy.verdict, copy.keeper_id, other.verdict) == ("duplicate", "85/a", "new")
+        assert (later.verdict, later.keeper_id) == ("duplicate", "other")

@@ -184,7 +184,7 @@ class _Namespace(MacroNamespace):
 
 
 def _bind_macros(builder: MacroNamespaceBuilder, by_package: dict[str, Any], context: dict[str, Any]) -> MacroNamespace:
-    """dbt binds each of its five hundred macros to the context of each node, twice, and to that of each drop or rename."""
+    """dbt binds each of five hundred macros to a new context twice for each node, and for each drop or rename."""
     node, stack = builder.node, builder.thread_ctx
     packages = {
         package: {name: _Macro(macro, context, node, stack) for name, macro in macros.items()}

@@ -33,7 +33,12 @@ class Runtime:
         self._embedder: Embedder | None = None
         self._announced = 0
         self._indexes: dict[str, VectorIndex] = {}
-        self.wholes = WholeStore(self.workspace.cache / "wholes", self.values["threads"], self.values["ray_address"])
+        self.wholes = WholeStore(
+            self.workspace.cache / "wholes",
+            self.values["threads"],
+            self.values["ray_address"],
+            read_only=self.values.get("read_only", False),
+        )
 
     @cached_property
     def model(self) -> Model:

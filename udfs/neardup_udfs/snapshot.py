@@ -41,6 +41,8 @@ class Role:
     """Columns that the published rows can do without."""
     finds: tuple[str, str] | None = None
     """A list column of the new rows, and the column in which its values are looked up to find neighbours."""
+    again: bool = False
+    """Once the neighbours are found, the search is run for them too, since the new document changes their rows."""
     pairs: tuple[str, str] | None = None
     """Only the rows that have the new document in one of these columns are wanted."""
 

@@ -56,6 +56,9 @@ class SmallBuild:
                 by = self._roles[name].by or ""
                 found |= self._corpus.search(name, where(self.made[name], by, self.own.of(by)))
             self.take_in(found)
+        if self.near.documents:
+            self._tables = {}
+            self._keep(lambda name: not self._roles[name].again)
 
     def table(self, name: str) -> pa.Table:
         """A model's rows, with the published ones of the neighbours."""

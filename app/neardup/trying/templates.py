@@ -47,7 +47,9 @@ class Renderer:
             "return": _return,
         }
         self._environment.globals.update(macros | functions, neardup=SimpleNamespace(**macros), execute=True)
-        self._environment.globals.update(project_name=_OWN_PROJECT, graph={"nodes": self._described})
+        self._environment.globals.update(
+            project_name=_OWN_PROJECT, target={"name": ""}, graph={"nodes": self._described}
+        )
 
     def render(self, template: str, node: Node) -> None:
         """Give a node its code, its parents and the meta that the template sets."""

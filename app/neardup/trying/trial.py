@@ -119,6 +119,8 @@ class Trial:
             }
             if kind == "rule":
                 self._changed_settings["active_rules"] = [*settings["active_rules"], name]
+                if set(settings["active_rules"]) <= set(settings["wording_vetoes"]):
+                    self._changed_settings["wording_vetoes"] = [*settings["wording_vetoes"], name]
             settings |= self._changed_settings
             self._show_settings()
         gatherer = _KINDS[kind][1]

@@ -14,6 +14,7 @@ _TERMS_ASKED = 96
 _POSTINGS_KEPT = 64
 _NOMINEES = 100
 _PAIRS_AT_ONCE = 4096
+HASHED_COLUMNS = 2**20
 
 
 def _heaviest(matrix: sparse.csr_array, limit: int) -> sparse.csr_array:
@@ -50,7 +51,8 @@ class TermIndex:
         self._terms = np.append(terms, np.uint32(2**32 - 1))
         self._holders = np.bincount(counts.indices, minlength=len(self._terms)).astype(np.int32)
         self._text_count, self._is_whole = len(texts), is_whole
-        self.rows = self._weighted(counts, np.arange(len(terms), dtype=np.int32))
+        columns = np.arange(len(terms), dtype=np.int32)
+        self.rows = self._weighted(counts, columns, columns, len(self._terms))
         self._postings = _heaviest(self.rows.T.tocsr(), _POSTINGS_KEPT)
 
     def _columns(self, terms: np.ndarray) -> np.ndarray:
@@ -61,17 +63,28 @@ class TermIndex:
         """How many of the corpus's texts hold each term."""
         return self._holders[self._columns(terms)]
 
-    def _weighted(self, counts: sparse.csr_array, columns: np.ndarray) -> sparse.csr_array:
+    def _weighted(
+        self, counts: sparse.csr_array, columns: np.ndarray, places: np.ndarray, width: int
+    ) -> sparse.csr_array:
+        """Unit rows. For each term counted, `columns` has its place in the index and `places` that in the result."""
         rarity = 1 + np.log((1 + self._text_count) / (1 + np.maximum(self._holders[columns], 1)), dtype=np.float32)
         counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
         kept = counts if self._is_whole else _heaviest(counts, _TERMS_KEPT)
         values = kept.data / np.repeat(np.sqrt(kept.power(2).sum(axis=1)), np.diff(kept.indptr))
-        return sparse.csr_array((values, columns[kept.indices], kept.indptr), (kept.shape[0], len(self._terms)))
+        return sparse.csr_array((values, places[kept.indices], kept.indptr), (kept.shape[0], width))
 
     def rows_for(self, texts: Sequence[np.ndarray]) -> sparse.csr_array:
         """Unit vectors for texts that are not in the corpus."""
         terms, counts = _counts(texts)
-        rows = self._weighted(counts, self._columns(terms))
+        columns = self._columns(terms)
+        rows = self._weighted(counts, columns, columns, len(self._terms))
+        rows.sum_duplicates()
+        return rows
+
+    def hashed_rows(self, texts: Sequence[np.ndarray]) -> sparse.csr_array:
+        """The same with each term in a column that its hash chooses, so that two texts can share unknown terms."""
+        terms, counts = _counts(texts)
+        rows = self._weighted(counts, self._columns(terms), (terms % HASHED_COLUMNS).astype(np.int32), HASHED_COLUMNS)
         rows.sum_duplicates()
         return rows
 

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 from boltons.fileutils import atomic_save
 
 from neardup_udfs.errors import InputError
+from neardup_udfs.search.growing_wholes import GrowingWholeIndex
 from neardup_udfs.search.index import VectorIndex
 from neardup_udfs.search.wholes import WholeIndex, read_wholes, vector_batches
 
@@ -15,7 +16,8 @@ from neardup_udfs.search.wholes import WholeIndex, read_wholes, vector_batches
 class WholeStore:
     """One corpus at a time, under its fingerprint."""
 
-    def __init__(self, folder: Path, threads: int, ray_address: str | None) -> None:
+    def __init__(self, folder: Path, threads: int, ray_address: str | None, *, read_only: bool = False) -> None:
+        self._read_only = read_only
         self._folder, self._threads, self._ray_address = folder, threads, ray_address
         self._indexes: dict[str, WholeIndex] = {}
         self._indexing = threading.Lock()
@@ -37,7 +39,11 @@ class WholeStore:
         with self._indexing:
             if fingerprint not in self._indexes:
                 path = self._folder / f"{fingerprint}.parquet"
-                if not path.exists():
+                if self._read_only:  # A later build may have replaced it, and `check` then searches that corpus.
+                    path = next(self._folder.glob("*.parquet"), path)
+                if fingerprint and not path.exists():
                     raise InputError(f"The documents in {self._folder} are not those of the last build. Run it again.")
-                self._indexes[fingerprint] = WholeIndex(read_wholes(pq.ParquetFile(path).read()), self._vectors())
+                wholes = read_wholes(pq.ParquetFile(path).read()) if fingerprint else []
+                kind = GrowingWholeIndex if self._read_only else WholeIndex
+                self._indexes[fingerprint] = kind(wholes, self._vectors())
             return self._indexes[fingerprint]

@@ -16,7 +16,7 @@ from neardup_udfs.search.terms import TermIndex
 # A row of the model `whole_texts`.
 Whole = Mapping[str, Any]
 
-_TERMS: dict[str, Callable[[Profile], np.ndarray]] = {
+TERMS: dict[str, Callable[[Profile], np.ndarray]] = {
     "words": lambda profile: profile.word_hashes,
     "grams": lambda profile: grams(profile.distinct_words),
     "heading": lambda profile: grams(profile.heading),
@@ -24,7 +24,7 @@ _TERMS: dict[str, Callable[[Profile], np.ndarray]] = {
     "phrases": lambda profile: profile.word_pairs,
 }
 # Enough to know a text's sixth best match, and its best two in other sources.
-_NEAREST, _NEAREST_ELSEWHERE = 7, 3
+NEAREST, _NEAREST_ELSEWHERE = 7, 3
 _QUERIES_AT_ONCE = 256
 
 
@@ -69,7 +69,7 @@ class WholeIndex:
         self._profiles = [Profile.of(whole["text"], whole["title"]) for whole in wholes]
         self._terms = {
             name: TermIndex([terms(profile) for profile in self._profiles], is_whole=name == "phrases")
-            for name, terms in _TERMS.items()
+            for name, terms in TERMS.items()
         }
         self._own_counts: dict[str, int] = {}
         self._numbers: dict[str | None, int] = {None: 0}
@@ -100,13 +100,13 @@ class WholeIndex:
 
     def _term_rows(self, name: str, queries: Sequence[Whole], own: np.ndarray) -> sparse.csr_array:
         index, new = self._terms[name], np.flatnonzero(own < 0)
-        made = index.rows_for([_TERMS[name](self._profile(queries[place])) for place in new])
+        made = index.rows_for([TERMS[name](self._profile(queries[place])) for place in new])
         stacked = sparse.vstack([index.rows[own[own >= 0]], made], format="csr")
         return stacked[np.argsort(np.concatenate([np.flatnonzero(own >= 0), new]))]
 
     def _by_meaning(self, queries: Sequence[Whole]) -> np.ndarray:
         asking = [place for place, whole in enumerate(queries) if whole["vector"] is not None]
-        lists = self._vectors.search(np.array([queries[place]["vector"] for place in asking]), 2 * _NEAREST, 0.0)
+        lists = self._vectors.search(np.array([queries[place]["vector"] for place in asking]), 2 * NEAREST, 0.0)
         found = [
             (place, self._vector_rows[key], score)
             for place, listed in zip(asking, lists, strict=True)
@@ -122,7 +122,7 @@ class WholeIndex:
             whole if row < 0 else {**whole, **self._wholes[row]} for whole, row in zip(queries, own, strict=True)
         ]
         sources, scopes = self._numbered(queries, "source"), self._numbered(queries, "scope_key")
-        rows = {name: self._term_rows(name, queries, own) for name in _TERMS}
+        rows = {name: self._term_rows(name, queries, own) for name in TERMS}
         paired = [
             (place, self._rows[other], 0)
             for place, whole in enumerate(queries)
@@ -137,7 +137,7 @@ class WholeIndex:
             is_wanted = (found["row"] != own[found["query"]]) & ((scope == other_scope) | (scope * other_scope == 0))
             ranked = matches.best([found[is_wanted]], len(self._wholes))
             is_elsewhere = sources[ranked["query"]] != self._sources[ranked["row"]]
-            chosen += [matches.first(ranked, _NEAREST), matches.first(ranked[is_elsewhere], _NEAREST_ELSEWHERE)]
+            chosen += [matches.first(ranked, NEAREST), matches.first(ranked[is_elsewhere], _NEAREST_ELSEWHERE)]
 
         nominated = np.concatenate(chosen)
         query, row = np.divmod(np.unique(nominated["query"] * len(self._wholes) + nominated["row"]), len(self._wholes))
