@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import duckdb
 import numpy as np
 import pytest
 
@@ -100,12 +101,18 @@ def test_own_vectors_columns_and_references(neardup):
         "their host until they have left the building again."
     )
     axes = np.eye(8)
-    corpus = [{"key": "plain", "wording": plain, "embedding": axes[0].tolist()}]
+    corpus = neardup.folder / "corpus.parquet"
+    odd = "uuid() as serial, 1.5::decimal(9, 2) as price, '{}'::json as extra, map {'a': 1} as counts, now() as seen"
+    row = duckdb.sql(
+        f"select 'plain' as key, ? as wording, ?::float[8] as embedding, {odd}", params=[plain, axes[0].tolist()]
+    )
+    row.write_parquet(str(corpus))
     reference = neardup.write(
         [{"key": "test-1", "wording": protected, "embedding": axes[1].tolist()}], "reference.jsonl"
     )
     columns = ("--id-column", "key", "--text-column", "wording", "--set", "vector_model=mine")
-    neardup.run(corpus, *columns, "--threshold", "0.9", "--reference", reference)
+    built = neardup("run", corpus, *columns, "--threshold", "0.9", "--reference", reference)
+    assert built.status == 0, built.err
 
     with Checker(neardup.root) as checker:
         with pytest.raises(InputError, match="length"):

@@ -55,7 +55,7 @@ def test_a_trial_foretells_the_build_and_writes_nothing(neardup):
 
     built = neardup.run(rows, "--quick", "--rules", rule.parent, "--excuses", excuse.parent, "--set", "by_team=true")
     assert built.kept() == {"a", "c", "d"}
-    assert built.value("select reason from dropped where dropped_id = 'e'") == effects["merges"][0]["reason"]
+    assert built.value("select reason from item_fates where item_id = 'e'") == effects["merges"][0]["reason"]
     edited = json.loads(neardup("try", rule, "--set", "by_team=false", "--json").out)
     assert [(each["change"], each["item_id"]) for each in edited["merges"]] == [("allowed", "c")]
 

@@ -40,9 +40,12 @@ class Checker:
         try:
             if not settings["quick"]:
                 _check_caches(published, runtime.for_config(self._config))
+            database = Database(published)
+            for name in (snapshot.INPUT, "documents"):  # The input's own columns may be of any type.
+                published.tables[name] = database.as_built(name, published.tables[name])
             self._corpus = Corpus(published, settings)
             self._naming = Naming(self._corpus, settings)
-            self._build = SmallBuild(published, Database(published), self._corpus)
+            self._build = SmallBuild(published, database, self._corpus)
         except BaseException:
             self.close()
             raise

@@ -51,23 +51,24 @@ class Database:
                 return made if isinstance(made, pa.Table) else made.to_arrow_table()
             if name not in self._prepared:
                 test = " or ".join(f"is_wanted({quoted(side)})" for side in sides or ()) or "true"
-                typed = ", ".join(
-                    f"cast({quoted(each)} as {kind}) as {quoted(each)}" for each, kind in self._types(name)
-                )
-                self._connection.execute(
-                    f"prepare {quoted(name)} as select {typed} from (\n{node.code}\n) where {test}"
-                )
+                query = f"select {self._typed(name)} from (\n{node.code}\n) where {test}"
+                self._connection.execute(f"prepare {quoted(name)} as {query}")
                 self._prepared.add(name)
             return self._connection.execute(f"execute {quoted(name)}").to_arrow_table()
         except duckdb.Error as error:
             cause = str(error).rpartition("InputError: ")[2].splitlines()[0]
             raise InputError(f"The model {node.table[-1]} fails on this document: {cause}") from error
 
+    def as_built(self, name: str, table: pa.Table) -> pa.Table:
+        """A model's rows from Parquet, in the types that the model returns."""
+        return self._connection.from_arrow(table).select(self._typed(name)).to_arrow_table()
+
     def _is_wanted(self, value: str) -> bool:
         return value in self._wanted
 
-    def _types(self, name: str) -> list[tuple[str, str]]:
-        return list(self._snapshot.columns[name].items())
+    def _typed(self, name: str) -> str:
+        columns = self._snapshot.columns[name]
+        return ", ".join(f"cast({quoted(each)} as {kind}) as {quoted(each)}" for each, kind in columns.items())
 
     def _declare(self, name: str) -> None:
         connection, relation = self._connection, self._snapshot.nodes[name].relation
@@ -80,7 +81,7 @@ class Database:
             ]
             return f"select {', '.join(items)} where {bool(values)}"
 
-        types = self._types(name)
+        types = list(self._snapshot.columns[name].items())
         self.empty[name] = connection.sql(spelt(())).to_arrow_table()
         if frozen is not None and len(frozen) >= _MANY_ROWS:
             connection.execute(f"create table {relation} as from frozen")
