@@ -41,8 +41,14 @@
                 'is_ephemeral': node.config.materialized == 'ephemeral',
             }}) %}
         {% endfor %}
+        {% set other_vars = {} %}
+        {% for name, value in (invocation_args_dict.get('vars') or {}).items() %}
+            {% if name != 'neardup_target' and not (name.startswith('neardup_') and name[8:] in request['given']) %}
+                {% do other_vars.update({name: value | string}) %}
+            {% endif %}
+        {% endfor %}
         {% set invocation = {
-            'request': request, 'vars': invocation_args_dict.get('vars') | string,
+            'request': request, 'vars': other_vars,
             'nodes': nodes, 'selected': selected_resources | list,
         } %}
         {% set first = graph.nodes['model.neardup.staged_input'] %}

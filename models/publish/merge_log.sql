@@ -24,6 +24,10 @@ document_decisions as (
     select * from {{ ref('neardup', 'document_decisions') }}
 ),
 
+refusals as (
+    select * from {{ ref('neardup', 'refusals') }}
+),
+
 current_run as (
     select * from {{ ref('neardup', 'current_run') }}
 ),
@@ -120,7 +124,7 @@ new_entries as (
                     then 'it now outranks its former keeper'
                 when compared.event != 'merged' then 'it is no longer grouped with its former keeper'
             end,
-            coalesce(compared.reason, held.reason)
+            coalesce(compared.reason, held.reason, refusals.reason)
         ) as reason
     from compared
     cross join current_run
@@ -130,6 +134,11 @@ new_entries as (
     left join ranked_documents as former_document on former.doc_id = former_document.doc_id
     left join last_keepers as former_then on former.level = former_then.level and former.item_id = former_then.item_id
     left join held on compared.level = held.level and compared.item_id = held.item_id
+    left join refusals
+        on
+            compared.level = refusals.level
+            and compared.item_id = refusals.member_id
+            and compared.earlier.canonical_id = refusals.keeper_id
     where compared.event is not null
 )
 

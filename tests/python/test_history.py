@@ -42,7 +42,6 @@ class Publisher:
             exports={"dropped": rows, "changes": rows},
             state={"runs": rows.limit(1), "merge_log": rows, "keepers": rows},
             feed=rows,
-            snapshot={},
         )
 
     def run_ids(self, name):

@@ -48,9 +48,9 @@ def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(ne
     assert json.loads(row) == {"doc_id": "c", "ordinal": 0, "text": f"{NOTICE}\n\n{LEAVE}"}
 
     assert "--empty and --sample would replace" in refusal("build", "--empty")
-    assert "A run has been published since" in refusal("run", "--select", "exports")
+    assert "A run has been published since" in refusal("run", "--select", "exports", quick="yes")
     assert "A run has been published since" in refusal("run", "--select", "item_fates+")
-    assert "built with other settings" in refusal("run", "--select", "item_fates+", max_group_size=1)
+    assert "These settings have changed: max_group_size." in refusal("run", "--select", "item_fates+", max_group_size=1)
     assert "did not finish" in refusal("run", "--select", "kept_documents", max_group_size=1)
 
 

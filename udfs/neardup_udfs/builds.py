@@ -6,7 +6,7 @@ last built with, and the number of the invocation that built it.
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -71,7 +71,12 @@ class Invocation:
         return None
 
 
-def plan(invocation: Invocation, earlier: list[Record], changed_sources: Callable[[], str | None]) -> list[Record]:
+def plan(
+    invocation: Invocation,
+    earlier: list[Record],
+    changed_sources: Callable[[], str | None],
+    changed_settings: Sequence[str] = (),
+) -> list[Record]:
     """The rows of `builds` as an invocation starts. The gate's row has the reason not to publish, if there is one."""
     records = {record["node"]: record for record in earlier}
     own = {node for node in invocation.below(GATE) if node.startswith("model.neardup.")}
@@ -87,6 +92,8 @@ def plan(invocation: Invocation, earlier: list[Record], changed_sources: Callabl
         + (f" and {len(listed) - 3} more." if len(listed) > 3 else ".")
         for fault, listed in names.items()
     ]
+    if reasons and changed_settings:
+        reasons.append(f"These settings have changed: {', '.join(changed_settings)}.")
     reads_history = any(
         node in (GATE, LAST) or any(parent.startswith("source.neardup.") for parent in invocation.parents[node])
         for node in publishing

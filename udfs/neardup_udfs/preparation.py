@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -152,6 +153,14 @@ def workspace_of(request: dict[str, Any]) -> Workspace:
     """The workspace of the dbt target that is being built."""
     values = request["settings"]
     return Workspace(Path(values["workspace"]).absolute()).for_target(request["target"], is_demo=_is_demo(values))
+
+
+def comparable_settings(request: dict[str, Any]) -> dict[str, Any]:
+    """The settings however they were spelt, without those that are left to the last run. `stage` refuses bad ones."""
+    values = request["settings"] | {"workspace": str(workspace_of(request).root)}
+    with suppress(InputError):
+        values = settings.validate(values)
+    return {name: value for name, value in values.items() if name not in REMEMBERED or request["given"].get(name)}
 
 
 def _source_files(workspace: Workspace, stored: history.History) -> dict[str, list[str]]:

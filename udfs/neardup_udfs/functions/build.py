@@ -28,9 +28,11 @@ def plan_build(invocation: pa.ChunkedArray, earlier: pa.ChunkedArray, staged: pa
     """The rows of `builds` as a dbt invocation starts, from its earlier rows and the last `staged_input`."""
     given, last = _parsed(invocation), _parsed(staged)
     request = given["request"]
-    shared = [request, given["vars"], str(preparation.workspace_of(request).root)]
-    graph = builds.Invocation.of(given["nodes"], given["selected"], shared)
-    return [builds.plan(graph, _parsed(earlier) or [], lambda: preparation.changes_since(last, request))]
+    values = preparation.comparable_settings(request)
+    graph = builds.Invocation.of(given["nodes"], given["selected"], [values, given["vars"]])
+    then = json.loads(last["setting_values"]) if last else values
+    changed = [name for name, value in values.items() if value != then.get(name)]
+    return [builds.plan(graph, _parsed(earlier) or [], lambda: preparation.changes_since(last, request), changed)]
 
 
 @udf("varchar", returns="varchar")
