@@ -56,7 +56,7 @@ decided as (
         objected.rule,
         case
             when overrides.verdict = 'never' then ['distinct', 'override', overrides.reason]
-            when answered_documents.is_marked_apart and pairs.words_differ
+            when answered_documents.is_marked_apart and pairs.rung != 'exact'
                 then ['distinct', 'documents', 'their documents were ' || answered_documents.reason]
             when objected.rule is not null then [objected.action, 'rule', objected.rule || ': ' || objected.reason]
             when overrides.verdict = 'always' then ['merge', 'override', overrides.reason]
