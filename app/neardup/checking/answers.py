@@ -43,8 +43,7 @@ class Outcome:
             self._group = where(where(groups, "group_id", own_group), "doc_id", [self._doc_id], invert=True).to_pylist()
         self.keeper_id: str | None = next((each["doc_id"] for each in self._group if each["is_canonical"]), None)
 
-        standings = where(build.table(KEEPERS), "level", ["chunk"]).drop_columns("level")
-        kept = set(standings.filter(standings["kept_since"].is_valid())["item_id"].to_pylist()) - build.own.chunks
+        kept = self._kept("chunk") - build.own.chunks
         self._with_kept = [pair for pair in self._verdicts if {pair["a_chunk"], pair["b_chunk"]} & kept]
         self.dropped_chunks = {self._own_chunk(pair) for pair in self._with_kept if pair["decision"] == "merge"}
         """Its chunks that a kept chunk would stand in for."""
@@ -84,14 +83,20 @@ class Outcome:
         return "no document matches it"
 
     def _pairs(self, name: str, a_side: str, b_side: str) -> list[Record]:
-        """A model's pairs of this document and another, the closest first."""
+        """A model's pairs of this document and another, those with a kept document first, then the closest."""
         rows = self._build.table(name).to_pylist() if self._build.near.documents else []
         found = [
             row | {"other": row[b_side if row[a_side] == self._doc_id else a_side]}
             for row in rows
             if (row[a_side] == self._doc_id) != (row[b_side] == self._doc_id)
         ]
-        return sorted(found, key=lambda pair: (-(pair["score"] or 0), pair["other"], pair["reason"]))
+        kept = self._kept("document")
+        found.sort(key=lambda pair: (pair["other"] not in kept, -(pair["score"] or 0), pair["other"], pair["reason"]))
+        return found
+
+    def _kept(self, level: str) -> set[str]:
+        standings = where(self._build.table(KEEPERS), "level", [level])
+        return set(standings.filter(standings["kept_since"].is_valid())["item_id"].to_pylist())
 
     def _own_chunk(self, pair: Record) -> str:
         return str(pair["a_chunk" if pair["a_doc_id"] == self._doc_id else "b_chunk"])
