@@ -49,9 +49,7 @@ def main() -> None:
     foretold = {merge["item_id"] for merge in json.loads(out)["merges"] if merge["level"] == "document"}
     for label, tried, built in zip(("Wall clock", "Processor"), trial, build, strict=True):
         print(f"{label}: try {tried:.1f} s, build {built:.1f} s, {built / tried:.1f} times as long")
-    print(
-        f"The build changed the fate of {len(changed)} documents. try named {len(foretold)}, {len(changed & foretold)} of those."
-    )
+    print(f"Fates changed: {len(changed)} in the build, {len(foretold)} in try, {len(changed & foretold)} in both")
 
 
 if __name__ == "__main__":
