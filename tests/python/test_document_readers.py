@@ -50,19 +50,22 @@ HTML = {
     f"<p>{OPENING * 3}<script src=menu.js></script><script>count('visit')</script>": OPENING * 3,
     "<p class='note line-through'>Tea": "~~Tea~~",
     "<meta http-equiv=refresh content='0; url=new.html'>Moved": "[](new.html)\n\nMoved",
+    "5 <font face=Symbol>m</font>g <input> <input value=2>": "5 μg ___ 2",
+    "<style>b::before {content: '-' attr(data-n)}</style><b data-n=5>0</b>": "-50",
+    "<math><msup><mrow><mi>a</mi><mi>b</mi></mrow><mn>2</mn></msup></math>": "(ab)^{2}",
     "Bell \x07 rings": "Bell ␇ rings",
 }
 RST = {
     "Fares\n=====\n\nPay ``here``, *now*.\n\n3. One\n4. Two": "# Fares\n\nPay `here`, now.\n\n3. One\n4. Two",
-    "See :func:`~os.stat`, :ref:`this <x>` and `that <http://a.b>`_.": "See `stat()`, this and [that](http://a.b).",
+    ":func:`~os.stat`, :ref:`this <x>` and `that <http://a.b>`_.": "`stat()`, [this](ref:x) and [that](http://a.b).",
     ":removed:`Tea` at :pep:`8`": ":removed:`Tea` at [PEP 8](https://peps.python.org/pep-0008/)",
     "Run::\n\n  a\n    b\n\n.. code-block:: sh\n\n   c": "Run:\n\n```\na\n  b\n```\n\n```\nc\n```",
     ".. function:: go(a)\n   :async:\n\n   Goes.": "go(a)\n\n:async:\n\nGoes.",
     ".. versionadded:: 2\n   Tea.": "New in version 2: Tea.",
     ".. only:: winter\n\n   Skates.\n\n.. warning:: Ice.": "Only: winter\n\nSkates.\n\nWarning\n\nIce.",
     "Top\n\n.. include:: secret.txt": "Top\n\n![include](#)",
-    ".. raw:: html\n   :file: secret.txt": ".. raw:: html :file: secret.txt",
-    ".. csv-table::\n   :file: secret.txt": ".. csv-table:: :file: secret.txt",
+    ".. raw:: html\n   :file: secret.txt": ".. raw:: html :file: secret.txt ![](#)",
+    ".. csv-table::\n   :file: secret.txt": ".. csv-table:: :file: secret.txt ![](#)",
     ".. module:: quay\n.. class:: Boat()\n\n   .. method:: Boat.go": "<!-- module quay -->\n\nclass quay.Boat\n\ngo()",
     "See :ref:`Set-up`.\n\n.. a remark": "See [](ref:set-up).\n\n<!-- a remark -->",
     "An *open mark and nowhere_.": "An *open mark and nowhere_.",
@@ -123,12 +126,13 @@ def field(instruction, result="", form=""):
 WORD = {
     run("10") + run("4", '<w:vertAlign w:val="superscript"/>'): "10^{4}",
     run("Te", "<w:strike/>") + run("a", "<w:strike/>") + run("!", '<w:strike w:val="0"/>'): "~~Tea~~!",
-    f"<w:del><w:r><w:delText>20</w:delText></w:r></w:del><w:ins>{run('25')}</w:ins>": "~~20~~25",
+    f"<w:del><w:r><w:delText>20</w:delText></w:r></w:del><w:ins>{run('25')}</w:ins>": "~~20~~ [inserted: 25]",
     run("Jo") + "<w:r><w:tab/><w:tab/></w:r>" + run("x"): "Jo\t\tx",
     run("  late: true", '<w:rFonts w:ascii="Courier New"/>'): "```\n  late: true\n```",
     run("   late"): "   late",
     "<w:sdt><w:sdtPr><w14:checkbox><w14:checked w14:val='1'/></w14:checkbox></w:sdtPr></w:sdt>"
     + run(" Paid"): "☑ Paid",
+    run("mw", "<w:caps/>") + run("Yes", '<w:highlight w:val="red"/>'): "MW [highlighted: Yes]",
     run("Fare") + run("waived", "<w:vanish/>"): "Fare [hidden: waived]",
     run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"): "5 μg",
     run("A") + '<w:r><w:sym w:font="Wingdings" w:char="F0FE"/><w:sym w:font="Wingdings" w:char="F04A"/></w:r>': (
@@ -272,6 +276,7 @@ def test_a_book_is_read_in_the_order_of_its_spine(tmp_path):
 def test_mail(tmp_path):
     head = "From: quay@example.org\nSubject: Färja\n\n"
     assert text(tmp_path, "a.eml", mail("Go *now*", "Go <b>now</b>", b"\0")) == f"{head}Go now\n\n![fares.bin](#)"
+    assert text(tmp_path, "a.eml", mail("> Go\nNo")) == f"{head}[quoted:\n> Go\n]\nNo"
     assert text(tmp_path, "a.eml", mail("Do not go", "Do go")) == f"{head}Do go\n\nDo not go"
 
 
@@ -300,6 +305,7 @@ UNREAD = {
     "slanting line.pdf": lambda n: (pdf(lambda canvas: canvas.line(50, 500, 90, 500 + 40 * n)),),
     "ringed answer.pdf": lambda n: (pdf(lambda canvas: canvas.ellipse(50 * n, 775, 50 * n + 40, 795)),),
     "shaded cell.pdf": lambda n: (pdf(lambda canvas: canvas.rect(50 * n, 500, 50, 20, fill=1)),),
+    "boxed answer.pdf": lambda n: (pdf(lambda canvas: canvas.rect(50 * n, 775, 40, 20)),),
     "blacked out.pdf": lambda n: (pdf(lambda canvas: canvas.rect(50, 775, 400 + n, 20, fill=1)),),
     "chart.pptx": lambda n: (slides(chart(n)),),
     "cropped picture.pptx": lambda n: (slides(cropped(n / 4)),),

@@ -48,7 +48,7 @@ DOCUMENTS = {
         "# Steps\n\nTurn it off.\n\nWait\na bit.\n\n```\n  x = 1\n  y = 2\n```\n\n| 1 | 2 |",
     ),
     "paper.pdf": (pdf("First page", "Second page"), "paper", "First page\n\fSecond page"),
-    "letter.docx": (word(LETTER), "Leave", "# Leave\n\nTake ~~20~~25\n\nIn a cell"),
+    "letter.docx": (word(LETTER), "Leave", "# Leave\n\nTake ~~20~~ [inserted: 25]\n\nIn a cell"),
 }
 
 

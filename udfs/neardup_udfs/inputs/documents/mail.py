@@ -16,7 +16,7 @@ from neardup_udfs.inputs.documents.web_page import decode_page, read_page
 from neardup_udfs.inputs.encoding import decode
 from neardup_udfs.inputs.notices import UnreadableError
 
-_HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
+_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Resent-From", "Resent-To", "Date", "Subject")
 _SIGNATURES = {"application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"}
 
 
@@ -64,14 +64,14 @@ class _Message:
                 yield from self._part(child)
 
     def _alternatives(self, parts: list[EmailMessage]) -> Iterator[str]:
-        """The richest form, and any other that has words of its own."""
-        seen: set[str] = set()
+        """The richest form, and any other whose words it lacks or has in another order."""
+        richest: list[str] = []
         for part in reversed(parts):
             text = "\n\n".join(filter(None, self._part(part)))
-            words = set(re.findall(r"[^\W_]+", text.casefold()))
-            if not seen or not words <= seen:
+            words, rest = re.findall(r"[^\W_]+", text.casefold()), iter(richest)
+            if not richest or not all(word in rest for word in words):
                 yield text
-            seen |= words
+            richest = richest or words
 
     def _leaf(self, part: EmailMessage) -> str:
         data, kind = _payload(part), part.get_content_type()
@@ -83,7 +83,11 @@ class _Message:
             text = decode_page(data) if kind == "text/html" else decode(data)
         if kind == "text/html":
             return read_page(text, self.label, self._fetch).text
-        return legal(text.replace("\r\n", "\n")).strip("\n").rstrip()
+        # Elsewhere a quotation mark is only markup. Here it says that someone else wrote the line.
+        text = re.sub(
+            r"(?m)(?:^>.*\n?)+", lambda quote: f"[quoted:\n{quote[0].rstrip()}\n]\n", text.replace("\r\n", "\n")
+        )
+        return legal(text).strip("\n").rstrip()
 
     def _fetch(self, reference: str) -> bytes | None:
         for part in self.message.walk():

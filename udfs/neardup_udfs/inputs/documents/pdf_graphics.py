@@ -126,7 +126,7 @@ def _read_paths(paths: list[_Path], text: PageText, page: Box) -> Iterator[tuple
         sign = _sign(path, text)
         if sign:
             yield sign, path.box
-        elif not _strikes(path, text) and not _is_decoration(path, text, page):
+        elif _picks_out(path, paths, text) or not (_strikes(path, text) or _is_decoration(path, text, page)):
             figures.append(path)
     # A small figure on a line of text, such as a drawn tick, says something by the line it is on.
     large = [
@@ -166,6 +166,15 @@ def _sign(path: _Path, text: PageText) -> str:
     if box.width <= min(_BULLET, 0.4 * line.height) and 0 < line.box.left - box.right < 2 * line.height:
         return "-"
     return tick(False) if path.fill is None and not text.under(box) else ""
+
+
+def _picks_out(path: _Path, paths: list[_Path], text: PageText) -> bool:
+    """A box around a part of one line, with none beside it as in a table, marks a choice."""
+    box, line = path.box, text.beside(path.box)
+    if path.fill or line is None or not _THIN < box.height < 3 * line.height or box.width <= _THIN:
+        return False
+    level = sum(abs(other.box.bottom - box.bottom) < _THIN for other in paths)
+    return level == 1 and 0 < len(text.under(box)) < len(line.glyphs)
 
 
 def _strikes(path: _Path, text: PageText) -> bool:

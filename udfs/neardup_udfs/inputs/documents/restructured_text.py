@@ -104,7 +104,10 @@ class _Translator:
                 yield element.astext()
             case "system_message":
                 # Markup that docutils refuses is kept as written.
-                yield from (node("p", block.astext()) for block in element.findall(nodes.literal_block))
+                for block in element.findall(nodes.literal_block):
+                    files = re.findall(r":file: +(.+)", block.astext())
+                    unread = (fingerprints.unread(fingerprints.of_reference(name, self.fetch)) for name in files)
+                    yield node("p", " ".join([block.astext(), *unread]))
             case _ if kind in _ADMONITIONS:
                 yield node("div", node("p", kind.capitalize()), *content)
             case _:

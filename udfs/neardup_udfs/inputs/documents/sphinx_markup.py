@@ -100,9 +100,12 @@ def _any_role(name: str, source: str, text: str, *_: Any, **__: Any) -> tuple[li
         number, mark, anchor = (titled[2] if titled else shown).partition("#")
         address = _NUMBERED_ROLES[kind].format(number) + mark + anchor
         return [nodes.reference(source, shown if titled else f"{kind.upper()} {shown}", refuri=address)], []
-    if kind in ("ref", "doc") and not titled:
-        # The builder fills in the title of what it points to, which may lie in another file.
-        return [nodes.reference(source, "", refuri=f"ref:{shown.lower()}")], []
+    if kind in ("ref", "doc"):
+        # Without a text of its own, it gets the title of what it points to, which may lie in another file.
+        label = (titled[2] if titled else shown).lower()
+        return [nodes.reference(source, shown if titled else "", refuri=f"ref:{label}")], []
+    if kind in ("strike", "strikethrough", "del"):
+        return [nodes.inline(source, f"~~{shown}~~")], []
     if kind in _PROSE_ROLES:
         return [nodes.inline(source, shown)], []
     if kind not in _CODE_ROLES:

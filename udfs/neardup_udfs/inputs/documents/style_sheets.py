@@ -13,7 +13,7 @@ from lxml import etree
 from neardup_udfs.inputs.documents.original import Element, Fetch
 from neardup_udfs.inputs.encoding import decode
 
-_MEANINGFUL = regex.compile(r"[\p{L}\p{N}\p{So}\p{Sc}\p{Co}]")
+_MEANINGFUL = regex.compile(r"[\p{L}\p{N}\p{So}\p{Sc}\p{Co}−+]|^-$")
 _PROPERTIES = {
     "text-decoration": "text-decoration",
     "text-decoration-line": "text-decoration",
@@ -26,9 +26,12 @@ _PROPERTIES = {
     "background": "background",
     "background-image": "background",
     "content": "content",
+    "font-family": "font-family",
 }
-# A site's shared sheet hides and decorates by the screen's size, which says nothing about one page.
-_FROM_LINKED_SHEETS = {"text-decoration", "vertical-align"}
+# A site's shared sheet also lays out its menus. Its other properties count only where one class sets them.
+_FROM_LINKED_SHEETS = {"text-decoration", "vertical-align", "content"}
+_ONE_CLASS = regex.compile(r"\.[\w-]+\s*")
+_ATTRIBUTE = regex.compile(r"attr\(([\w-]+)\)")
 
 
 class _Rule(NamedTuple):
@@ -61,7 +64,7 @@ def _rules(sheet: str, is_linked: bool) -> list[_Rule]:
     rules = []
     for rule in _screen_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)):
         values = _values(rule.content)
-        if is_linked:
+        if is_linked and not _ONE_CLASS.fullmatch(tinycss2.serialize(rule.prelude)):
             values = {name: value for name, value in values.items() if name in _FROM_LINKED_SHEETS}
         try:
             for selector in cssselect.parse(tinycss2.serialize(rule.prelude)) if values else ():
@@ -74,6 +77,15 @@ def _rules(sheet: str, is_linked: bool) -> list[_Rule]:
         except (cssselect.SelectorError, etree.XPathError, ValueError):
             continue
     return [rule for rule in rules if not regex.search(r"\w:\w", regex.sub("'[^']*'", "", rule.select.path))]
+
+
+def added_text(content: str, element: Element) -> str:
+    return _ATTRIBUTE.sub(lambda found: element.get(found[1], ""), content)
+
+
+def _content(token: Any) -> str:
+    is_attribute = token.type == "function" and token.lower_name == "attr"
+    return token.serialize() if is_attribute else token.value if token.type == "string" else ""
 
 
 def _screen_rules(rules: list[Any]) -> Iterator[Any]:
@@ -93,7 +105,10 @@ def _values(declarations: Any) -> dict[str, str]:
     for declaration in tinycss2.parse_blocks_contents(declarations):
         if declaration.type == "declaration" and (name := _PROPERTIES.get(declaration.lower_name)):
             if name == "content":
-                values[name] = "".join(token.value for token in declaration.value if token.type == "string")
+                values[name] = "".join(map(_content, declaration.value))
+            elif name == "font-family":
+                family = tinycss2.serialize(declaration.value).strip()
+                values |= {name: family} if regex.match(r"(?i)\W*(symbol|w(ing|eb)dings)", family) else {}
             elif name == "background":
                 address = regex.search(r"""url\(\s*["']?([^"')]+)""", tinycss2.serialize(declaration.value))
                 values |= {name: address[1]} if address else {}

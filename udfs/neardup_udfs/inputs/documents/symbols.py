@@ -18,7 +18,7 @@ _KNOWN = {
 def in_font(text: str, font: str) -> str:
     """The text as that font shows it."""
     known = _KNOWN.get(font.lower())
-    if known is None:
+    if known is None or fingerprints.FINGERPRINT.search(text):
         return text
     # Symbol fonts repeat their codes in the private area, from U+F000.
     codes = (ord(character) - 0xF000 if "\uf000" <= character <= "\uf0ff" else ord(character) for character in text)

@@ -12,7 +12,8 @@ from neardup_udfs.inputs.documents.equations import linear
 from neardup_udfs.inputs.documents.numerals import style_named
 from neardup_udfs.inputs.documents.original import Document, Element, Fetch, Original
 from neardup_udfs.inputs.documents.scripts import drawn_by_script
-from neardup_udfs.inputs.documents.style_sheets import styles_of
+from neardup_udfs.inputs.documents.style_sheets import added_text, styles_of
+from neardup_udfs.inputs.documents.symbols import in_font
 from neardup_udfs.inputs.documents.titles import first_heading, without_site_name
 from neardup_udfs.inputs.documents.tree import Content, aside, legal, node, text_of, tick
 from neardup_udfs.inputs.documents.writing import write
@@ -29,6 +30,7 @@ _PAGE_FOOTERS = (
     "[not(ancestor::main or ancestor::article or ancestor::section or ancestor::blockquote"
     " or ancestor::*[@role='main'])]"
 )
+_BESIDE_A_HEADING = "|".join(f"ancestor::h{level}|preceding-sibling::*[1][self::h{level}]" for level in range(1, 7))
 _PERMALINK_SIGNS = {"", "¶", "#", "§", "🔗", "↩", "↩︎"}
 _EMBEDDED = {"img", "iframe", "frame", "video", "audio", "object", "embed", "canvas"}
 _ADDRESSES = ("data-src", "data-original", "data-lazy-src", "src", "data", "srcset")
@@ -163,10 +165,12 @@ class _Page:
     def _apply_style(self, element: Element, style: dict[str, str]) -> None:
         if "background" in style and not text_of(element).strip():
             _prepend(element, fingerprints.unread(fingerprints.of_reference(style["background"], self.fetch)))
+        if font := element.get("face") or style.get("font-family"):
+            _show_in_font(element, font.partition(",")[0].strip("\"' "))
         if "before" in style:
-            _prepend(element, style["before"])
+            _prepend(element, added_text(style["before"], element))
         if "after" in style:
-            element.append(node("span", style["after"]))
+            element.append(node("span", added_text(style["after"], element)))
         if element.tag == "ol" and "list-style" in style:
             element.set("type", style_named(style["list-style"]))
         if element.tag in ("div", "code") and style.get("white-space") == "pre" and "\n" in text_of(element).strip():
@@ -189,7 +193,8 @@ def _is_furniture(element: Element) -> bool:
         return False
     text = text_of(element).strip(" \n\u200b")
     is_skip_link = element.get("href").startswith("#") and "skip" in element.get("class", "")
-    return is_skip_link or (text in _PERMALINK_SIGNS and element.find(".//img") is None)
+    is_drawn = element.find(".//svg") is not None and not element.xpath(_BESIDE_A_HEADING)
+    return is_skip_link or (text in _PERMALINK_SIGNS and element.find(".//img") is None and not is_drawn)
 
 
 def _control(element: Element) -> str:
@@ -203,22 +208,27 @@ def _control(element: Element) -> str:
         return tick("checked" in element.attrib)
     if kind == "hidden":
         return ""
-    return element.get("value") or text_of(element) or element.get("placeholder") or element.get("alt") or ""
+    # An empty field holds its place, or one value in either of two fields would read the same.
+    return element.get("value") or text_of(element) or f"___ {element.get('placeholder') or element.get('alt') or ''}"
 
 
 def _spell_out(element: Element) -> None:
     """Puts into the text what an element says only through its attributes."""
     if not element.attrib:
         return
-    if element.get("aria-checked") in ("true", "false"):
-        _prepend(element, tick(element.get("aria-checked") == "true") + " ")
-    elif element.tag in ("abbr", "acronym") and element.get("title"):
+    if (state := element.get("aria-checked") or element.get("aria-pressed")) in ("true", "false"):
+        _prepend(element, tick(state == "true") + " ")
+    elif element.tag in ("abbr", "acronym", "span", "td") and element.get("title") and text_of(element).strip():
         element.append(node("span", f" ({element.get('title')})"))
     elif not len(element) and not (element.text or "").strip():
         if name := element.get("aria-label") or element.get("title") or element.get("datetime") or element.get("alt"):
             element.text = legal(f" {name} ")
         elif element.tag in ("i", "span", "td") and _ICON.search(element.get("class", "")):
             element.text = fingerprints.unread(fingerprints.of_values(sorted(element.get("class").split())), "icon")
+        elif share := re.search(r"(?<![\w-])width: *(?!100%)([\d.]+%)", element.get("style", "")):
+            element.text = (
+                fingerprints.unread(fingerprints.of_values(share[1]), "bar") if element.tag in ("div", "span") else None
+            )
         elif "-" in element.tag:
             element.text = fingerprints.unread(fingerprints.of_element(element), element.tag)
     if element.tag == "area":
@@ -239,6 +249,12 @@ def _wiki_macro(element: Element) -> list[Content] | None:
     if values and values != ["code"] and not tag.startswith(("o:", "w:", "st1:", "epub:")):
         _prepend(element, aside(tag.rpartition(":")[2], " ".join(values)))
     return None
+
+
+def _show_in_font(element: Element, font: str) -> None:
+    for inner in element.iter():
+        if inner.text and inner.text != (shown := in_font(inner.text, font)) and inner.text.strip():
+            inner.text = shown
 
 
 def _replace(element: Element, *content: Content) -> None:

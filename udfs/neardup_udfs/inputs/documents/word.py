@@ -37,7 +37,6 @@ _CONTAINERS = {
     "sdtContent",
     "smartTag",
     "customXml",
-    "ins",
     "moveTo",
     "dir",
     "bdo",
@@ -153,6 +152,8 @@ class _Reader:
                 return [node("td", *content, colspan=value_of(element, "tcPr/gridSpan"))]
             case "del" | "moveFrom":
                 return [node("s", *self._children(element))]
+            case "ins":
+                return [aside("inserted", *self._children(element))]
             case "hyperlink":
                 anchor = attribute(element, "anchor")
                 target = self.part.address(attribute(element, "id")) + (f"#{anchor}" if anchor else "")
@@ -215,6 +216,10 @@ class _Reader:
         ]
         if any(field.kind in _PAGE_FIELDS for field in self.fields):
             return []
+        if is_on(properties.get("caps")):
+            content = [
+                piece.upper() if isinstance(piece, str) and "](unread:" not in piece else piece for piece in content
+            ]
         shift = attribute(properties.get("vertAlign"), "val")
         offset = whole_number(attribute(properties.get("position"), "val"), 0)
         is_text = any(name_of(child) in ("t", "delText", "sym") for child in run)
@@ -228,6 +233,8 @@ class _Reader:
             content = [node(tag, *content)]
         if is_on(properties.get("vanish")):
             content = [aside("hidden", *content)]
+        if attribute(properties.get("highlight"), "val", "none") != "none":
+            content = [aside("highlighted", *content)]
         links = [field.target for field in self.fields if field.kind == "HYPERLINK" and field.has_result]
         return [node("a", *content, href=links[-1])] if links and is_text else content
 
@@ -235,7 +242,8 @@ class _Reader:
         if name_of(element) == "tbl":
             return node("table", *self._children(element))
         skipped = min(whole_number(value_of(element, "trPr/gridBefore"), 0), 63)
-        return node("tr", *(node("td") for _ in range(skipped)), *self._children(element))
+        row = node("tr", *(node("td") for _ in range(skipped)), *self._children(element))
+        return row if element.find("{*}trPr/{*}del") is None else node("s", row)
 
     def _field(self, element: Element) -> list[Content]:
         name, step = name_of(element), attribute(element, "fldCharType")
