@@ -122,7 +122,11 @@
 
 {# Zero, NaN, infinite and missing vectors point nowhere. #}
 {% macro is_usable_vector(vector) -%}
-    if(len({{ vector }}) = list_count({{ vector }}), list_dot_product({{ vector }}, {{ vector }}) between 1e-30 and 1e30, false)
+    coalesce(
+        len({{ vector }}) = list_count({{ vector }})
+        and list_sum(list_transform({{ vector }}, lambda part: cast(part as double) * part)) between 1e-30 and 1e30,
+        false
+    )
 {%- endmacro %}
 
 

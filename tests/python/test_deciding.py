@@ -336,11 +336,12 @@ class TestEdges:
             {"chunk_id": f"c{n}", "text": prose(n), "embedding": [float(value) for value in vector]}
             for n, vector in enumerate(vectors)
         ]
+        rows.append({"chunk_id": "none", "text": prose("none"), "embedding": None})
         assert "vector_model" in neardup.run(rows, status=2).err
         options = ("--threshold", "0.95", "--set", "vector_model=mine")
         built = neardup.run(rows, *options)
         assert built.rows("select dropped_id, model from merge_log") == [{"dropped_id": "c1", "model": "mine"}]
-        assert "zero, NaN or missing vector: 4" in built.out
+        assert "zero, NaN or missing vector: 5" in built.out
         assert built.value("select texts_embedded from runs") == 0
 
         rows[1]["embedding"] = [0.0, 0.0, 1.0]
