@@ -14,6 +14,7 @@ where
     and other_format in ('md', 'mdx', 'markdown', 'rst', 'adoc', 'asciidoc', 'txt')
     and regexp_matches(text_before, '\n<footer>\s*[\[#-]*\s*$')
     and regexp_matches(
-        a_text || b_text, '(?i)©|copyright|last (updated|modified|edited)|(built|created|generated|powered) (by|using|with)'
+        a_text || b_text,
+        '(?i)©|copyright|last (updated|modified|edited)|(built|created|generated|powered) (by|using|with)'
     )
     and not {{ neardup.states_a_status('a_text || b_text') }}
