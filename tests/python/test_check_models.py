@@ -45,6 +45,11 @@ def test_each_run_sees_its_own_rows(sql):
     assert [numbers(made, "1"), numbers(made), numbers(made, "2")] == [["1"], [], ["2"]]
 
 
+def test_a_correlated_subquery_sees_every_row():
+    made = database(f"select (select max(n) from {NUMBERS} where n <= own.n) as n from {NUMBERS} as own order by n")
+    assert numbers(made, "1", "2", "3") == ["1", "2", "3"]
+
+
 def test_a_model_of_pairs_keeps_those_of_the_new_document():
     made = database(f"select n, n || '0' as other from {NUMBERS}", Role(pairs=("n", "other")))
     assert numbers(made, "1", "2", "3", having={"1", "30"}) == ["1", "3"]

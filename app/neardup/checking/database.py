@@ -94,7 +94,10 @@ class Database:
             function, fallback = f"rows_{len(self.empty)}", self.empty[name] if frozen is None else frozen
             connection.create_function(
                 function,
-                lambda _: self._as_one_value(name, self._given.get(name, fallback)),
+                # In a correlated subquery, it is called for several rows at once.
+                lambda asked: pa.concat_arrays(
+                    [self._as_one_value(name, self._given.get(name, fallback))] * len(asked)
+                ),
                 [INTEGER],
                 connection.sqltype(f"struct({', '.join(f'{quoted(each)} {kind}' for each, kind in types)})[]"),
                 type="arrow",  # type: ignore[call-overload]
