@@ -27,7 +27,8 @@ select
     whole_pairs.alike.cosine,
     -- Needs no labels: a likely pair is alike, and stands out from the other matches of both sides.
     round(
-        whole_pairs.alike.blend + whole_pairs.alike.phrases / 2 + whole_pairs.leads.blend + whole_pairs.leads.blend_crowd
+        whole_pairs.alike.blend + whole_pairs.alike.phrases / 2
+        + whole_pairs.leads.blend + whole_pairs.leads.blend_crowd
         + if(whole_pairs.may_be_rewrite, 0, -3), 5
     ) as prior,
     whole_findings.is_for_score and whole_pairs.may_be_rewrite as is_eligible,

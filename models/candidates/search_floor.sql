@@ -73,7 +73,10 @@ select
     least(settings.close_score, settings.threshold) as close_score,
     -- Labels may put the threshold at any band, so from then on no band's crowds are cut short.
     if(
-        exists (select 1 from labelled_pairs where labelled_pairs.consensus = 'duplicate' and not labelled_pairs.is_whole),
+        exists (
+            select 1 from labelled_pairs
+            where labelled_pairs.consensus = 'duplicate' and not labelled_pairs.is_whole
+        ),
         floor, least(settings.close_score, settings.threshold)
     ) as crowd_score
 from unrelated

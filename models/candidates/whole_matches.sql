@@ -41,7 +41,10 @@ chosen as (
     qualify
         is_known
         {% for measure in ['cosine', 'words', 'grams'] -%}
-            or ({{ measure }} > 0 and row_number() over (partition by own_hash order by {{ measure }} desc, text_hash) <= 3)
+            or (
+                {{ measure }} > 0
+                and row_number() over (partition by own_hash order by {{ measure }} desc, text_hash asc) <= 3
+            )
         {% endfor -%}
         or (phrases >= 0.1 and row_number() over (partition by own_hash order by phrases desc, text_hash asc) <= 3)
         or row_number() over (partition by own_hash order by blend + codes / 4 desc, text_hash asc) <= 2
@@ -98,7 +101,8 @@ end_leads as (
         ends.alike,
         {% for measure in measures -%}
             ends.alike.{{ measure }} - coalesce(
-                rivals.{{ measure }}[if(rivals.{{ measure }}[1] = ends.alike.{{ measure }}, 2, 1)], crowds.{{ measure }}[7], 0
+                rivals.{{ measure }}[if(rivals.{{ measure }}[1] = ends.alike.{{ measure }}, 2, 1)],
+                crowds.{{ measure }}[7], 0
             ) as {{ measure }}_lead,
             ends.alike.{{ measure }} - coalesce(crowds.{{ measure }}[6], 0) as {{ measure }}_crowd_lead,
         {% endfor -%}

@@ -46,7 +46,9 @@ ordered as (
     select
         *,
         row_number() over (
-            order by is_reference desc, priority desc, fullness desc, was_kept desc, kept_since asc, created_at asc, doc_id asc
+            order by
+                is_reference desc, priority desc, fullness desc,
+                was_kept desc, kept_since asc, created_at asc, doc_id asc
         ) as place
     from with_history
 ),

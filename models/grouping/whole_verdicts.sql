@@ -51,7 +51,10 @@ decided as (
             -- A mean of many chunks' vectors is close for any two texts on one subject, so the cosine needs company.
             when
                 whole_pairs.alike.cosine >= settings.threshold
-                and (whole_pairs.are_single_chunks or (whole_pairs.shorter_covered >= 0.4 and not whole_pairs.names_conflict))
+                and (
+                    whole_pairs.are_single_chunks
+                    or (whole_pairs.shorter_covered >= 0.4 and not whole_pairs.names_conflict)
+                )
                 then ['merge', 'cosine', format(
                     'as whole documents, their cosine {:.3f} reaches the pinned threshold {}',
                     whole_pairs.alike.cosine, settings.threshold

@@ -48,7 +48,8 @@ located as (
         -- A mark that says where a text was cut is no part of it.
         regexp_replace(
             shorter.text,
-            '^(\[?(\.{3}|…)\]? ?)+|( ?(\.{3}|…|[\[(](\.{3}|…|[^\])]{0,20}truncated[^\])]{0,20})[\])]))+$', '', 'gi'
+            '^(\[?(\.{3}|…)\]? ?)+|( ?(\.{3}|…|[\[(](\.{3}|…|[^\])]{0,20}truncated[^\])]{0,20})[\])]))+$',
+            '', 'gi'
         ) as core,
         strpos(longer.text, core) as first_character
     from candidates
@@ -164,8 +165,10 @@ doubted as (
                     'what the longer text adds may be a banner: '
                     || {{ neardup.quoted('trim(text_before || text_after)') }}
             when cuts_a_negation then 'the shorter text starts after a negation, in the middle of a sentence'
-            when cuts_a_statement then 'where the shorter text ends, the longer goes on ' || {{ neardup.quoted('text_after') }}
-            when is_newer_version then 'the shorter text is a newer one under the same title, which may have removed a step'
+            when cuts_a_statement
+                then 'where the shorter text ends, the longer goes on ' || {{ neardup.quoted('text_after') }}
+            when is_newer_version
+                then 'the shorter text is a newer one under the same title, which may have removed a step'
         end as doubt
     from measured
 )

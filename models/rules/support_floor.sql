@@ -21,7 +21,10 @@ promising as (
     inner join labelled_pairs on rewrites.pair_key = labelled_pairs.pair_key
     inner join bands on {{ neardup.in_band('rewrites.score') }}
     where rewrites.level = 'label' and labelled_pairs.consensus != 'unsure'
-    group by grouping sets ((bands.band_lower), (bands.band_lower, rewrites.a_family), (bands.band_lower, rewrites.b_family))
+    group by
+        grouping sets (
+            (bands.band_lower), (bands.band_lower, rewrites.a_family), (bands.band_lower, rewrites.b_family)
+        )
     having count(*) filter (labelled_pairs.consensus = 'duplicate') >= count(*) / 4
 )
 

@@ -41,7 +41,8 @@ found as (
             when excerpts.decision is not null and list_contains(settings.also_merges, 'excerpts')
                 then [excerpts.decision, 'excerpt', excerpts.reason]
             when judged.has_same_words and list_contains(settings.also_merges, 'same_words')
-                then if(judged.titles_conflict, null, ['merge', 'version', 'they have the same words in the same order'])
+                then
+                    if(judged.titles_conflict, null, ['merge', 'version', 'they have the same words in the same order'])
             when judged.is_version and list_contains(settings.also_merges, 'versions')
                 then ['merge', 'version', format(
                     'they are versions of one piece: {}, and they share {:.0f}% of their word pairs, '

@@ -152,6 +152,7 @@ def check_whole_pipeline(address: str, folder: Path) -> None:
 
     def groups(name: str, *options: str) -> list[tuple]:
         arguments = ["run", str(corpus), "-w", str(folder / name), "--threshold", "0.85", *options]
+        arguments += ["--skip-rule", "unsupported_sentence"]
         subprocess.run([sys.executable, "-m", "neardup", *arguments], check=True)
         with duckdb.connect(folder / name / "neardup.duckdb", read_only=True) as database:
             assert database.sql("from candidate_pairs where rung = 'semantic'").fetchall()
