@@ -38,7 +38,7 @@ def _files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
-def _recover(workspace: Workspace) -> None:
+def recover(workspace: Workspace) -> None:
     """Finish a publication that was committed, and discard one that was not."""
     shutil.rmtree(workspace.root / ".staging", ignore_errors=True)
     committed = workspace.root / ".committed"
@@ -57,7 +57,7 @@ def _recover(workspace: Workspace) -> None:
 def settled(workspace: Workspace) -> Iterator[None]:
     """Hold off other publications, with the last one wholly in place."""
     with FileLock(workspace.root / ".publishing.lock"):
-        _recover(workspace)
+        recover(workspace)
         yield
 
 
@@ -74,7 +74,7 @@ def _transaction(workspace: Workspace, *, is_demo: bool) -> Iterator[Workspace]:
                     os.fsync(file.fileno())
         staging.root.replace(workspace.root / ".committed")
     finally:
-        _recover(workspace)
+        recover(workspace)
 
 
 def open_history(workspace: Workspace, *, is_demo: bool) -> History:

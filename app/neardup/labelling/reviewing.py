@@ -20,7 +20,7 @@ class Review:
             self.answers[key_of(record)][record["labeller"]] = record
         self.answers = dict(self.answers)
 
-        decided = {key: record for key in self.answers if (record := self.decision(key))}
+        decided = {key: found for key in self.answers if (found := self.decision(key))}
         self._verdicts = {each["cause"]: each["verdict"] for each in decided.values() if level_of(each) == CAUSE}
         self._going = {
             _sides(question, record)[1]
@@ -80,6 +80,9 @@ class Review:
         key, kind = key_of(record), kind_of(record)
         answer, decision = answer_of(kind, record), self.decision(key)
         if answer == "unsure":
+            outcome = str(self.questions.answered.get(key, {}).get("outcome", ""))
+            if not decision and key not in self.questions.waiting and " is dropped " in outcome:
+                return f"Decides nothing, and another answer has settled the pair: {outcome} Answer no to keep both."
             return "Decides nothing." if decision else "Decides nothing: the question stays open for others."
         if decision and decision["verdict"] != record["verdict"]:
             return f"No effect: {decision['labeller']} answered no, and where people disagree both texts are kept."

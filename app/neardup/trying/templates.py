@@ -46,7 +46,7 @@ class Renderer:
             "config": self._config,
             "return": _return,
         }
-        self._environment.globals.update(macros | functions, neardup=SimpleNamespace(**macros), execute=True)
+        self._environment.globals.update({**macros, **functions}, neardup=SimpleNamespace(**macros), execute=True)
         self._environment.globals.update(
             project_name=_OWN_PROJECT, target={"name": ""}, graph={"nodes": self._described}
         )

@@ -40,7 +40,7 @@ class Trial:
 
         [self._settings] = self.connection.sql(f"from {self.before('settings')}").to_arrow_table().to_pylist()
         here = {"workspace": str(workspace.root), "read_only": True, "time_budget": None, "ray_address": None}
-        self._changed_settings = {"config": json.dumps(json.loads(self._settings["config"]) | here)}
+        self._changed_settings: dict[str, Any] = {"config": json.dumps(json.loads(self._settings["config"]) | here)}
         self._settings |= self._changed_settings
 
     def before(self, name: str) -> str:

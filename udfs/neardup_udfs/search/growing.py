@@ -40,7 +40,7 @@ class GrowingIndex(VectorIndex):
                 if len(self._added) == len(self._matrix):
                     self._matrix = np.resize(self._matrix, (2 * len(self._matrix) + 64, vectors.shape[1]))
                 self._matrix[len(self._added)] = vectors[row]
-                self._added[keys[row]] = None
+                self._added[keys[int(row)]] = None
 
     def _neighbours(self, vectors: np.ndarray, k: int, floor: float, *, exact: bool) -> list[Neighbours]:
         lists = super()._neighbours(vectors, k, floor, exact=exact)

@@ -100,7 +100,7 @@ class WholeIndex:
 
     def _term_rows(self, name: str, queries: Sequence[Whole], own: np.ndarray) -> sparse.csr_array:
         index, new = self._terms[name], np.flatnonzero(own < 0)
-        made = index.rows_for([TERMS[name](self._profile(queries[place])) for place in new])
+        made = index.rows_for([TERMS[name](self._profile(queries[place])) for place in new.tolist()])
         stacked = sparse.vstack([index.rows[own[own >= 0]], made], format="csr")
         return stacked[np.argsort(np.concatenate([np.flatnonzero(own >= 0), new]))]
 

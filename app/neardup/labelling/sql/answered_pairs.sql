@@ -55,6 +55,8 @@ select
         when fared.pair_key is null
             then 'No effect: the corpus no longer has these two as they were answered, or the search does not pair them.'
         when decided = 'never' then 'They are kept apart.'
+        when not are_together and not are_kept and refusal is not null
+            then format('No effect on these two: {}.', refusal)
         when gone.fate = 'dropped' then format('{} is dropped for {}.', gone.item_id, gone.canonical_id)
         when gone.fate != 'kept' then format('{} is dropped with its document.', gone.item_id)
         else format(
