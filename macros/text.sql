@@ -98,7 +98,7 @@
 {% macro title_key(title) -%}
     {%- set steps = [
         ['^(copy( \\(\\d+\\))? of )+|( (- )?copy| \\(copy\\))+$|^untitled( document)?$', ''],
-        ['(\\D|\\d{4}) \\(\\d\\d?\\)$', '\\1'],
+        ['(\\D|\\p{L}\\d+|\\d{4}) \\(\\d\\d?\\)$', '\\1'],
         ['\\[(chinese|french|german|italian|japanese|polish|portuguese|russian|spanish)\\]$|&amp;', ''],
         ['(\\d)[.,:/-](\\d)', '\\1#\\2'],
         ['(^|\\s)[-−](\\d)|(\\b\\p{L}{1,3})[-−]$', '\\3<\\2'],

@@ -67,8 +67,7 @@ banded as (
 
 labels as (
     -- A band that is labelled whole is no sample, and needs no weights.
-    select
-        * replace (if(is_census, 1, weight) as weight, if(is_census, 'census', design) as design)
+    select * replace (if(is_census, 1, weight) as weight, if(is_census, 'census', design) as design)
     from banded
     where is_duplicate is not null
 ),

@@ -39,7 +39,10 @@ counts as (
     select
         count(*) as labelled,
         count(*) filter (is_duplicate) as duplicates,
-        (select count(*) from document_scores where is_sampled and is_eligible) as pairs,
+        (
+            select count(*) from document_scores
+            where is_sampled and is_eligible
+        ) as pairs,
         (select count(score) > 0 from document_scores) as is_fitted,
         (select count(*) from document_sample) as sample_size
     from whole_labels

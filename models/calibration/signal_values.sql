@@ -13,7 +13,10 @@ settings as (
 -- Without labels there are no weights to apply.
 wanted as (
     select * from pair_signals
-    where exists (select 1 from labelled_pairs where labelled_pairs.is_whole)
+    where exists (
+        select 1 from labelled_pairs
+        where labelled_pairs.is_whole
+    )
 ),
 
 numeric as (

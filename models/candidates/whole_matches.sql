@@ -56,7 +56,7 @@ pairs as (
     select distinct on (a_hash, b_hash)
         least(chosen.own_hash, chosen.text_hash) as a_hash,
         greatest(chosen.own_hash, chosen.text_hash) as b_hash,
-        struct_pack(chosen.phrases, {% for measure in measures %}chosen.{{ measure }}, {% endfor %}) as alike
+        struct_pack(chosen.phrases, chosen.{{ measures | join(', chosen.') }}) as alike
     from chosen
     cross join whole_search
     where whole_search.can_score or chosen.is_known or chosen.phrases >= 0.1
@@ -66,21 +66,21 @@ pairs as (
 -- The best two of a text's matches in each source, so that one is left when the pair itself is taken out.
 rivals as (
     select
-        own_hash,
-        source,
         {% for measure in measures -%}
             max({{ measure }}, 2) as {{ measure }},
         {% endfor %}
+        own_hash,
+        source
     from listed
     group by own_hash, source
 ),
 
 crowds as (
     select
-        own_hash,
         {% for measure in measures -%}
             max({{ measure }}, 7) as {{ measure }},
         {% endfor %}
+        own_hash
     from listed
     group by own_hash
 ),

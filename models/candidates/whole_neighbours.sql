@@ -23,7 +23,10 @@ text_keys as (
         text_hash,
         {{ neardup.text_key('text') }} as text_key
     from whole_texts
-    where exists (select 1 from labelled_pairs where labelled_pairs.is_whole)
+    where exists (
+        select 1 from labelled_pairs
+        where labelled_pairs.is_whole
+    )
 ),
 
 -- Near-identical and labelled pairs are judged, however many nearer texts they have.

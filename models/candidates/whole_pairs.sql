@@ -83,7 +83,7 @@ described as (
         [whole_matches.overlap.a_covered, whole_matches.overlap.b_covered] as covered,
         covered[shorter_side] as shorter_covered,
         covered[3 - shorter_side] as longer_covered,
-        a_side.source is not distinct from b_side.source as is_same_source,
+        coalesce(a_side.source = b_side.source, coalesce(a_side.source, b_side.source) is null) as is_same_source,
         a_side.chunk_count = 1 and b_side.chunk_count = 1 as are_single_chunks,
         coalesce(a_side.title_key = b_side.title_key, len(a_side.name) > 0 and a_side.name = b_side.name)
             as names_agree,

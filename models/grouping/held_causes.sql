@@ -36,10 +36,10 @@ by_name as (
 asked as (
     select
         cause,
-        count(distinct (kept_passage, other_passage)) as pairs
+        count(distinct [kept_passage, other_passage]) as pairs
     from by_name
     group by cause
-    having count(distinct (a_doc_id, b_doc_id)) >= if(bool_or(cause = names[-1]), 2, 3) and round(sum(share), 6) >= 1.5
+    having count(distinct [a_doc_id, b_doc_id]) >= if(bool_or(cause = names[-1]), 2, 3) and round(sum(share), 6) >= 1.5
 ),
 
 asked_names as (

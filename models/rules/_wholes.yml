@@ -141,10 +141,16 @@ models:
         description: How likely the other text is to entail it.
 
   - name: unsupported_sentence
-    description: >
-      One row for each rewrite with a sentence that the other text does not support, such as a rewrite that names
-      another day or drops a condition. Action: `review`. Under `nothing_new`, only the shorter document needs support.
-      For a language that `verifier_model` cannot read, choose another model or skip the rule.
+    description: |
+      One row for each rewrite with a sentence that the other text does not support. Under `nothing_new`, only the
+      shorter document needs support. Action: `review`.
+
+      **Example.** A rewrite that names another day, or drops a condition.
+
+      **Why.** One changed fact barely moves a cosine.
+
+      **To change it.** For a language that `verifier_model` cannot read, choose another model.
+      `--skip-rule unsupported_sentence` switches it off.
     config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
     columns:
       - name: a_chunk

@@ -20,11 +20,9 @@ promising as (
     from rewrites
     inner join labelled_pairs on rewrites.pair_key = labelled_pairs.pair_key
     inner join bands on {{ neardup.in_band('rewrites.score') }}
+    cross join range(3) as cuts (cut)
     where rewrites.level = 'label' and labelled_pairs.consensus != 'unsure'
-    group by
-        grouping sets (
-            (bands.band_lower), (bands.band_lower, rewrites.a_family), (bands.band_lower, rewrites.b_family)
-        )
+    group by bands.band_lower, cuts.cut, case cuts.cut when 1 then rewrites.a_family when 2 then rewrites.b_family end
     having count(*) filter (labelled_pairs.consensus = 'duplicate') >= count(*) / 4
 )
 

@@ -27,6 +27,7 @@ class Models:
     def build(self, *names):
         """Build models in order, and give the last one's rows."""
         for name in names:
-            [path] = self.folder.rglob(f"{name}.sql")
+            # A unit test compiles under the name of its YAML file.
+            [path] = (path for path in self.folder.rglob(f"{name}.sql") if ".yml" not in str(path))
             self.connection.execute(f"create or replace table {name} as {path.read_text()}")
         return self.connection.sql(f"from {names[-1]}").to_arrow_table().to_pylist()

@@ -89,8 +89,9 @@ def test_a_sitting_from_first_pair_to_review(browser, server, work):
 def test_a_held_key_a_double_click_or_a_double_tap_is_one_answer(browser, server, work):
     with open_page(server.url, browser, has_touch=True) as tab:
         page, progress, no = tab.page, tab.page.locator("#progress-text"), tab.page.locator('[data-answer="no"]')
-        expect(progress).to_have_text("0 of 2 answered")
         page.clock.install(time=0)
+        page.reload()  # A timer of the real clock would end the pause early.
+        expect(progress).to_have_text("0 of 2 answered")
         page.clock.pause_at(3600)
         page.keyboard.down("y")
         expect(progress).to_have_text("1 of 2 answered")

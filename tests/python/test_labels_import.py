@@ -46,6 +46,7 @@ def test_a_bare_label_gets_every_field(file, state):
             "population": None,
             "origin": "labels.csv",
             "answered_at": ANY,
+            "definition": "same_facts",
             "round": 1,
             "is_adjudication": None,
         }

@@ -4,12 +4,12 @@ with differences as (
 
 spelt_out as (
     select
-        *,
         {% for side in ['a', 'b'] -%}
             regexp_replace(
                 regexp_replace({{ side }}_text, '^([Cc]an)[''’]t$', '\1not'), '(n[''’]t|\s*not)$', ' not'
             ) as {{ side }}_spelt,
         {% endfor %}
+        *
     from differences
     where kind = 'words' and a_negations = 1 and b_negations = 1
 )

@@ -8,12 +8,14 @@ word_counts as (
 
 slips as (
     select
-        *,
         {% for side in ['a', 'b'] -%}
             string_split({{ side }}_text, '') as {{ side }}_letters,
-            list_filter({{ side }}_letters, lambda letter, place: letter is distinct from {{ side }}_text[place + 1])
-                as {{ side }}_undoubled,
+            list_filter(range(1, len({{ side }}_letters) + 1), lambda at_place: (
+                {{ side }}_text[at_place] != {{ side }}_text[at_place + 1]
+            )) as {{ side }}_places,
+            list_select({{ side }}_letters, {{ side }}_places) as {{ side }}_undoubled,
         {% endfor %}
+        *
     from differences
     where
         unknown_spelling is not null
