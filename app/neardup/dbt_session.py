@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import yaml
 from boltons.fileutils import atomic_save
 from dbt.cli.main import dbtRunner, dbtRunnerResult
 
@@ -118,6 +119,9 @@ class DbtSession:
         outcome = self._invoke(["parse", *start, "--no-write-json"], None)
         if not outcome.success:
             raise InputError(f"dbt cannot read the project: {' '.join(str(outcome.exception).split())}")
+        # A partial parse forgets the descriptions of data tests, which say what to do when one fails.
+        for test in yaml.safe_load((self.folder / "tests/data/_data_tests.yml").read_bytes())["data_tests"]:
+            outcome.result.nodes[f"test.neardup.{test['name']}"].description = test["description"]
         self._remember("manifest", dbt_internals.pack(outcome.result))
         return outcome.result
 

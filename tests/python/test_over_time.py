@@ -94,7 +94,9 @@ def test_settings_change_without_embedding_again_and_models_never_mix(neardup):
 def test_the_reference_loses_nothing_and_is_not_exported(neardup):
     reference = neardup.write(documents("test", [RUNBOOK, RUNBOOK, article("exam", 2)]), "test.jsonl")
     corpus = documents(
-        "a-train", [RUNBOOK.upper(), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"], priority=9
+        "a-train",
+        [RUNBOOK.replace("Stop", "**Stop**"), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"],
+        priority=9,
     )
     built = neardup.run(corpus, "--reference", reference, "--quick")
     assert built.kept("test/") == {"test/0", "test/1", "test/2"}

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from browser import chromium, open_page
 from neardup.report import write_report
 from neardup.tables import Tables
-from neardup_udfs.finishing import finish
+from neardup_udfs import finishing
 from neardup_udfs.workspace import Workspace
 from pipeline import CHECKOUT
 
@@ -73,7 +73,7 @@ def test_search_finds_kept_documents_by_id_and_by_the_end_of_their_text(demo, ta
 
 
 def test_a_printed_command_runs_as_it_stands(neardup, demo, tab):
-    tab.page.fill("#search", demo.value("select min(dropped_id) from dropped where fate = 'dropped with document'"))
+    tab.page.fill("#search", demo.value("select min(dropped_id) from dropped where canonical_id is null"))
     program, *arguments = shlex.split(tab.page.inner_text("#others code"))
     assert (program, "was dropped" in neardup(*arguments).out) == ("neardup", True)
 
@@ -177,7 +177,7 @@ def test_it_stays_under_20_mb_and_says_what_it_left_out(demo, tmp_path, browser)
             from range(2000) as lines (line), range(150) as words (word)
             group by line;
             """
-        )
+        ).fetchall()
         path = write_report(Tables(connection, []), Workspace(tmp_path))
     assert path.stat().st_size < 20_000_000
     with open_page(path.as_uri(), browser) as tab:
@@ -188,11 +188,12 @@ def test_it_stays_under_20_mb_and_says_what_it_left_out(demo, tmp_path, browser)
         assert "100 commonest" in tab.page.inner_text("#boilerplate")
 
 
-def test_a_report_that_cannot_be_written_is_said_and_fails_nothing(tmp_path, capsys):
+def test_a_report_that_cannot_be_written_is_said_and_fails_nothing(tmp_path, capsys, monkeypatch):
     Workspace(tmp_path).cache.mkdir()
     (tmp_path / "report.html").write_text("An earlier run's report")
-    build = {"workspace": str(tmp_path), "database": "gone.duckdb", "catalog": "gone", "schema": "main", "models": {}}
-    record = finish(build | {"is_published": False, "includes_gate": True, "failures": []})
+    monkeypatch.setattr(finishing, "connections", [duckdb.connect()])
+    build = {"catalog": "memory", "schema": "gone", "is_published": False, "includes_gate": True, "failures": []}
+    record = finishing.finish(Workspace(tmp_path), build, is_last_step=True)
     assert json.loads(record.read_text())["failures"] == []
     assert "The report could not be written" in capsys.readouterr().err
     assert not (tmp_path / "report.html").exists()

@@ -146,10 +146,6 @@ def _adopt_earlier_parse(loader: ManifestLoader, earlier: Manifest) -> Any:
     for node in earlier.nodes.values():
         if node.resource_type == "seed":
             node.root_path = project.project_root
-    for file in earlier.files.values():
-        # dbt forgets the description of a data test that it parses again, unless the description looks new.
-        if getattr(file, "dfy", {}).pop("data_tests", None):
-            file.checksum = FileHash.from_contents("")
     if then.vars_hash != now.vars_hash:
         own = [file for file in earlier.files.values() if file.project_name == project.project_name]
         paths = [(file, Path(project.project_root, file.path.original_file_path)) for file in own]
