@@ -79,7 +79,7 @@ def test_an_edited_rule_replaces_the_one_in_force(tried):
     )
     assert (unchanged["pairs"] > 0, unchanged["merges"]) == (True, [])
     emptied = json.loads(tried(f"{PAIRS} where false", "--json", name="small_edit").out)
-    assert "allowed" in {each["change"] for each in emptied["merges"]}
+    assert emptied["pairs"] == 0
     assert emptied["labels"]["distinct"]["newly_released"] > 0
 
 

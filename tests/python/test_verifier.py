@@ -19,7 +19,7 @@ CHANGED = "The ferry departs at dawn. Dogs are strictly forbidden anywhere on de
 
 @pytest.fixture(scope="module")
 def config(tmp_path_factory):
-    values = {"verifier_model": MODEL, "min_entailment": 0.9, "time_budget": None, "threads": 1}
+    values = {"verifier_model": MODEL, "min_entailment": 0.9, "time_budget": None, "threads": 1, "ray_address": None}
     config = json.dumps(values | {"workspace": str(tmp_path_factory.mktemp("verified"))})
     yield config
     runtime.close(config)
