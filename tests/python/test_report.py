@@ -177,7 +177,8 @@ def test_it_stays_under_20_mb_and_says_what_it_left_out(demo, tmp_path, browser)
             from range(2000) as lines (line), range(150) as words (word)
             group by line;
             """
-        ).fetchall()
+        )
+    with duckdb.connect(tmp_path / "neardup.duckdb") as connection:
         path = write_report(Tables(connection, []), Workspace(tmp_path))
     assert path.stat().st_size < 20_000_000
     with open_page(path.as_uri(), browser) as tab:

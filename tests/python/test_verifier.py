@@ -50,7 +50,7 @@ def test_sql_gets_the_weakest_sentence(config):
 
 def test_testing_stops_at_the_first_failure(verifier):
     before = verifier.scored
-    verifier.weakest([("Cats must wear yellow boots. The ferry sails at dawn. Dogs can be on deck.", SOURCE)], 0.9)
+    verifier.weakest([("Cats wear yellow boots. The ferry sails at dawn. Dogs can be on deck.", SOURCE)], 0.9)
     assert verifier.scored == before + 1
 
 
