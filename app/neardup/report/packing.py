@@ -22,6 +22,7 @@ class Packer:
         while rows := result.fetchmany(_ROWS_A_BATCH):
             for row in rows:
                 if len(self._packed) > limits[0] or self._plain > limits[1]:
+                    result.abort()
                     return added
                 line = (json.dumps(row, ensure_ascii=False) + "\n").encode()
                 self._packed += self._zip.compress(line)
