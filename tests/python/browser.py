@@ -10,6 +10,10 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
+# A wait ends as soon as its condition holds, so only a failing test pays for this. It covers a build on a busy machine.
+PATIENCE_MS = 300_000
+expect.set_options(timeout=PATIENCE_MS)
+
 
 @dataclass
 class Tab:
@@ -30,7 +34,9 @@ def chromium() -> Iterator[Browser]:
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=executable, chromium_sandbox=not is_root) as browser,
+        playwright.chromium.launch(
+            executable_path=executable, chromium_sandbox=not is_root, timeout=PATIENCE_MS
+        ) as browser,
     ):
         yield browser
 
@@ -43,6 +49,7 @@ def open_page(url: str, browser: Browser | None = None, **options: Any) -> Itera
             yield tab
         return
     with browser.new_context(**options) as context:
+        context.set_default_timeout(PATIENCE_MS)
         tab = Tab(context.new_page())
         tab.page.on("console", lambda message: tab.errors.append(message.text) if message.type == "error" else None)
         tab.page.on("pageerror", lambda error: tab.errors.append(str(error)))
@@ -53,6 +60,7 @@ def open_page(url: str, browser: Browser | None = None, **options: Any) -> Itera
 
 def answer(page: Page, key: str) -> None:
     """Press a key on the labelling page, once it takes answers, and wait for the next screen."""
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
     expect(page.locator('[data-answer="yes"]')).to_be_enabled()
     with page.expect_response("**/api/*"):
         page.keyboard.press(key)

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from filelock import FileLock
+from playwright.sync_api import expect
 
 from browser import open_page
 from pipeline import Built, CommandLine
@@ -145,7 +146,7 @@ def test_markup_in_a_document_is_shown_as_text(good):
         assert tab.page.evaluate("window.wasRun") is None
         tab.page.fill("#search", "")
         tab.page.click("text=See the pairs")
-        assert "chain-a" in tab.page.inner_text("#entries summary")
+        expect(tab.page.locator("#entries summary").first).to_contain_text("chain-a")
         assert (tab.errors, len(tab.requests)) == ([], 1)
 
 

@@ -185,5 +185,5 @@ serve(LabellingWork(pathlib.Path(sys.argv[1]), "The rule.", []), "", "review", o
                 screen = json.load(response)
         finally:
             process.send_signal(signal.SIGINT)
-        assert process.wait(10) == 0
+        assert process.wait() == 0
     assert (screen["mode"], screen["labeller"]) == ("review", "unnamed")

@@ -123,18 +123,19 @@ def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back_on_a_ph
     url = f"{(demo.root / 'report.html').as_uri()}#q={quote(row['dropped_id'])}"
     with open_page(url, browser, viewport={"width": 360, "height": 740}) as tab:
         page = tab.page
-        page.set_default_timeout(120_000)
         page.locator(".member", has_text=row["dropped_id"]).get_by_text("Its rules and their SQL").first.click()
-        expect(page.locator("#neardup-answer")).to_contain_text(row["explanation"], timeout=60_000)
+        expect(page.locator("#neardup-answer")).to_contain_text(row["explanation"])
         page.locator("#neardup-answer").get_by_role("link", name=excuse).click()
         content = page.locator(".app-content")
-        expect(content.locator("tr", has_text="difference_number").first).to_contain_text("INT", timeout=60_000)
+        expect(content.locator("tr", has_text="difference_number").first).to_contain_text("INT")
         content.get_by_text("Compiled", exact=True).click()
         expect(content.locator("pre").first).to_contain_text('"main"."differences"')
         assert (content.bounding_box()["x"], content.bounding_box()["width"]) == (0, 360)
         page.get_by_label("A dropped id").focus()
         page.locator("#neardup-answer").get_by_role("link", name=row["canonical_id"], exact=True).click()
         expect(page.locator("#search")).to_have_value(row["canonical_id"])
+        page.wait_for_load_state()
+        expect(page.locator("#search")).to_be_in_viewport()
         assert [request for request in tab.requests if not request.startswith(("file:", "data:"))] == []
 
 

@@ -15,7 +15,6 @@ from writing import article, documents, prose
 FOOTER, BANNER = 'only one side has "Sent from my phone"', 'only one side has "DRAFT"'
 MARKUP = "<img src=x onerror='window.wasRun = true'> {{ 1 }} =1+1"
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
-BUILD_MS = 600_000
 
 
 def changed(text, place, word):
@@ -156,7 +155,7 @@ def rebuild_from_the_page(neardup, browser):
     with served(neardup, "first") as url, open_page(f"{url}#mode=answers", browser, color_scheme="dark") as tab:
         expect(tab.page.locator("#build-title")).to_contain_text("published nothing")
         press(tab.page, "Rebuild")
-        expect(tab.page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"), timeout=BUILD_MS)
+        expect(tab.page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"))
         expect(tab.page.locator("#build-output")).to_contain_text("dropped")
         expect(tab.page.locator("#given-list")).to_contain_text("chosen/0 is dropped for chosen/1.")
         expect(tab.page.locator("#rebuild .count")).to_be_hidden()

@@ -16,7 +16,8 @@ from neardup_udfs.errors import UnfinishedError
 
 def render(facts: dict[str, Any], data: dict[str, Any]) -> str:
     """The page. Its policy lets only its own scripts run, and nothing be fetched."""
-    scripts = [_plotly(), *map(static, ("charts.js", "unpack.js", "search_index.js", "browser.js"))]
+    # The charts take seconds on a slow machine, and the search must not wait for them.
+    scripts = [*map(static, ("unpack.js", "search_index.js", "browser.js")), _plotly(), static("charts.js")]
     hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" for script in scripts]
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -214,7 +214,11 @@
     search.value = address.get("q") ?? "";
     current = Object.hasOwn(lists, address.get("list")) ? address.get("list") : firstWithMatches("document");
     show();
-    if (isNew) document.getElementById("groups").scrollIntoView();
+    if (!isNew) return;
+    const reveal = () => document.getElementById("groups").scrollIntoView();
+    reveal();
+    // While the page loads, the charts above have yet to take their room.
+    document.addEventListener("DOMContentLoaded", reveal);
   }
 
   search.addEventListener("input", () => {
