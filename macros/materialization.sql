@@ -11,3 +11,14 @@
     {% endcall %}
     {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}
+
+{# The same for a view. #}
+{% materialization neardup_view, adapter='duckdb' %}
+    {% set earlier = load_cached_relation(this) %}
+    {% call statement('main', auto_begin=false) %}
+        {% if earlier and not earlier.is_view %}drop table {{ this }};{% endif %}
+        create or replace view {{ this }} as
+        {{ compiled_code }}
+    {% endcall %}
+    {{ return({'relations': [this.incorporate(type='view')]}) }}
+{% endmaterialization %}

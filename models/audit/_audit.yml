@@ -26,6 +26,16 @@ models:
           Whether two of its texts are less alike than its weakest link, as in a series where each text resembles only
           the last.
 
+  - name: component_sizes
+    description: One row for each size of component, to show whether duplicates come in pairs or in crowds.
+    config: {meta: {grain: [size]}}
+    columns:
+      - *size
+      - name: component_count
+        description: How many components have that size.
+      - name: chain_count
+        description: How many of those are chains.
+
   - name: percolation
     description: >
       One row for each band edge, with the largest component that merging every pair from that score up would make. A

@@ -15,11 +15,7 @@ review_queue as (
 ),
 
 component_sizes as (
-    select
-        size,
-        count(*) as component_count
-    from {{ ref('neardup', 'components') }}
-    group by size
+    select * from {{ ref('neardup', 'component_sizes') }}
 ),
 
 embedding_tally as (

@@ -19,7 +19,8 @@ last_run as (
     qualify run_id = max(run_id) over ()
 ),
 
--- Shares say little about a handful of documents, so each expectation has a size from which it applies.
+-- Shares say little about a handful of documents, so each expectation has a size from which it applies. One that cannot
+-- fail is left out, which spares a small run the seconds that Great Expectations takes to load.
 stated as (
     select
         'few_empty_texts' as name,
@@ -45,8 +46,8 @@ stated as (
         'expect_column_median_to_be_between',
         json_object('column', 'token_count', 'max_value', 200000),
         'Most documents are longer than a book. Check that doc_id names one document and not its source.'
-    from current_run
-    where documents > 0
+    from document_profile
+    having max(token_count) > 200000
     union all
     select
         'no_missing_ids',
@@ -55,7 +56,7 @@ stated as (
         json_object('column', 'has_id', 'min_value', 1),
         'Some documents have no id. Theirs come from their content, and change when it does.'
     from document_profile
-    having max(has_id) = 1
+    having min(has_id) < max(has_id)
     union all
     select
         'no_source_vanishes',

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='neardup_view') }}
 
 with signal_values as (
     select * from {{ ref('neardup', 'signal_values') }}

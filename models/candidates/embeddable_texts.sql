@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='neardup_view') }}
 
 with texts as (
     select * from {{ ref('neardup', 'texts') }}

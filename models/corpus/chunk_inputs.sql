@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='neardup_view') }}
 
 with chunks as (
     select * from {{ ref('neardup', 'chunks') }}

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='neardup_view') }}
 
 with documents as (
     select * from {{ ref('neardup', 'documents') }}

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='neardup_view') }}
 
 with document_offers as (
     select * from {{ ref('neardup', 'document_offers') }}

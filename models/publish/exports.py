@@ -5,30 +5,15 @@ from neardup_udfs.publishing import publish
 from neardup_udfs.workspace import Workspace
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def _kept_documents(input_rows: Any, dropped: Any) -> Any:
-    """The input's own rows in their order, with the document's id if they have none."""
-    columns = [_quoted(name) for name in input_rows.columns if not name.startswith("_nd_")]
-    columns += [] if '"doc_id"' in map(str.lower, columns) else ["_nd_doc_id as doc_id"]
-    gone = dropped.filter("level = 'document'").select("dropped_id as _nd_doc_id")
-    kept = input_rows.filter("not _nd_is_reference").join(gone, "_nd_doc_id", how="anti")
-    return kept.order("_nd_row").select(", ".join(columns))
-
-
 def model(dbt: Any, session: Any) -> Any:
     dbt.config(materialized="table")
     settings = dbt.ref("neardup", "settings")
     [(folder, is_demo)] = settings.select("workspace, is_demo").fetchall()
     [(history_key,)] = dbt.ref("neardup", "staged_input").select("history_key").fetchall()
     [(run_id,)] = dbt.ref("neardup", "current_run").select("run_id").fetchall()
-    references = dbt.ref("neardup", "documents").filter("is_reference").select("doc_id")
-    kept_chunks = dbt.ref("neardup", "kept_chunks").join(references, "doc_id", how="anti")
     kept = {
-        "kept_documents": _kept_documents(dbt.ref("neardup", "input_rows"), dbt.ref("neardup", "dropped")),
-        "kept_chunks": kept_chunks.order("doc_id, ordinal, chunk_id"),
+        "kept_documents": dbt.ref("neardup", "exported_documents"),
+        "kept_chunks": dbt.ref("neardup", "exported_chunks"),
     }
     exports = {"dropped": dbt.ref("neardup", "dropped"), "changes": dbt.ref("neardup", "changes")}
     keepers = dbt.ref("neardup", "keepers").order("run_id, level desc, item_id")

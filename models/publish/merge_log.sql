@@ -1,7 +1,7 @@
 -- depends_on: {{ ref('neardup', 'gate') }}
 
 with stored_log as (
-    select * from {{ source('neardup', 'merge_log') }}
+    select * from {{ ref('neardup', 'stored_log') }}
 ),
 
 item_fates as (

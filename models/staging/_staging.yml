@@ -423,6 +423,35 @@ models:
       - name: answered_at
         description: When it was answered, in UTC.
 
+  - name: stored_log
+    description: One row for each entry that earlier good runs made in the merge log, which this run adds to.
+    config: {meta: {grain: [run_id, level, dropped_id]}}
+    columns:
+      - name: run_id
+        description: The run that made the entry.
+      - name: event
+        description: '`merged` (the item was dropped), `keeper_changed`, or `restored` (it is kept again).'
+      - name: level
+        description: '{{ doc("neardup_item_level") }}'
+      - name: dropped_id
+        description: The document or chunk that the entry is about.
+      - name: canonical_id
+        description: Its keeper, or for `restored`, the keeper that it had.
+      - name: previous_canonical_id
+        description: Its keeper before this entry, if it had one.
+      - name: rung
+        description: '{{ doc("neardup_rung") }}'
+      - name: score
+        description: '{{ doc("neardup_score") }}'
+      - name: jaccard
+        description: The two chunks' Jaccard. Null for documents.
+      - name: threshold
+        description: The merge threshold in force, for a semantic pair.
+      - name: model
+        description: The model that the score comes from.
+      - name: reason
+        description: Why the item merged or what changed, in words for the user.
+
   - name: stored_runs
     description: >
       One row for each earlier good run, read from the workspace's state. History is kept in files, so it survives

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='neardup_view') }}
 
 -- depends_on: {{ ref('neardup', 'settings') }}
 -- Bad bands should stop a run before any work.

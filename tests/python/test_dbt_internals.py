@@ -3,11 +3,11 @@
 import inspect
 import json
 import re
-from collections.abc import Mapping
 from types import SimpleNamespace
 
 import duckdb
 import pytest
+from dbt.clients.jinja import MacroStack, get_rendered
 from dbt.context.macros import MacroNamespaceBuilder
 
 from neardup import project
@@ -47,22 +47,25 @@ def test_a_parse_that_starts_from_another_equals_a_fresh_one(tmp_path, monkeypat
 @pytest.mark.parametrize("package", ["mine", "neardup", "dbt"])
 def test_macros_are_found_where_dbt_finds_them(package):
     names = {"mine": "abd", "neardup": "abe", "dbt": "acf", "dbt_duckdb": "ac"}
-    macros = {
-        owner: {name: SimpleNamespace(name=name, package_name=owner) for name in own} for owner, own in names.items()
-    }
 
-    def found(member):
-        if isinstance(member, Mapping):
-            return {name: found(member[name]) for name in member.keys()}  # noqa: SIM118
-        return vars(member)
+    def macro(owner, name):
+        sql = f"{{% macro {name}() %}}{owner}.{name} for {{{{ asker }}}}{{% endmacro %}}"
+        return SimpleNamespace(name=name, package_name=owner, unique_id=f"{owner}.{name}", macro_sql=sql)
 
-    def bound():
-        builder = MacroNamespaceBuilder("mine", package, "stack", ["dbt_duckdb", "dbt"], "node")
-        return found(builder.build_namespace(macros, {"a": "context"}))
+    macros = {owner: {name: macro(owner, name) for name in own} for owner, own in names.items()}
+    calls = [*"abcdef", "mine.a", "neardup.a", "dbt.a", "dbt.f"]
+    template = "".join(f"{{{{ {call}() if {call} is defined }}}};" for call in calls)
+
+    def rendered(asker):
+        context = {"asker": asker}
+        builder = MacroNamespaceBuilder("mine", package, MacroStack(), ["dbt_duckdb", "dbt"])
+        context.update(builder.build_namespace(macros, context))
+        return get_rendered(template, context)
 
     with dbt_internals.shortcuts():
-        quick = bound()
-    assert quick == bound()
+        quick = [rendered("one node"), rendered("another")]
+    assert quick == [rendered("one node"), rendered("another")]
+    assert "neardup.a for another" in quick[1]
 
 
 def test_no_other_module_imports_more_of_dbt_than_it_documents():

@@ -5,9 +5,10 @@ Most are shortcuts, which spare dbt work that it would repeat in every build, an
 
 import hashlib
 import json
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -24,11 +25,13 @@ from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
 from dbt.contracts.graph.manifest import Manifest
 from dbt.flags import get_flags
 from dbt.parser.manifest import ManifestLoader, extended_mashumaro_encoder, extended_mashumuro_decoder
+from dbt_common.clients import agate_helper
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.events.base_types import BaseEvent, EventLevel
 from dbt_common.events.event_manager import EventManager
-from jinja2 import FileSystemBytecodeCache
+from jinja2 import FileSystemBytecodeCache, pass_context
+from jinja2.runtime import Context
 
 from neardup_udfs.user_cache import user_cache
 
@@ -38,7 +41,11 @@ _json_schema = dbtClassMixin.json_schema.__wrapped__
 _fill_event, _event_field, _fire_event = BaseEvent.__init__, BaseEvent.__getattr__, EventManager.fire_event
 _is_partial_parsable = ManifestLoader.is_partial_parsable
 _make_match = DuckDBAdapter._make_match
+_build_namespace = MacroNamespaceBuilder.build_namespace
+_BINDING = "neardup_binding"
 _templates: dict[str, CodeType] = {}
+_namespaces: dict[tuple[Any, ...], "_Namespace"] = {}
+_sharing = threading.Lock()
 
 
 def is_compiling() -> bool:
@@ -158,39 +165,34 @@ def _adopt_earlier_parse(loader: ManifestLoader, earlier: Manifest) -> Any:
     return _is_partial_parsable(loader, earlier)
 
 
-class _Macro(MacroGenerator):
-    """The same as its parent, made in one call and not three."""
+class _SharedMacro:
+    """A macro that belongs to no context, and runs in that of the template that calls it."""
 
-    def __init__(self, macro: Any, context: dict[str, Any], node: Any, stack: Any) -> None:
-        self.macro, self.context, self.node, self.stack = macro, context, node, stack
+    def __init__(self, macro: Any) -> None:
+        self.macro = macro
 
-
-class _Namespace(MacroNamespace):
-    """Searches its parts once for all names, and not once for each."""
-
-    @cached_property
-    def _members(self) -> dict[str, Any]:
-        return {name: member for part in reversed(list(self._search_order())) for name, member in part.items()}
-
-    def keys(self) -> Any:
-        return self._members.keys()
-
-    def __getitem__(self, name: str) -> Any:
-        return self._members[name]
+    @pass_context
+    def __call__(self, template: Context, /, *args: Any, **kwargs: Any) -> Any:
+        return MacroGenerator(self.macro, *template[_BINDING])(*args, **kwargs)
 
 
-def _bind_macros(builder: MacroNamespaceBuilder, by_package: dict[str, Any], context: dict[str, Any]) -> MacroNamespace:
+class _Namespace(dict[str, Any]):
+    """dbt's namespace as a plain dict, which a context copies at once."""
+
+    def __init__(self, namespace: MacroNamespace) -> None:
+        super().__init__(namespace)
+        self.get_from_package = namespace.get_from_package
+
+
+def _share_macros(builder: MacroNamespaceBuilder, by_package: dict[str, Any], context: dict[str, Any]) -> _Namespace:
     """dbt binds each of five hundred macros to a new context twice for each node, and for each drop or rename."""
-    node, stack = builder.node, builder.thread_ctx
-    packages = {
-        package: {name: _Macro(macro, context, node, stack) for name, macro in macros.items()}
-        for package, macros in by_package.items()
-    }
-    internal: dict[str, Any] = {}
-    for package in reversed(builder.internal_package_names_order):
-        internal |= packages.pop(package, {})
-    root = {} if builder.root_package == builder.search_package else packages.get(builder.root_package, {})
-    return _Namespace(dict(root), dict(packages.get(builder.search_package, {})), internal, packages)
+    context[_BINDING] = context, builder.node, builder.thread_ctx
+    key = builder.root_package, builder.search_package, *(tuple(map(id, own.values())) for own in by_package.values())
+    with _sharing:
+        if key not in _namespaces:
+            with patch("dbt.context.macros.MacroGenerator", lambda macro, *_: _SharedMacro(macro)):
+                _namespaces[key] = _Namespace(_build_namespace(builder, by_package, context))
+        return _namespaces[key]
 
 
 def _match_namesakes(adapter: DuckDBAdapter, relations: list[Any], database: str, schema: str, name: str) -> Any:
@@ -199,14 +201,15 @@ def _match_namesakes(adapter: DuckDBAdapter, relations: list[Any], database: str
     return _make_match(adapter, namesakes, database, schema, name)
 
 
-SHORTCUTS: list[tuple[type, str, Callable[..., Any] | classmethod]] = [
+SHORTCUTS: list[tuple[object, str, Callable[..., Any] | classmethod]] = [
     (MacroFuzzEnvironment, "compile", _compile_once),
     (dbtClassMixin, "json_schema", classmethod(_stored_json_schema)),  # type: ignore[arg-type]
     (BaseEvent, "__init__", _note_event),
     (BaseEvent, "__getattr__", _read_event),
     (EventManager, "fire_event", _fire_unless_debug),
     (ManifestLoader, "is_partial_parsable", _adopt_earlier_parse),
-    (MacroNamespaceBuilder, "build_namespace", _bind_macros),
+    (MacroNamespaceBuilder, "build_namespace", _share_macros),
+    (agate_helper, "empty_table", cache(agate_helper.empty_table)),
     (DuckDBAdapter, "_make_match", _match_namesakes),
 ]
 
@@ -215,6 +218,7 @@ SHORTCUTS: list[tuple[type, str, Callable[..., Any] | classmethod]] = [
 def shortcuts() -> Iterator[None]:
     """Take the shortcuts for one invocation, and leave dbt as it was."""
     with ExitStack() as stack:
+        stack.callback(_namespaces.clear)
         for owner, name, replacement in SHORTCUTS:
             stack.enter_context(patch.object(owner, name, replacement))
         yield

@@ -1,0 +1,3 @@
+-- depends_on: {{ ref('neardup', 'staged_input') }}
+
+select * from {{ source('neardup', 'merge_log') }}
