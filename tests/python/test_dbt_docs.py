@@ -29,6 +29,8 @@ FOLLOW_THE_INPUT = {
     "chunk_inputs",
     "kept_documents",
     "kept_chunks",
+    "exported_documents",
+    "exported_chunks",
 }
 RULES = yaml.safe_load((CHECKOUT / "dbt_project.yml").read_text(encoding="utf-8"))["vars"]["neardup_defaults"]["rules"]
 
@@ -67,6 +69,12 @@ def test_the_listed_columns_are_the_built_ones(manifest, demo):
         unbuilt += [f"{name}.{column}" for column in set(node["columns"]) - columns[name]]
     assert unlisted == []
     assert unbuilt == []
+
+
+def test_released_tables_keep_their_names_and_columns(demo):
+    released = yaml.safe_load((CHECKOUT / "tests/python/released_tables.yml").read_text())
+    built = demo.column("select table_name || '.' || column_name from duckdb_columns()")
+    assert {f"{table}.{column}" for table, columns in released.items() for column in columns} - set(built) == set()
 
 
 def test_the_interface_tables_have_enforced_contracts(manifest):

@@ -1,5 +1,6 @@
 """What merges and what does not. Each class builds one corpus that holds many cases, each in its own family."""
 
+import json
 import random
 import textwrap
 
@@ -28,6 +29,8 @@ FORKS = {
 PAGE = "# Field guide\n\n" + article("page", 3) + "\n\nSee [the map](https://maps.example/field?zone=4) for more."
 ENDINGS = [f"{RUNBOOK} {NOTICE} {FOOTER}", f"{LEAVE} {LEAVE_REWRITTEN} {LEAVE.upper()}"]
 SHARED_PARAGRAPH = prose("twice", 130)
+EXAM = documents("test", [RUNBOOK, RUNBOOK, article("exam", 2)], scope="a-train")
+TRAINING = [RUNBOOK.replace("Stop", "**Stop**"), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"]
 OTHER_SCRIPTS = [
     "仓库每天早上八点开门，所有员工必须佩戴安全帽并且在入口处登记自己的姓名和到达时间。",
     "客户如果对商品不满意，可以在收到货物以后联系客服申请退款，我们会尽快处理您的请求。",
@@ -76,6 +79,7 @@ def mixed_corpus():
         *documents("north", [prose("scoped")] * 6, scope="north"),
         *documents("south", [prose("scoped")] * 6, scope="south"),
         *documents("rewrite", [LEAVE, LEAVE_REWRITTEN]),
+        *documents("a-train", TRAINING, priority=9),
         *documents("banner", [*(f"WITHDRAWN\n{prose(f'banner {n}', 80)}" for n in range(8)), prose("banner 0", 80)]),
         *documents("label", [*(f"{prose(f'label {n}', 80)}\nHas gluten." for n in range(8)), prose("label 0", 80)]),
         *documents("pictures", [f"{prose('pictures', 80)} ![chart](unread:{n})" for n in (1, 2)]),
@@ -97,14 +101,14 @@ def mixed_corpus():
 
 
 class TestWithAThreshold:
-    OPTIONS = ("--threshold", "0.9")
-
     @pytest.fixture(scope="class")
     @classmethod
     def built(cls, tmp_path_factory):
         # Word salad is alike to the model, so the cases that are written in it get a scope each.
         cls.corpus = [{"scope": row.get("family", "none").replace("once", "twice")} | row for row in mixed_corpus()]
-        return CommandLine(tmp_path_factory.mktemp("mixed")).run(cls.corpus, *cls.OPTIONS)
+        line = CommandLine(tmp_path_factory.mktemp("mixed"))
+        cls.options = ("--threshold", "0.9", "--reference", line.write(EXAM, "test.jsonl"))
+        return line.run(cls.corpus, *cls.options)
 
     def test_a_long_footer_merges_nothing(self, built):
         assert len(built.kept("footer/")) == 200
@@ -218,6 +222,13 @@ class TestWithAThreshold:
         entry = built.rows("select rung, threshold, canonical_id from merge_log where dropped_id = 'rewrite/1'")
         assert entry == [{"rung": "semantic", "threshold": 0.9, "canonical_id": "rewrite/0"}]
 
+    def test_the_reference_loses_nothing_and_is_not_exported(self, built):
+        assert built.kept("test/") == {"test/0", "test/1", "test/2"}
+        keepers = built.column("select canonical_doc_id from dropped where doc_id like 'a-train/%'")
+        assert set(keepers) == {"test/0", "test/2"}
+        ids = [json.loads(line)["doc_id"] for line in (built.root / "kept_documents.jsonl").read_bytes().splitlines()]
+        assert [each for each in ids if each.startswith(("a-train/", "test/"))] == ["a-train/1", "a-train/2"]
+
     def test_neighbours_in_a_stream_are_kept(self, built):
         assert built.kept("chat/") == {"chat/1", "chat/2"}
 
@@ -234,7 +245,7 @@ class TestWithAThreshold:
 
     def test_row_order_and_threads_change_nothing(self, built, neardup):
         shuffled = random.Random(1).sample(self.corpus, len(self.corpus))
-        again = neardup.run(shuffled, *self.OPTIONS, "--set", "threads=1")
+        again = neardup.run(shuffled, *self.options, "--set", "threads=1")
         tables = (
             "chunks candidate_pairs residual_scores excluded_pairs band_stats cutoff_tradeoffs pair_decisions groups"
         )

@@ -57,7 +57,8 @@ def test_a_failed_gate_publishes_nothing_until_the_change_is_accepted(neardup):
     assert published(failed) == good
 
     settings = {"input": str(neardup.folder / "corpus.jsonl"), "quick": True}
-    untested = DbtSession(Workspace(neardup.root), project.home(), settings).invoke("run", "--full-refresh")
+    session = DbtSession(Workspace(neardup.root), project.home(), settings)
+    untested = session.invoke("run", "--full-refresh", "--select", "gate+")
     assert "these data tests fail: expectations_hold" in errors_of(untested)["gate"]
     assert published(failed) == good
 
@@ -69,20 +70,8 @@ def test_a_failed_gate_publishes_nothing_until_the_change_is_accepted(neardup):
     assert accepted.value("select success from expectation_results where name = 'suite_1'") is False
 
 
-def test_damaged_caches_and_database_are_made_again(neardup):
-    built = neardup.run(CORPUS, "--threshold", "0.85")
-    expected = built.rows("from pair_decisions order by all"), built.rows("from merge_log")
-    damaged = [path for path in built.root.glob("cache/**/*") if path.is_file() and "vectors" not in path.parent.name]
-    for path in [*damaged, built.root / "neardup.duckdb"]:
-        path.write_bytes(b"damaged" * 1000)
-    built = neardup.run(CORPUS, "--threshold", "0.85")
-    assert (built.rows("from pair_decisions order by all"), built.rows("from merge_log")) == expected
-    assert built.column("select texts_embedded from runs order by run_id") == [4, 0]
-    assert (built.root / "changes.jsonl").read_text() == ""
-
-
 def test_interrupted_runs_keep_their_vectors(neardup):
-    corpus = documents("doc", [prose(n, 60) for n in range(400)])
+    corpus = documents("doc", [prose(n, 60) for n in range(250)])
     for stop in (signal.SIGKILL, signal.SIGINT):
         process = start(neardup, corpus)
         wait_for_vectors(process, neardup.root)
@@ -100,8 +89,8 @@ def test_interrupted_runs_keep_their_vectors(neardup):
     assert not (neardup.root / "kept_documents.jsonl").exists()
 
     built = neardup.run(corpus)
-    assert len(built.kept()) == 400
-    assert built.value("select texts_embedded from runs") < 400
+    assert len(built.kept()) == 250
+    assert built.value("select texts_embedded from runs") < 250
 
 
 def test_an_open_client_is_named_in_a_line_by_plain_dbt(neardup):

@@ -14,13 +14,13 @@ import yaml
 
 from neardup_udfs import __version__, preparation
 from neardup_udfs.errors import InputError
-from pipeline import CHECKOUT, dbt, dbt_here
+from pipeline import CHECKOUT, dbt_here
 
 
-def in_project(project, *arguments, run=dbt_here):
+def in_project(project, *arguments):
     if not (project / "dbt_packages").exists():
         assert dbt_here(project, project / "neardup-out", "deps").returncode == 0
-    return run(project, project / "neardup-out", *arguments)
+    return dbt_here(project, project / "neardup-out", *arguments)
 
 
 def test_the_wheel_runs_anywhere_and_writes_only_to_the_workspace(tmp_path):
@@ -59,7 +59,7 @@ def test_the_consumer_project(tmp_path, neardup):
     ignored = shutil.ignore_patterns("dbt_packages", "neardup-out", "target", "package-lock.yml")
     project = shutil.copytree(CHECKOUT / "examples/consumer", tmp_path / "consumer", ignore=ignored)
     (project / "packages.yml").write_text(yaml.safe_dump({"packages": [{"local": str(CHECKOUT)}]}))
-    outcome = in_project(project, "build", "--warn-error", run=dbt)
+    outcome = in_project(project, "build", "--warn-error")
     assert outcome.returncode == 0, outcome.stdout[-3000:]
 
     with duckdb.connect(project / "neardup-out/help_centre.duckdb", read_only=True) as connection:

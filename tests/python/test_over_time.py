@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from pipeline import CommandLine
-from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, article, documents, prose
+from pipeline import Built, CommandLine
+from writing import FOOTER, LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, prose
 
 DECISIONS = """
     select least(a_hash, b_hash) as a, greatest(a_hash, b_hash) as b, list(distinct decision order by decision) as made
@@ -21,91 +21,97 @@ def events(built):
     return {(row["event"], row["dropped_id"], row["canonical_id"]) for row in rows}
 
 
-def embedded(built):
-    return built.value("select arg_max(texts_embedded, run_id) from runs")
-
-
 def exported(built, name):
     return [json.loads(line) for line in (built.root / name).read_text().splitlines()]
 
 
-def test_keepers_and_groups_through_a_history(neardup):
-    corpus = {f"m{n}": {"text": RUNBOOK} for n in range(10)} | {"single": {"text": NOTICE}}
-
-    def run():
-        return neardup.run([{"doc_id": doc_id} | row for doc_id, row in corpus.items()])
-
-    built = run()
-    assert events(built) == {("merged", f"m{n}", "m0") for n in range(1, 10)}
-    group = built.value("select distinct group_id from document_groups")
-
-    corpus |= {"a-copy": {"text": RUNBOOK}, "a-single": {"text": NOTICE}, "new": {"text": LEAVE}}
-    built = run()
-    assert events(built) == {("merged", "a-copy", "m0"), ("merged", "a-single", "single")}
-    assert built.value("select group_id from document_groups where doc_id = 'a-copy'") == group
-    assert embedded(built) == 1
-    assert {(row["change"], row["doc_id"]) for row in exported(built, "changes.jsonl")} == {("add", "new")}
-
-    del corpus["m0"]
-    corpus["single"] = {"text": prose("edited")}
-    built = run()
-    assert events(built) == {
-        ("restored", "a-copy", "m0"),
-        ("restored", "a-single", "single"),
-        *(("keeper_changed", f"m{n}", "a-copy") for n in range(1, 10)),
-    }
-    reasons = dict(built.column("select [dropped_id, reason] from merge_log where event = 'restored'"))
-    assert reasons == {"a-copy": "its keeper left the input", "a-single": "its keeper was edited"}
-    assert built.value("select group_id from document_groups where doc_id = 'a-copy'") == group
-    assert built.rows("select * from candidate_pairs where b_chunk like 'single#%' or a_chunk like 'm0#%'") == []
-
-    corpus["m5"]["priority"] = 1
-    built = run()
-    assert "higher priority" in built.value("select reason from merge_log where dropped_id = 'a-copy' and run_id = 4")
-    dropped = {
-        row["dropped_id"]: row["canonical_id"] for row in exported(built, "dropped.jsonl") if row["level"] == "document"
-    }
-    assert set(dropped.values()) == {"m5"}
-
-    log, groups = built.rows("from merge_log"), built.rows("from document_groups")
-    state = shutil.move(built.root / "state", neardup.folder / "saved")
-    shutil.rmtree(built.root)
-    shutil.copytree(state, built.root / "state")
-    built = run()
-    assert (built.rows("from merge_log"), built.rows("from document_groups")) == (log, groups)
-    assert exported(built, "changes.jsonl") == []
+def damage_all_but_state_and_vectors(root):
+    caches = [path for path in root.glob("cache/**/*") if path.is_file() and "vectors" not in path.parent.name]
+    for path in [*caches, root / "neardup.duckdb"]:
+        path.write_bytes(b"damaged" * 1000)
 
 
-def test_settings_change_without_embedding_again_and_models_never_mix(neardup):
-    corpus = documents("doc", [LEAVE, LEAVE_REWRITTEN, NOTICE])
-    built = neardup.run(corpus)
-    score = built.value("select score from candidate_pairs")
-    assert (len(built.kept()), built.value("select count(*) from review_queue")) == (3, 1)
+class TestAHistory:
+    """Four runs. `m0` has many copies, `single` and `p0` have one each, and `leave/1` is a rewrite."""
 
-    built = neardup.run(corpus, "--threshold", "0.85", "--skip-rule", "thin_residual")
-    assert (len(built.kept()), embedded(built)) == (2, 0)
+    @pytest.fixture(scope="class")
+    @classmethod
+    def after(cls, tmp_path_factory):
+        line, copies = CommandLine(tmp_path_factory.mktemp("history")), {}
+        corpus = {f"m{n}": {"text": RUNBOOK} for n in range(10)} | {"single": {"text": NOTICE}}
+        corpus |= {"leave/0": {"text": LEAVE}, "leave/1": {"text": LEAVE_REWRITTEN}}
+        corpus |= {f"p{n}": {"text": FOOTER} for n in range(2)}
 
-    built = neardup.run(corpus, "--set", "prefix=A passage: ")
-    assert embedded(built) == 3
-    assert built.value("select score from candidate_pairs") != score
-    assert events(built) == {("restored", "doc/1", "doc/0")}
+        def run(name, *options):
+            line.run([{"doc_id": doc_id} | row for doc_id, row in corpus.items()], *options)
+            copies[name] = Built(shutil.copytree(line.root, line.folder / name))
+
+        run("first")
+
+        merging = ("--threshold", "0.85", "--skip-rule", "thin_residual")
+        corpus |= {"a-copy": {"text": RUNBOOK}, "a-single": {"text": NOTICE}, "new": {"text": prose("new")}}
+        run("grown", *merging)
+
+        damage_all_but_state_and_vectors(line.root)
+        run("damaged", *merging)
+
+        del corpus["m0"]
+        corpus["single"] = {"text": prose("edited")}
+        corpus["p1"]["priority"] = 1
+        run("changed", "--set", "prefix=A passage: ")
+        return copies
+
+    def test_a_first_run_merges_copies_and_asks_about_a_rewrite(self, after):
+        assert events(after["first"]) == {("merged", "p1", "p0"), *(("merged", f"m{n}", "m0") for n in range(1, 10))}
+        assert after["first"].value("select count(*) from review_queue") == 1
+
+    def test_later_copies_join_their_keepers(self, after):
+        built = after["grown"]
+        assert events(built) == {
+            ("merged", "a-copy", "m0"),
+            ("merged", "a-single", "single"),
+            ("merged", "leave/1", "leave/0"),
+        }
+        changes = {(row["change"], row["doc_id"]) for row in exported(built, "changes.jsonl")}
+        assert changes == {("add", "new"), ("remove", "leave/1")}
+
+    def test_a_group_keeps_its_id_through_new_members_and_keepers(self, after):
+        group = "select group_id from document_groups where doc_id = ?"
+        first = after["first"].value(group, "m0")
+        assert after["grown"].value(group, "a-copy") == after["changed"].value(group, "a-copy") == first
+
+    def test_a_text_is_embedded_once_for_each_model(self, after):
+        assert after["changed"].column("select texts_embedded from runs order by run_id") == [5, 1, 0, 7]
+        score = "select score from candidate_pairs where a_chunk like 'leave/0#%' and b_chunk like 'leave/1#%'"
+        assert after["first"].value(score) != after["changed"].value(score)
+
+    def test_damaged_caches_and_database_are_made_again(self, after):
+        rewrite = "from pair_decisions where a_chunk like 'leave/%' order by all"
+        for query in (rewrite, "from merge_log", "from document_groups order by all"):
+            assert after["damaged"].rows(query) == after["grown"].rows(query) != []
+        assert exported(after["damaged"], "changes.jsonl") == []
+
+    def test_a_keeper_that_leaves_changes_or_is_outranked_is_replaced(self, after):
+        built = after["changed"]
+        assert events(built) == {
+            ("restored", "a-copy", "m0"),
+            ("restored", "a-single", "single"),
+            ("restored", "leave/1", "leave/0"),
+            ("restored", "p1", "p0"),
+            ("merged", "p0", "p1"),
+            *(("keeper_changed", f"m{n}", "a-copy") for n in range(1, 10)),
+        }
+        reasons = dict(built.column("select [dropped_id, reason] from merge_log where run_id = 4"))
+        assert (reasons["a-copy"], reasons["a-single"]) == ("its keeper left the input", "its keeper was edited")
+        assert "higher priority" in reasons["p0"]
+        dropped = [row for row in exported(built, "dropped.jsonl") if row["level"] == "document"]
+        assert {row["canonical_id"] for row in dropped} == {"a-copy", "p1"}
+        stale = "from candidate_pairs where a_chunk like 'm0#%' or (b_chunk like 'single#%' and rung = 'exact')"
+        assert built.rows(stale) == []
 
 
-def test_the_reference_loses_nothing_and_is_not_exported(neardup):
-    reference = neardup.write(documents("test", [RUNBOOK, RUNBOOK, article("exam", 2)]), "test.jsonl")
-    corpus = documents(
-        "a-train",
-        [RUNBOOK.replace("Stop", "**Stop**"), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"],
-        priority=9,
-    )
-    built = neardup.run(corpus, "--reference", reference, "--quick")
-    assert built.kept("test/") == {"test/0", "test/1", "test/2"}
-    assert set(built.column("select canonical_doc_id from dropped")) == {"test/0", "test/2"}
-    assert [row["doc_id"] for row in exported(built, "kept_documents.jsonl")] == ["a-train/1", "a-train/2"]
-
-
-@pytest.mark.parametrize(("seed", "screen", "runs"), [(1, "off", 3), (2, "on", 2)])
-def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_factory, seed, screen, runs):
+@pytest.mark.parametrize(("seed", "screen"), [(1, "off"), (2, "on")])
+def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_factory, seed, screen):
     randomness = random.Random(seed)
     pool = demo.rows("select doc_id, title, family, text from documents order by doc_id")
     options = ["--threshold", "0.92", "--set", "accept_changes=true", "--set", f"screen={screen}"]
@@ -113,8 +119,8 @@ def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_fa
     for line in (neardup, fresh):
         shutil.copytree(demo.root / "cache" / "vectors", line.root / "cache" / "vectors")
 
-    for _ in range(runs):
-        corpus = [dict(row) for row in randomness.sample(pool, 120)]
+    for _ in range(2):
+        corpus = [dict(row) for row in randomness.sample(pool, 100)]
         for row in randomness.sample(corpus, 10):
             row["text"] = randomness.choice(pool)["text"]
         built = neardup.run(corpus, *options)

@@ -18,7 +18,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
-import duckdb
 import numpy as np
 import pytest
 
@@ -26,6 +25,7 @@ from neardup_udfs.embedding import Embedder, load_model
 from neardup_udfs.embedding.encoders import unit
 from neardup_udfs.errors import InputError
 from neardup_udfs.search import VectorIndex
+from pipeline import Built, CommandLine
 
 MODEL = "all-MiniLM-L6-v2"
 DEMO = Path(__file__).parents[2] / "examples" / "demo" / "corpus.jsonl"
@@ -150,17 +150,14 @@ def check_whole_pipeline(address: str, folder: Path) -> None:
     corpus = folder / "corpus.jsonl"
     corpus.write_bytes(b"".join(DEMO.read_bytes().splitlines(keepends=True)[15:55]))
 
-    def groups(name: str, *options: str) -> list[tuple]:
-        arguments = ["run", str(corpus), "-w", str(folder / name), "--threshold", "0.85", *options]
-        arguments += ["--skip-rule", "unsupported_sentence"]
-        subprocess.run([sys.executable, "-m", "neardup", *arguments], check=True)
-        with duckdb.connect(folder / name / "neardup.duckdb", read_only=True) as database:
-            assert database.sql("from candidate_pairs where rung = 'semantic'").fetchall()
-            return database.sql("select group_id, chunk_id, is_canonical from groups order by all").fetchall()
+    def groups(name: str, *options: str) -> list[dict]:
+        built = CommandLine(folder)("run", corpus, "-w", folder / name, "--threshold", "0.85", *options)
+        assert built.status == 0, built.err
+        tables = Built(folder / name)
+        assert tables.rows("from candidate_pairs where rung = 'semantic'")
+        return tables.rows("select group_id, chunk_id, is_canonical from groups order by all")
 
-    with ThreadPoolExecutor() as pool:
-        local = pool.submit(groups, "local")
-        assert groups("remote", "--set", f"ray_address={address}") == local.result() != []
+    assert groups("remote", "--set", f"ray_address={address}") == groups("local") != []
 
 
 CHECKS = [check_embedding_while_a_worker_dies, check_sharded_search, check_whole_pipeline]
