@@ -46,6 +46,17 @@
 {% endmacro %}
 
 
+{# The columns of `weighted_rates` with their 95% interval, as select items. `rates` may be outer joined. #}
+{% macro rate_columns(rates) -%}
+    coalesce({{ rates }}.labelled, 0) as labelled,
+    coalesce({{ rates }}.duplicates, 0) as duplicates,
+    {{ rates }}.effective_labels,
+    {{ rates }}.duplicate_rate,
+    {{ neardup.lower_bound(rates ~ '.duplicate_rate', rates ~ '.effective_labels') }} as duplicate_rate_low,
+    {{ neardup.upper_bound(rates ~ '.duplicate_rate', rates ~ '.effective_labels') }} as duplicate_rate_high
+{%- endmacro %}
+
+
 {#
     The bands of `bands` on one side of each cutoff, pooled. The effective size is Kish's, or smaller where the bands'
     own variance says so. A populated band without labels makes the pool unknown.

@@ -1,4 +1,4 @@
-"""What the last build used each labelled pair for. The page and the report both count labels by this."""
+"""What the last build used each labelled pair for. The summary, the page and the report count labels by this."""
 
 LABEL_USES = """
     select
@@ -24,3 +24,4 @@ LABEL_USES = """
     from labelled_pairs
     where is_whole
 """
+LABEL_COUNTS = f"select used_for, count(*) as pairs from ({LABEL_USES}) group by all order by pairs desc, used_for"

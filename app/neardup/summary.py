@@ -5,7 +5,9 @@ from pathlib import Path
 
 from neardup.advice import Advice
 from neardup.explain.terminal import printable
+from neardup.label_uses import LABEL_COUNTS
 from neardup.tables import Tables
+from neardup.wording import counted, shortened
 from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
 
 _EXAMPLE_ROWS = 3
@@ -33,6 +35,7 @@ def success(tables: Tables, workspace: Workspace) -> str:
     export = tables.row("select file from exports where starts_with(file, 'kept_documents')")["file"]
     advice, card = Advice(tables, workspace_option(workspace)), tables.row("select * from calibration_card")
     learned = tables.row("select * from score_card")
+    uses = "; ".join("{pairs:,} for {used_for}".format(**row) for row in tables.rows(LABEL_COUNTS))
     lines = {
         "Definition": card["definition"],
         "Documents": f"{run['documents'] - references:,} read, {run['documents_dropped']:,} dropped{by_rung}, "
@@ -42,6 +45,7 @@ def success(tables: Tables, workspace: Workspace) -> str:
         f"{run['texts_embedded']:,} texts embedded",
         "Review": advice.waiting(),
         "Held": advice.held(),
+        "Labels": uses and f"{counted(card['all_labelled'], 'pair')}: {uses}",
         "Threshold": card["explanation"],
         "Score": learned["explanation"] if learned["pairs"] and card["score_name"] != "learned" else None,
         "Others": advice.other_definitions(),
@@ -61,7 +65,7 @@ def failure(tables: Tables, workspace: Workspace) -> str:
     for failed in tables.failures:
         lines.append(f"The data test {failed['name']} failed. {' '.join(failed['description'].split())}".rstrip())
         for row in tables.rows(f"select * from ({failed['sql']}\n) limit {_EXAMPLE_ROWS}") if failed["sql"] else []:
-            lines.append("  " + ", ".join(f"{name}: {str(value)[:200]}" for name, value in row.items()))
+            lines.append("  " + ", ".join(f"{name}: {shortened(value)}" for name, value in row.items()))
     lines.append(
         "Nothing was published: the log, the kept tables and the exports are as the last good run left them. "
         f"See {shown(workspace.root / 'report.html')}."

@@ -336,10 +336,12 @@ models:
       - &overall_false_miss_rate
         name: overall_false_miss_rate
         description: The false-miss rate, also counting the duplicates that the search never proposed.
-      - &labels_needed
-        name: labels_needed
+      - name: labels_needed
         description: >
-          About how many more labels could give a threshold. Null if there is one, or if more are unlikely to help.
+          About how many more labels at `labels_needed_from` or above could give a threshold. Null if there is one, or
+          if more are unlikely to help. A sample holds other pairs too, so `calibration_card` says what it takes.
+      - name: labels_needed_from
+        description: The cutoff that is nearest to passing.
       - &explanation
         name: explanation
         description: Where the threshold comes from or why there is none, in a sentence or two.
@@ -366,7 +368,10 @@ models:
       - *false_merge_bound
       - *false_miss_rate
       - *overall_false_miss_rate
-      - *labels_needed
+      - name: labels_needed
+        description: >
+          How many pairs to label next for a threshold, which is the size of `label_sample`. Null if there is a
+          threshold, or if more labels are unlikely to help.
       - *explanation
       - name: labellers
         description: Everyone with a stored label.
@@ -407,6 +412,8 @@ models:
         description: How many pairs of documents reach that.
       - name: cosine_false_miss_rate
         description: The share of duplicate pairs of documents under that.
+      - name: all_labelled
+        description: How many pairs are labelled in all. Of these, `labelled` bear on the threshold.
 
   - name: label_sample
     description: >
@@ -429,6 +436,10 @@ models:
         description: How many pairs the stratum holds.
       - name: stratum_name
         description: The stratum's readable name. Do not show it to labellers.
+      - name: band_lower
+        description: The score band that the pair was drawn from. Null in other strata.
+      - name: sets_threshold
+        description: Whether its label will bear on the threshold in `calibration_card`.
 
   - name: model_comparison
     description: >

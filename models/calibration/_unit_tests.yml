@@ -54,7 +54,7 @@ unit_tests:
           - {band_lower: 0.98, population: 500, labelled: 25, effective_labels: 25, duplicate_rate: 1}
     expect:
       rows:
-        - {merge_threshold: null, review_threshold: 0.98, origin: none, labels_needed: 4}
+        - {merge_threshold: null, review_threshold: 0.98, origin: none, labels_needed: 4, labels_needed_from: 0.98}
 
   - name: thresholds_stop_at_an_unlabelled_band
     description: A band without labels is unknown, so no cutoff under it can merge, however good its own labels are.

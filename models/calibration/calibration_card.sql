@@ -26,6 +26,14 @@ label_scores as (
     select * from {{ ref('neardup', 'label_scores') }}
 ),
 
+labelled_pairs as (
+    select * from {{ ref('neardup', 'labelled_pairs') }}
+),
+
+label_sample as (
+    select * from {{ ref('neardup', 'label_sample') }}
+),
+
 search_recall as (
     select * from {{ ref('neardup', 'search_recall') }}
 ),
@@ -42,13 +50,36 @@ labelling_rule as (
     {{ neardup.named_table('labelling_rule', ['rule']) }}
 ),
 
+-- Labellers cannot tell which pairs bear on the threshold, so what it takes is the whole sample.
+next_sample as (
+    select
+        count(*) as pairs,
+        count(*) filter (label_sample.sets_threshold) as bearing,
+        count(*) filter (label_sample.band_lower >= thresholds.labels_needed_from)
+        >= max(thresholds.labels_needed) as could_settle
+    from label_sample
+    inner join thresholds on thresholds.family is null
+),
+
 in_force as (
     select
-        thresholds.* exclude (family),
+        thresholds.* exclude (family, labels_needed_from) replace (
+            if(thresholds.labels_needed is null, null, next_sample.pairs) as labels_needed,
+            thresholds.explanation || if(thresholds.labels_needed is null, '', format(
+                ' The next sample has {:,} pairs, of which {:,} bear on the threshold. {}',
+                next_sample.pairs, next_sample.bearing,
+                if(
+                    next_sample.could_settle,
+                    'Labelling all of it could give one, if the closest pairs are duplicates.',
+                    'That is too few: it takes this sample and at least one more.'
+                )
+            )) as explanation
+        ),
         'cosine' as score_name,
         cutoff_tradeoffs.false_merge_low,
         cutoff_tradeoffs.false_merge_high
     from thresholds
+    cross join next_sample
     inner join settings on {{ neardup.scores_passages() }}
     left join cutoff_tradeoffs on thresholds.origin = 'labels' and thresholds.merge_threshold = cutoff_tradeoffs.cutoff
     where thresholds.family is null
@@ -125,7 +156,8 @@ select
     score_card.false_miss_rate as learned_false_miss_rate,
     score_card.cosine_threshold,
     score_card.cosine_merged_pairs,
-    score_card.cosine_false_miss_rate
+    score_card.cosine_false_miss_rate,
+    (select count(*) from labelled_pairs) as all_labelled
 from in_force
 cross join score_card
 cross join recall

@@ -55,12 +55,7 @@ select
     bands.band_lower,
     bands.band_upper,
     coalesce(populations.population, 0) as population,
-    coalesce(rates.labelled, 0) as labelled,
-    coalesce(rates.duplicates, 0) as duplicates,
-    rates.effective_labels,
-    rates.duplicate_rate,
-    {{ neardup.lower_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_low,
-    {{ neardup.upper_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_high,
+    {{ neardup.rate_columns('rates') }},
     if(populations.population is null, 0, populations.population * rates.duplicate_rate) as implied_true_pairs,
     -- A sample that found nothing shows that recall is low, not that there is nothing to find.
     if(search_recall.recall = 0, 1 / (search_recall.sampled_pairs + 1), search_recall.recall) as search_recall

@@ -143,13 +143,19 @@ both_samples as (
             as weight,
         drawn.stratum,
         drawn.population,
-        drawn.cell as stratum_name
+        drawn.cell as stratum_name,
+        if(drawn.stratum_kind = 'band', drawn.band_lower, null) as band_lower,
+        drawn.stratum_kind = 'band' as sets_threshold
     from drawn
     inner join chunks as a_side on drawn.a_chunk = a_side.chunk_id
     inner join chunks as b_side on drawn.b_chunk = b_side.chunk_id
     left join earlier on drawn.stratum = earlier.stratum
-    union all
-    select * from document_sample
+    union all by name
+    select
+        document_sample.*,
+        not {{ neardup.scores_passages() }} as sets_threshold
+    from document_sample
+    cross join settings
 )
 
 select * from both_samples

@@ -91,12 +91,7 @@ select
     populations.band_lower,
     populations.band_upper,
     populations.population,
-    coalesce(rates.labelled, 0) as labelled,
-    coalesce(rates.duplicates, 0) as duplicates,
-    rates.effective_labels,
-    rates.duplicate_rate,
-    {{ neardup.lower_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_low,
-    {{ neardup.upper_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_high,
+    {{ neardup.rate_columns('rates') }},
     populations.population * rates.duplicate_rate as implied_true_pairs,
     cast(null as double) as search_recall
 from populations

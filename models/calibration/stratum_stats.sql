@@ -29,11 +29,6 @@ select
     populations.stratum_kind,
     populations.stratum,
     populations.population,
-    coalesce(rates.labelled, 0) as labelled,
-    coalesce(rates.duplicates, 0) as duplicates,
-    rates.effective_labels,
-    rates.duplicate_rate,
-    {{ neardup.lower_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_low,
-    {{ neardup.upper_bound('rates.duplicate_rate', 'rates.effective_labels') }} as duplicate_rate_high
+    {{ neardup.rate_columns('rates') }}
 from populations
 left join rates on populations.stratum = rates.stratum

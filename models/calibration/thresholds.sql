@@ -68,6 +68,7 @@ select
         origin = 'none' and chosen.hopeful.labels_short <= chosen.hopeful.unlabelled_pairs,
         chosen.hopeful.labels_short, null
     ) as bigint) as labels_needed,
+    if(labels_needed is null, null, chosen.hopeful.cutoff) as labels_needed_from,
     case
         when origin = 'pinned' then format('The threshold {} is pinned for {}.', merge_threshold, settings.model_name)
         when origin = 'labels'
@@ -81,22 +82,23 @@ select
         when chosen.pairs = 0 then 'There is no threshold, and no pair for one to decide.'
         when chosen.promising is not null
             then format(
-                'No rewrite merges: at {} the false-merge rate could still be {:.1f}%, over the ceiling of {:.0f}%. ',
+                'No rewrite merges: at {} the false-merge rate could still be {:.1f}%, over the ceiling of {:.0f}%.',
                 chosen.promising.cutoff, 100 * chosen.promising.false_merge_bound, 100 * settings.merge_ceiling
-            ) || coalesce(
-                format('About {} more labels in its bands could settle it.', labels_needed),
-                format(
-                    'Labels cannot settle it, since only {} pairs are left. To merge the pairs that '
-                    || 'are labelled duplicate, set merge_labelled.', chosen.promising.unlabelled_pairs
-                )
-            )
+            ) || if(labels_needed is not null, '', format(
+                ' Labels cannot settle it, since only {} pairs are left. To merge the pairs that '
+                || 'are labelled duplicate, set merge_labelled.', chosen.promising.unlabelled_pairs
+            ))
         when chosen.unknown is not null and chosen.best_rate is null
             then format(
-                'No rewrite merges, because {}. {}',
-                if(chosen.labelled = 0, 'there are no labels yet', 'the highest band has no labels'),
-                coalesce(
-                    format('At least {} more labels could give a threshold.', labels_needed),
-                    'There are too few pairs to measure a threshold on: approve them in review.'
+                'No rewrite merges, because {}.{}',
+                case
+                    when chosen.labelled > 0 then 'the highest band has no labels'
+                    when exists (select 1 from labelled_pairs) then 'no label bears on the threshold yet'
+                    else 'there are no labels yet'
+                end,
+                if(
+                    labels_needed is not null, '',
+                    ' There are too few pairs to measure a threshold on: approve them in review.'
                 )
             )
         else format(

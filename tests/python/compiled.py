@@ -16,6 +16,14 @@ class Models:
         for (table,) in self.connection.execute("select table_name from duckdb_tables()").fetchall():
             self.connection.execute(f"create table {table} as from demo.{table} where {table in ('settings', 'bands')}")
         self.connection.execute("detach demo")
+        self._database = demo.root / "neardup.duckdb"
+
+    def copy(self, *tables):
+        """Take these tables' rows from the demo."""
+        self.connection.execute(f"attach '{self._database}' as demo (read_only)")
+        for table in tables:
+            self.connection.execute(f"insert into {table} from demo.{table}")
+        self.connection.execute("detach demo")
 
     def fill(self, table, rows):
         """Replace a table's rows by those of an Arrow table, which may leave columns out."""

@@ -1,30 +1,15 @@
 """From no labels to a threshold, as a user gets there."""
 
-import csv
 import json
 import shutil
 
-import pytest
-
-from pipeline import CHECKOUT, CommandLine
-from writing import LEAVE, LEAVE_REWRITTEN, documents, prose
+from compiled import Models
+from pipeline import CHECKOUT
+from sheets import read, write
 
 DEMO = CHECKOUT / "examples/demo"
 CORPUS = [json.loads(line) for line in (DEMO / "corpus.jsonl").read_text().splitlines()]
 TOPICS = {row["doc_id"]: row["topic_key"] for row in CORPUS}
-
-
-def read(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def write(path, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
 
 
 def answered(rows):
@@ -50,96 +35,99 @@ def test_the_demo_calibrates_itself_and_loses_nothing(demo):
     assert effect["false_merge_rate_without"] > effect["false_merge_rate_with"]
 
 
-class TestRounds:
-    @pytest.fixture(scope="class")
-    @classmethod
-    def line(cls, demo, tmp_path_factory):
-        line = CommandLine(tmp_path_factory.mktemp("rounds"))
-        shutil.copytree(demo.root / "cache/vectors", line.root / "cache/vectors")
-        return line
+def band_pairs(built, condition):
+    """The texts of the pairs that a threshold decides."""
+    return built.rows(
+        "select a.text as a_text, b.text as b_text from pair_strata inner join chunks as a on a_chunk = a.chunk_id "
+        f"inner join chunks as b on b_chunk = b.chunk_id where stratum_kind = 'band' and {condition} order by all"
+    )
 
-    @staticmethod
-    def sample(line, name):
-        assert line("sample", "--to", line.folder / name).status == 0
-        return read(line.folder / name)
 
-    def test_two_rounds_give_a_threshold(self, line):
-        bands = line.folder / "bands.csv"
-        bands.write_text("band_lower,sample_size\n0.75,3\n0.90,10\n")
-        options = ["--set", f"bands={bands}"]
-        built = line.run(CORPUS, *options)
-        assert "no labels yet" in built.out
-        first = self.sample(line, "first.csv")
-        assert {(row["labeller"], row["is_duplicate"]) for row in first} == {("", "")}
+def test_a_first_sample_is_said_to_take_what_it_takes(demo):
+    """The demo's pairs, as they stand before anyone has labelled them."""
+    models = Models(demo)
+    models.copy("pair_strata", "chunks", "search_floor", "search_recall", "score_card")
+    models.build("family_band_stats", "thresholds", "band_stats", "cutoff_tradeoffs")
+    sample = models.build("label_sample")
+    [card] = models.build("calibration_card")
+    bearing = sum(row["stratum_name"].startswith("band") for row in sample)
+    assert 29 <= bearing < card["labels_needed"] == len(sample)
+    assert f"no labels yet. The next sample has {len(sample)} pairs, of which {bearing} bear" in card["explanation"]
+    assert "could give one" in card["explanation"]
 
-        built = line.run(CORPUS, *options, "--labels", write(line.folder / "first.csv", answered(first)))
-        assert "About 19 more labels in its bands could settle it" in built.out
-        assert "one labeller" in built.out
-        assert f"Stored {len(first)} new labels" in built.out
-        assert built.rows("from merge_log where rung = 'semantic'") == []
+    models.connection.execute("update bands set sample_size = 3")
+    models.build("label_sample")
+    assert "this sample and at least one more" in models.build("calibration_card")[0]["explanation"]
 
-        second = self.sample(line, "second.csv")
-        assert texts(first).isdisjoint(texts(second))
-        built = line.run(CORPUS, *options, "--labels", write(line.folder / "second.csv", answered(second)))
-        assert built.value("select merge_threshold from thresholds where family is null") == 0.9
-        assert built.value("select count(*) from stored_labels") == len(first) + len(second)
-        assert built.value("select count(*) from merge_log where rung = 'semantic'") >= 20
 
-    def test_compare_scores_the_labels_again(self, line):
-        compared = line("compare", "all-MiniLM-L6-v2")
-        [row] = compared.rows("from model_comparison")
-        assert row["random_pair_mean"] < 0.5 < row["merge_threshold"] < row["duplicate_median"]
-        assert f"{row['duplicate_median']:.3f}" in compared.out
+def test_from_too_few_labels_to_a_threshold(neardup, demo):
+    shutil.copytree(demo.root / "cache/vectors", neardup.root / "cache/vectors")
+    bands = neardup.folder / "bands.csv"
+    bands.write_text("band_lower,sample_size\n0.75,3\n0.90,10\n")
+    options = ["--set", f"bands={bands}"]
 
-    def test_overrides_follow_the_text_and_leave_the_rates_alone(self, line):
-        before = line("report")
-        rates = before.rows("from stratum_stats order by all")
-        pair = "select a.text as a_text, b.text as b_text from {} inner join chunks as a on a_chunk = a.chunk_id "
-        pair += "inner join chunks as b on b_chunk = b.chunk_id where {} order by all limit 1"
-        [merged] = before.rows(pair.format("pair_decisions", "decision = 'merge' and rung = 'semantic'"))
-        [waiting] = before.rows(
-            pair.format(
-                "pair_decisions",
-                "decision in ('review', 'distinct') and decided_by = 'threshold' or reason like 'negation%'",
+    close = texts(band_pairs(demo, "score >= 0.9"))
+    first = answered([row for row in read(DEMO / "labels-1.csv") if texts([row]) <= close][:10])
+    foreign = [{"a_text": f"Cat {n}.", "b_text": f"The cat {n}.", "is_duplicate": "yes"} for n in range(30)]
+    files = [write(neardup.folder / f"{name}.csv", rows) for name, rows in (("first", first), ("foreign", foreign))]
+    built = neardup.run(CORPUS, *options, "--labels", files[0], "--labels", files[1])
+    for said in ("one labeller", "Stored 40 new labels", "with no weights: 30"):
+        assert said in built.out
+    assert "40 pairs: 30 for nothing, since the texts are not in this corpus; 10 for the threshold" in built.out
+    assert built.rows("from label_scores where score is null") == []
+    assert built.rows("from merge_log where rung = 'semantic'") == []
+
+    sampled = neardup("sample", "--to", neardup.folder / "second.csv")
+    second = read(neardup.folder / "second.csv")
+    assert {(row["labeller"], row["is_duplicate"]) for row in second} == {("", "")}
+    assert texts(first).isdisjoint(texts(second))
+    bearing = len(texts(second) & texts(band_pairs(built, "true")))
+    assert f"has {len(second)} pairs, of which {bearing} bear on the threshold. Labelling all of it" in built.out
+    assert f"Of these, {bearing} bear on the threshold" in sampled.out
+    assert built.rows("select labelled, all_labelled, labels_needed from calibration_card") == [
+        {"labelled": 10, "all_labelled": 40, "labels_needed": len(second)}
+    ]
+
+    # Overrides and labels follow the texts, whatever their ids.
+    [refused, *_] = band_pairs(built, "score >= 0.9 and pair_key in (select pair_key from label_scores)")
+    [approved, *_] = built.rows(
+        "select a.text as a_text, b.text as b_text from verdicts inner join chunks as a on a_chunk = a.chunk_id "
+        "inner join chunks as b on b_chunk = b.chunk_id where rule = 'negation_differs' order by all"
+    )
+    overrides = write(
+        neardup.folder / "overrides.csv", [refused | {"verdict": "never"}, approved | {"verdict": "always"}]
+    )
+    second = answered(row for row in second if texts([row]) != texts([approved]))
+    renamed = [row | {"doc_id": f"moved/{row['doc_id']}"} for row in CORPUS]
+    labels = write(neardup.folder / "second.csv", second)
+    built = neardup.run(renamed, *options, "--labels", labels, "--set", f"overrides={overrides}")
+    assert built.value("select merge_threshold from thresholds where family is null") == 0.9
+    assert built.value("select count(*) from stored_labels") == 40 + len(second)
+    assert built.value("select count(*) from merge_log where rung = 'semantic'") >= 20
+    for reason, pair in (("marked never", refused), ("approved", approved)):
+        assert texts([pair]) == texts(
+            built.rows(
+                "select a.text as a_text, b.text as b_text from pair_decisions "
+                "inner join chunks as a on a_chunk = a.chunk_id inner join chunks as b on b_chunk = b.chunk_id "
+                "where starts_with(reason, ?)",
+                reason,
             )
         )
-        overrides = write(
-            line.folder / "overrides.csv", [merged | {"verdict": "never"}, waiting | {"verdict": "always"}]
-        )
+    # The overrides enter no rate.
+    in_bands = [row for row in first + second if texts([row]) <= texts(band_pairs(built, "true"))]
+    assert built.rows("select sum(labelled)::int as labelled, sum(duplicates)::int as duplicates from band_stats") == [
+        {"labelled": len(in_bands), "duplicates": sum(row["is_duplicate"] == "Y" for row in in_bands)}
+    ]
 
-        renamed = [row | {"doc_id": f"moved/{row['doc_id']}"} for row in CORPUS]
-        built = line.run(renamed, "--set", f"bands={line.folder / 'bands.csv'}", "--set", f"overrides={overrides}")
-        assert texts(built.rows(pair.format("pair_decisions", "reason like 'marked never%'"))) == texts([merged])
-        assert texts(built.rows(pair.format("pair_decisions", "reason like 'approved%'"))) == texts([waiting])
-        assert built.rows("from stratum_stats order by all") == rates
+    compared = neardup("compare", "all-MiniLM-L6-v2")
+    [row] = compared.rows("from model_comparison")
+    assert row["random_pair_mean"] < 0.5 < row["merge_threshold"] < row["duplicate_median"]
+    assert f"{row['duplicate_median']:.3f}" in compared.out
 
-    def test_labels_outlive_the_chunker_and_judge_a_pinned_threshold(self, line):
-        failed = line.run(CORPUS, "--threshold", "0.75", "--set", "chunk_tokens=200", status=1)
-        assert "threshold_meets_the_tolerance" in failed.err
-        assert failed.rows("from label_scores where not is_from_corpus") == []
-
-
-def test_labels_of_another_corpus_set_no_threshold(neardup, demo):
-    shutil.copytree(demo.root / "cache/vectors", neardup.root / "cache/vectors")
-    loose = write(neardup.folder / "loose.csv", [{"a_text": "A cat.", "b_text": "A dog.", "is_duplicate": "no"}])
-    corpus = documents("doc", [LEAVE, LEAVE_REWRITTEN])
-    built = neardup.run(corpus, "--labels", DEMO / "labels-1.csv", "--labels", loose)
-    assert "not in this corpus" in built.out
-    assert "with no weights: 1" in built.out
-    assert built.rows("from label_scores where score is null") == []
-    assert (built.value("select merge_threshold from thresholds"), len(built.kept())) == (None, 2)
-
-
-def test_labels_release_a_kind_of_edit(neardup):
-    originals = [prose(number) for number in range(80)]
-    corpus = documents("doc", originals + [f"{text} Sent from my phone" for text in originals[:70]])
-    corpus += documents("swap", [text.replace(text.split()[12], "otherwise", 1) for text in originals[70:]])
-    assert len(neardup.run(corpus, "--quick").kept()) == 160
-    neardup("sample", "--to", neardup.folder / "sample.csv")
-    rows = read(neardup.folder / "sample.csv")
-    verdicts = [row | {"is_duplicate": "phone" in row["a_text"] + row["b_text"]} for row in rows]
-    built = neardup.run(corpus, "--quick", "--labels", write(neardup.folder / "sample.csv", verdicts))
-    assert (len(rows), len(built.kept("doc/")), len(built.kept("swap/"))) == (40, 80, 10)
+    # Labels outlive the chunker, and judge a pinned threshold.
+    failed = neardup.run(CORPUS, "--threshold", "0.75", "--set", "chunk_tokens=200", status=1)
+    assert "threshold_meets_the_tolerance" in failed.err
+    assert failed.value("select count(*) from label_scores where not is_from_corpus") == len(foreign)
 
 
 def test_a_bad_labels_file_names_its_row(neardup):

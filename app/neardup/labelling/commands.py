@@ -37,7 +37,10 @@ def sample(workspace: Workspace, options: argparse.Namespace) -> None:
     labels.write_sample(rows, options.to, state)
 
     option = workspace_option(workspace)
+    bearing = sum(bool(row.get("sets_threshold")) for row in rows)
     print(f"Wrote {counted(len(rows), 'pair')} to {options.to}.")
+    if bearing:
+        print(f"Of these, {bearing:,} bear on the threshold. The file does not say which, so label them all.")
     if rows:
         print(f"The rule: {rule}")
         print(f"Fill in {'' if labeller else 'labeller, and '}is_duplicate with yes, no or unsure.")
