@@ -436,7 +436,12 @@ models:
       - name: place
         description: Its place among the pairs of its level, from 1. The likeliest come first.
       - name: is_asked
-        description: False for two chunks whose documents are held too, or are kept apart by an answer about a cause.
+        description: >
+          False for two chunks that are distant, or whose documents are held too or kept apart by an answer about a cause.
+      - name: is_distant
+        description: >
+          True for two chunks in other wording that score under `close_score` and any review threshold, when each has a
+          closer match among the kept chunks.
       - name: is_keeper_fixed
         description: Whether `a_id` is in the reference, so that it cannot be the one to go.
       - name: obstacle_id
@@ -471,5 +476,5 @@ models:
         description: A few of its differences, from different pairs, with the words around them.
       - name: holdings
         description: >
-          Its pairs, counted by level, by their set of asked causes, and by whether anything else holds them, with a
-          hash of each item that they could drop. From these the page says what an answer would drop.
+          Its pairs, gathered by level, by their set of asked causes, and by whether anything else holds them: the
+          `place` of each, and a hash of the item that it could drop. From these the page says what an answer would drop.

@@ -15,6 +15,7 @@ holds as (
         a_id || if(level = 'document', '#whole', '') as kept_passage,
         b_id || if(level = 'document', '#whole', '') as other_passage,
         level,
+        place,
         a_doc_id,
         b_doc_id,
         needs_own_answer,
@@ -47,11 +48,14 @@ asked_names as (
         by_name.kept_passage,
         by_name.other_passage,
         by_name.level,
+        by_name.place,
         by_name.needs_own_answer,
         list(asked.cause order by list_position(by_name.names, by_name.cause)) filter (asked.cause is not null) as names
     from by_name
     left join asked on by_name.cause = asked.cause
-    group by by_name.kept_passage, by_name.other_passage, by_name.level, by_name.needs_own_answer, by_name.names
+    group by
+        by_name.kept_passage, by_name.other_passage, by_name.level, by_name.place, by_name.needs_own_answer,
+        by_name.names
 ),
 
 nearest as (
@@ -82,11 +86,12 @@ worth as (
 cause_sets as (
     select
         level,
+        place,
         other_passage,
         list(distinct names order by names) filter (names is not null) as causes,
         bool_or(needs_own_answer or names is null) as needs_more
     from asked_names
-    group by level, kept_passage, other_passage
+    group by level, place, other_passage
 ),
 
 counted_sets as (
@@ -94,8 +99,8 @@ counted_sets as (
         level,
         causes,
         needs_more,
-        count(*) as pairs,
-        list(distinct hash(other_passage) order by hash(other_passage)) as dropped
+        list(place order by place) as places,
+        list(hash(other_passage) order by place) as dropped
     from cause_sets
     group by level, causes, needs_more
 ),
@@ -163,10 +168,13 @@ examples as (
             shown.b_doc_id,
             a_title := a_side.title,
             b_title := b_side.title,
-            shown.text_before,
+            text_before := if(
+                starts_with(a_side.text, shown.text_before) or starts_with(b_side.text, shown.text_before), '', '…'
+            ) || shown.text_before,
             shown.a_text,
             shown.b_text,
-            shown.text_after
+            text_after := shown.text_after
+            || if(ends_with(a_side.text, shown.text_after) or ends_with(b_side.text, shown.text_after), '', '…')
         ) order by shown.place) as examples
     from shown
     inner join documents as a_side on shown.a_doc_id = a_side.doc_id

@@ -34,6 +34,18 @@ ranked_chunks as (
     select * from {{ ref('neardup', 'ranked_chunks') }}
 ),
 
+pair_evidence as (
+    select * from {{ ref('neardup', 'pair_evidence') }}
+),
+
+thresholds as (
+    select * from {{ ref('neardup', 'thresholds') }}
+),
+
+search_floor as (
+    select * from {{ ref('neardup', 'search_floor') }}
+),
+
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
@@ -147,6 +159,41 @@ waiting as (
         or row_number() over (partition by decided.pair_key order by decided.first_id, decided.second_id) = 1
 ),
 
+best_scores as (
+    select
+        ends.chunk_id,
+        max(ends.score) as score
+    from (
+        select
+            unnest([a_chunk, b_chunk]) as chunk_id,
+            unnest([b_chunk, a_chunk]) as other_id,
+            score
+        from verdicts
+        where level = 'chunk' and a_doc_id != b_doc_id and rung != 'exact'
+    ) as ends
+    semi join kept on ends.other_id = kept.item_id and kept.level = 'chunk'
+    group by ends.chunk_id
+),
+
+-- A rewrite stands out from its neighbours. Passages that are not close, and that both have a closer match, share a
+-- subject. Those are many, so they are left to the labels.
+distant as (
+    select waiting.passage_ids
+    from waiting
+    inner join pair_evidence
+        on waiting.passage_ids[1] = pair_evidence.a_chunk and waiting.passage_ids[2] = pair_evidence.b_chunk
+    inner join best_scores as first_best on waiting.first_id = first_best.chunk_id
+    inner join best_scores as second_best on waiting.second_id = second_best.chunk_id
+    cross join search_floor
+    where
+        waiting.level = 'chunk'
+        and not pair_evidence.is_same_wording
+        and waiting.score < least(
+            first_best.score, second_best.score, search_floor.close_score,
+            (select min(thresholds.review_threshold) from thresholds)
+        )
+),
+
 -- The likeliest pairs come first, and the passages of two documents stay together.
 valued as (
     select
@@ -218,8 +265,10 @@ select
             valued.worth desc, valued.first_doc_id asc, valued.second_doc_id asc,
             valued.score desc, valued.first_id asc, valued.second_id asc
     ) as place,
-    valued.level = 'document' or not (valued.has_document_question or between_documents.is_ruled_out is true)
+    valued.level = 'document'
+    or not (valued.has_document_question or between_documents.is_ruled_out is true or distant.passage_ids is not null)
         as is_asked,
+    distant.passage_ids is not null and not valued.has_document_question as is_distant,
     valued.keeper.is_reference as is_keeper_fixed,
     obstacles.obstacle_id,
     valued.rung,
@@ -229,6 +278,7 @@ select
     causes.causes is null or otherwise_held.passage_ids is not null as needs_own_answer
 from valued
 left join causes on valued.passage_ids = causes.passage_ids
+left join distant on valued.passage_ids = distant.passage_ids
 left join otherwise_held on valued.passage_ids = otherwise_held.passage_ids
 left join between_documents
     on valued.first_doc_id = between_documents.a_doc_id and valued.second_doc_id = between_documents.b_doc_id

@@ -26,8 +26,14 @@ def work(state, sample=(), pairs=(), rule="The rule."):
     example = {f"{side}_{part}": part for side in "ab" for part in ("doc_id", "title", "text")}
     example |= {"text_before": "before ", "text_after": " after"}
     causes = {}
+    pairs = [pair | {"place": place} for place, pair in enumerate(pairs, 1)]
     for pair in pairs:
-        holding = {"level": pair["level"], "causes": pair["causes"], "pairs": 1, "dropped": [pair["b_id"]]}
+        holding = {
+            "level": pair["level"],
+            "causes": pair["causes"],
+            "places": [pair["place"]],
+            "dropped": [pair["b_id"]],
+        }
         for [name] in pair["causes"]:
             cause = causes.setdefault(name, {"level": "cause", "cause": name, "examples": [example], "holdings": []})
             cause["holdings"].append(holding | {"needs_more": pair["needs_own_answer"]})

@@ -5,6 +5,7 @@ import pytest
 
 from neardup.labelling.blinding import without_scores
 from neardup.labelling.desk import Desk, Place
+from neardup.labelling.questions import key_of
 from neardup.labelling.queues import SHARED_PAIRS
 from neardup_udfs.labels import import_labels, pair_key
 from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, open_store
@@ -137,6 +138,29 @@ def test_causes_come_first_and_take_the_pairs_that_they_settle_out_of_the_queue(
     assert reply(first, REVIEW, "yes")["question"]["forecast"]["yes"].startswith("Releases 1 pair")
     assert reply(first, REVIEW, "no")["levels"] == {"cause": 1, "document": 1, "chunk": 1}
     assert stored(tmp_path, CAUSES, "cause", "verdict") == [("footer", "harmless"), ("banner", "matters")]
+
+
+def test_a_cause_counts_only_the_pairs_that_their_own_answers_have_left(tmp_path):
+    pairs = [held(name, causes=["footer"]) for name in ("refused", "approved", "doubted", "open")]
+    first = desk(tmp_path, pairs=[*pairs, held("orphan", causes=["footer"], a_doc_id="approved-copy")])
+    for pair, answer in zip(pairs, ("no", "yes", "unsure"), strict=False):
+        cause = first.answer(REVIEW, key_of(pair), answer)["question"]
+    assert (cause["pairs"], cause["forecast"]["yes"]) == (2, "Releases 2 pairs, and drops up to 2 documents.")
+    reply(first, REVIEW, "yes")
+    assert stored(tmp_path, CAUSES, "pairs") == [(2,)]
+
+
+def test_undo_brings_back_the_question_with_its_chosen_keeper(tmp_path):
+    first = desk(tmp_path, pairs=[held("one"), held("two")])
+    reply(first, REVIEW, "yes", keeper_id="one-copy")
+    assert first.undo(REVIEW)["question"]["keeper_id"] == "one-copy"
+
+
+def test_an_excerpt_ends_in_an_ellipsis_only_if_it_is_cut(tmp_path):
+    first = desk(tmp_path, sample=[sampled("short"), sampled("long" * 50)])
+    for _ in range(2):
+        reply(first, SAMPLE, "yes")
+    assert [entry["subject"] for entry in first.show(ANSWERS)["answers"]] == ["long" * 30 + "…", "short"]
 
 
 def test_a_chosen_keeper_stays_in_the_questions_and_the_other_leaves_them(tmp_path):

@@ -100,9 +100,14 @@ def test_a_held_key_a_double_click_or_a_double_tap_is_one_answer(browser, server
         page.clock.run_for(1000)
         page.keyboard.down("y")
         no.dispatch_event("click", {"detail": 2})
+        answer(page, "n")
+        expect(progress).to_have_text("2 of 2 answered")
         page.keyboard.press("z")
-        expect(progress).to_have_text("0 of 2 answered")
-        assert verdicts(work) == ["duplicate", "withdrawn"]
+        expect(progress).to_have_text("1 of 2 answered")
+        page.keyboard.press("z")
+        page.clock.run_for(1000)
+        answer(page, "u")
+        assert verdicts(work) == ["duplicate", "distinct", "withdrawn", "unsure"]
 
 
 def test_two_labellers_settle_a_dispute_and_clarify_the_rule(browser, server, work):

@@ -26,11 +26,19 @@ def browser():
         yield started
 
 
-@pytest.fixture
-def tab(demo, browser):
+@pytest.fixture(scope="module")
+def report(demo, browser):
+    """Loading the charting library takes seconds, so the tests share one page."""
     with open_page((demo.root / "report.html").as_uri(), browser) as opened:
         yield opened
-        assert opened.errors == []
+
+
+@pytest.fixture
+def tab(report):
+    report.page.fill("#search", "")
+    report.page.click("[data-list=document]")
+    yield report
+    assert report.errors == []
 
 
 def test_it_draws_every_chart_offline_and_states_the_totals(demo, tab):
@@ -41,7 +49,7 @@ def test_it_draws_every_chart_offline_and_states_the_totals(demo, tab):
     assert f"{run['documents_dropped']} of {run['documents']} documents" in summary
     assert demo.value("select explanation from calibration_card") in summary
     assert demo.value("select min(line) from boilerplate_lines") in tab.page.inner_text("#boilerplate")
-    assert tab.requests == [(demo.root / "report.html").as_uri()]
+    assert {request.partition("#")[0] for request in tab.requests} == {(demo.root / "report.html").as_uri()}
 
 
 def test_the_weakest_group_comes_first_and_search_finds_any_dropped_id(demo, tab):
@@ -87,8 +95,7 @@ def test_back_returns_to_the_list_the_search_and_what_was_open(tab):
     page.click("[data-list=review]")
     page.go_back()
     expect(page.locator("[data-list=document]")).to_have_attribute("aria-pressed", "true")
-    page.goto("about:blank")
-    page.go_back()
+    page.reload()
     assert (page.input_value("#search"), page.inner_text("#entries")) == ("wiki", before)
     page.go_back()
     expect(page.locator("#search")).to_have_value("")
@@ -123,6 +130,8 @@ def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back_on_a_ph
     url = f"{(demo.root / 'report.html').as_uri()}#q={quote(row['dropped_id'])}"
     with open_page(url, browser, viewport={"width": 360, "height": 740}) as tab:
         page = tab.page
+        page.wait_for_selector("#history .main-svg", state="attached")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.locator(".member", has_text=row["dropped_id"]).get_by_text("Its rules and their SQL").first.click()
         expect(page.locator("#neardup-answer")).to_contain_text(row["explanation"])
         page.locator("#neardup-answer").get_by_role("link", name=excuse).click()
@@ -137,11 +146,6 @@ def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back_on_a_ph
         page.wait_for_load_state()
         expect(page.locator("#search")).to_be_in_viewport()
         assert [request for request in tab.requests if not request.startswith(("file:", "data:"))] == []
-
-
-def test_it_fits_a_phone(demo, browser):
-    with open_page((demo.root / "report.html").as_uri(), browser, viewport={"width": 360, "height": 740}) as tab:
-        assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_the_funnel_accounts_for_every_candidate(demo):

@@ -1,15 +1,17 @@
 """Review and labelling from the first question to the tables, with real servers, Chromium and dbt."""
 
-import csv
 import json
 import re
 import subprocess
 import sys
 from contextlib import contextmanager
 
+import pyarrow as pa
 from playwright.sync_api import expect
 
 from browser import answer, chromium, open_page
+from compiled import Models
+from sheets import read, write
 from writing import article, documents, prose
 
 FOOTER, BANNER = 'only one side has "Sent from my phone"', 'only one side has "DRAFT"'
@@ -34,6 +36,10 @@ def with_banner(text):
     return f"DRAFT\n\n{text}"
 
 
+def with_aside(text):
+    return text.replace(". ", ". As always. ", 1)
+
+
 GUIDE = article("guide", 3)
 CORPUS = [
     *(row for number in range(4) for row in pair(f"footer{number}", with_footer)),
@@ -43,20 +49,8 @@ CORPUS = [
     *pair("chosen", lambda text: changed(text, 25, "otherwise"), title=MARKUP),
     *({"doc_id": title, "title": title, "text": prose("titled", 80)} for title in ("X200", "X200 manual", "X300")),
     *(row for number in range(24) for row in pair(f"swap{number}", lambda text: changed(text, 25, "otherwise"))),
+    *(row for number in range(34) for row in pair(f"aside{number}", with_aside)),
 ]
-
-
-def read(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def write(path, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
 
 
 def questions(neardup):
@@ -69,16 +63,19 @@ def about(rows, a_id, b_id):
     return row
 
 
-def labelled(neardup, name, agreements, *options):
-    """Two people label the same twelve pairs. Yes would merge a pair, so they take those of no other interest."""
-    assert neardup("sample", "--to", neardup.folder / f"{name}-sample.csv", *options).status == 0
-    rows = [row for row in read(neardup.folder / f"{name}-sample.csv") if "swap" in row["a_doc_id"]][:12]
+def sampled(neardup, *options):
+    assert neardup("sample", "--to", neardup.folder / "sample.csv", *options).status == 0
+    return read(neardup.folder / "sample.csv")
+
+
+def labelled_by_two(rows, agreements):
+    """Yes would merge a pair, so they take pairs of no other interest."""
     first = [row | {"labeller": "first", "is_duplicate": number % 2} for number, row in enumerate(rows)]
     second = [
         row | {"labeller": "second", "is_duplicate": (number + (number >= agreements)) % 2}
         for number, row in enumerate(rows)
     ]
-    return write(neardup.folder / f"{name}.csv", first + second)
+    return first + second
 
 
 @contextmanager
@@ -158,6 +155,9 @@ def rebuild_from_the_page(neardup, browser):
         expect(tab.page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"))
         expect(tab.page.locator("#build-output")).to_contain_text("dropped")
         expect(tab.page.locator("#given-list")).to_contain_text("chosen/0 is dropped for chosen/1.")
+        expect(tab.page.locator("#given-list")).to_contain_text(
+            "It held 3 pairs when it was answered. Excusing it drops 3 documents."
+        )
         expect(tab.page.locator("#rebuild .count")).to_be_hidden()
         tab.page.get_by_role("searchbox").fill("X200")
         expect(tab.page.locator("#given-list li")).to_have_count(1)
@@ -166,14 +166,37 @@ def rebuild_from_the_page(neardup, browser):
         assert tab.errors == []
 
 
+def assert_answers_are_explained(neardup):
+    when = r", on \d{4}-\d\d-\d\d at \d\d:\d\d UTC: "
+    for ids, expected in {
+        ("footer0/1",): f"first answered no in review{when}footer0/0 and footer0/1",
+        ("footer1/1",): f"first answered that this is harmless{when}{FOOTER}",
+        ("banner1/0",): f"second answered that this matters{when}{BANNER}",
+        ("banner1/0", "banner1/1"): f"second answered that this matters{when}{BANNER}",
+        ("swap0/1",): "second labelled these distinct: swap0/0",
+    }.items():
+        assert re.search(expected, " ".join(neardup("explain", *ids).out.split()))
+    assert json.loads(neardup("explain", "footer1/1", "banner1/0", "--json").out)["answers"] == []
+
+
 def test_every_answer_reaches_the_tables(neardup):
-    assert len(neardup.run(CORPUS, "--quick").kept()) == len(CORPUS)
+    texts = {row["doc_id"]: row["text"] for row in CORPUS}
+    unclear = [{f"{side}_text": texts[f"swap{number}/{n}"] for n, side in enumerate("ab")} for number in range(12)]
+    labels = write(neardup.folder / "labels.csv", labelled_by_two(unclear, agreements=6))
+    failed = neardup.run(CORPUS, "--quick", "--labels", labels, status=1)
+    assert "--clarify" in failed.err
+    assert (
+        failed.rows("from item_fates where fate != 'kept' and not starts_with(doc_id, 'swap') and level = 'document'")
+        == []
+    )
     rows = answer_through_a_file(neardup)
 
-    failed = neardup.run(CORPUS, "--quick", "--labels", labelled(neardup, "unclear", agreements=6), status=1)
-    assert "--clarify" in failed.err
     # The next build, which the page starts, repeats this command and so reads this file again.
-    labelled(neardup, "clear", 12, "--clarify", "One word is enough to differ.").replace(neardup.folder / "unclear.csv")
+    sample = sampled(neardup, "--clarify", "One word is enough to differ.")
+    swaps, asides = ([row for row in sample if kind in row["a_doc_id"]] for kind in ("swap", "aside"))
+    assert len(asides) == 30
+    harmless = [row | {"labeller": "first", "is_duplicate": 1} for row in asides]
+    write(labels, labelled_by_two(swaps[:12], agreements=12) + harmless)
 
     with chromium() as browser:
         answer_on_two_pages(neardup, browser, rows)
@@ -184,12 +207,16 @@ def test_every_answer_reaches_the_tables(neardup):
         {"round": 2, "kappa": 1, "is_tested": True},
     ]
     dropped = {"footer1/1", "footer2/1", "footer3/1", "banner0/1", "guide/1", "guide/2", "chosen/0", "X200 manual"}
-    assert {row["doc_id"] for row in CORPUS if "swap" not in row["doc_id"]} - built.kept() == dropped
+    # Thirty clean labels release every edit of their kind, also the four that nobody saw.
+    dropped |= {f"aside{number}/1" for number in range(34)}
+    assert {doc_id for doc_id in texts if "swap" not in doc_id} - built.kept() == dropped
+    assert built.column("select edit_kind from edit_kinds where is_released") == ["added inside"]
     assert built.rows("from kept_chunks where doc_id = 'footer0/1'") != []
     assert built.rows("from held_pairs where is_asked and regexp_matches(a_id, '^(footer|banner|guide)')") == []
     explained = json.loads(built.out)
     assert re.fullmatch(r"approved by first on \d{4}-\d\d-\d\d at \d\d:\d\d UTC", explained["reason"])
     assert explained["keeper_reason"] == "it was chosen in review"
+    assert_answers_are_explained(neardup)
 
     # Exported, the answers about causes do the same for new documents. The withdrawn answer no longer holds.
     assert neardup("review", "--export", neardup.folder / "sql").status == 0
@@ -199,3 +226,28 @@ def test_every_answer_reaches_the_tables(neardup):
     built = neardup.run(CORPUS + later, "--quick", *options)
     assert (built.kept("later"), len(built.kept("X")), built.kept("banner0")) == ({"later/0"}, 3, {"banner0/0"})
     assert built.value("select decision from document_decisions where a_doc_id = 'draft/0'") == "exclude"
+
+
+def test_a_passage_pair_is_asked_unless_it_is_distant_and_both_sides_have_a_closer_match(demo):
+    scores = {"ab": 0.85, "cd": 0.95, "ce": 0.8, "ac": 0.8, "bd": 0.78, "ad": 0.76}
+    names, models = sorted(set("".join(scores))), Models(demo)
+    tables = {
+        "verdicts": [
+            {"a_chunk": a, "b_chunk": b, "a_doc_id": a, "b_doc_id": b, "pair_key": a + b, "score": score}
+            | {"level": "chunk", "rung": "semantic", "decision": "review"}
+            for (a, b), score in scores.items()
+        ],
+        "pair_evidence": [{"a_chunk": a, "b_chunk": b, "is_same_wording": a + b == "ad"} for a, b in scores],
+        "item_fates": [{"level": "chunk", "item_id": name, "doc_id": name, "fate": "kept"} for name in names],
+        "ranked_documents": [{"doc_id": name, "is_reference": False, "keeper_rank": ord(name)} for name in names],
+        "search_floor": [{"close_score": 0.9}],
+    }
+    for name, rows in tables.items():
+        models.fill(name, pa.Table.from_pylist(rows))
+
+    def not_asked():
+        return {row["a_id"] + row["b_id"] for row in models.build("held_pairs") if not row["is_asked"]}
+
+    assert not_asked() == {"ac", "bd"}
+    models.fill("thresholds", pa.Table.from_pylist([{"review_threshold": 0.8}]))
+    assert not_asked() == {"bd"}

@@ -25,14 +25,14 @@ def of_item(tables: Tables, item_id: str) -> Answer:
         texts = answer.pop("dropped_text"), answer.pop("canonical_text")
         # After a build that published nothing, its comparisons are not those on which the merge rested.
         evidence = _evidence(tables, level, None if note else (item_id, answer["canonical_id"]))
+        evidence |= _answers(tables, level, item_id)
         return {"id": answer.pop("dropped_id"), **answer, **evidence, "diff": _diff(*texts), "note": note}
 
     answer = {"id": item_id, "level": level, **tables.row(_sql("fate"), level, item_id)}
     for name in ("keeps", "dropped_chunks", "in_review"):
-        rows = tables.rows(f"select *, count(*) over () as total from ({_sql(name)}) limit {_LISTED}", level, item_id)
-        answer[f"{name}_count"] = max((row.pop("total") for row in rows), default=0)
-        answer[name] = rows
-    return answer | {"note": note}
+        answer |= _listed(tables, name, True, level, item_id)
+    answer |= _listed(tables, "held_with", tables.has("held_pairs"), level, item_id)
+    return answer | _answers(tables, level, item_id) | {"note": note}
 
 
 def of_pair(tables: Tables, a_id: str, b_id: str) -> Answer:
@@ -43,6 +43,7 @@ def of_pair(tables: Tables, a_id: str, b_id: str) -> Answer:
         raise InputError("The two ids are the same. Give one id, or two different ones.")
     answer = {"level": level, **tables.row(_sql("pair"), level, a_id, b_id)}
     answer |= _evidence(tables, level, answer["compared_as"] and sorted(answer["compared_as"], key=b_id.__eq__))
+    answer |= _answers(tables, level, *(answer["compared_as"] or (a_id, b_id)))
     scored = level == "document" and answer["compared_as"] and tables.has("signal_contributions")
     answer["signals"] = tables.rows(_sql("signals"), *answer["compared_as"]) if scored else []
     passages = []
@@ -57,9 +58,20 @@ def of_pair(tables: Tables, a_id: str, b_id: str) -> Answer:
 
 def _evidence(tables: Tables, level: str, pair: Sequence[str] | None) -> Answer:
     """Each difference between two items, with the excuse that covers it."""
-    counted = f"select *, count(*) over () as total from ({_sql('differences')}) limit {_LISTED}"
-    rows = tables.rows(counted, level, *pair) if pair and pair[1] and tables.has("judged_differences") else []
-    return {"differences_count": max((row.pop("total") for row in rows), default=0), "differences": rows}
+    is_known = bool(pair and pair[1]) and tables.has("judged_differences")
+    return _listed(tables, "differences", is_known, level, *(pair or ()))
+
+
+def _answers(tables: Tables, level: str, item_id: str, other_id: str | None = None) -> Answer:
+    """The labels and the answers of review that bear on an item or a pair, as the last build read them."""
+    return _listed(tables, "answers", tables.has("stored_causes"), level, item_id, other_id)
+
+
+def _listed(tables: Tables, name: str, is_known: bool, *parameters: str | None) -> Answer:
+    """The first rows of a query, and how many it has."""
+    counted = f"select *, count(*) over () as total from ({_sql(name)}) limit {_LISTED}"
+    rows = tables.rows(counted, *parameters) if is_known else []
+    return {f"{name}_count": max((row.pop("total") for row in rows), default=0), name: rows}
 
 
 def _sql(name: str) -> str:

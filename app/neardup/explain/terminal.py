@@ -26,6 +26,8 @@ def item(answer: dict[str, Any]) -> str:
             _list("Dropped in its favour", answer["keeps"], answer["keeps_count"], "{id} ({rung}, {score:.3f})"),
             _list("Its dropped chunks", answer["dropped_chunks"], answer["dropped_chunks_count"], "{explanation}"),
             _list("Waits for review", answer["in_review"], answer["in_review_count"], "{chunk} and {other}: {reason}"),
+            _list("Held as a whole with", answer["held_with"], answer["held_with_count"], "{other}: {reason}"),
+            _answers(answer),
         ]
     else:
         keeper = answer["canonical_id"] or answer["canonical_doc_id"]
@@ -41,7 +43,8 @@ def item(answer: dict[str, Any]) -> str:
             "First run": f"{answer['first_run_id']}, on {answer['first_run_at']:%Y-%m-%d %H:%M} UTC",
             "Text": None if answer["diff"] else " ".join(answer["excerpt"].split()),
         }
-        details = [_facts(facts), _signals(answer), _differences(answer), *_diff(answer["diff"], answer["id"], keeper)]
+        details = [_facts(facts), _answers(answer), _signals(answer), _differences(answer)]
+        details += _diff(answer["diff"], answer["id"], keeper)
     return _blocks(answer, details)
 
 
@@ -63,6 +66,7 @@ def pair(answer: dict[str, Any]) -> str:
         [
             _facts(facts),
             fates,
+            _answers(answer),
             _signals(answer),
             _differences(answer),
             passages,
@@ -96,6 +100,10 @@ def _facts(facts: dict[str, Any]) -> str:
 def _differences(answer: dict[str, Any]) -> str:
     rows = [row | {"excuse": row["excuse"] or "no excuse"} for row in answer["differences"]]
     return _list("Differences", rows, answer["differences_count"], "{excuse}: {difference}")
+
+
+def _answers(answer: dict[str, Any]) -> str:
+    return _list("Answers", answer["answers"], answer["answers_count"], "{explanation}")
 
 
 def _signals(answer: dict[str, Any]) -> str:

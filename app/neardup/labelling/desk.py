@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from neardup.labelling import export, history, views
 from neardup.labelling.questions import DOCUMENT, LEVELS, answer_of, kind_of, level_of, record_of
@@ -41,6 +41,15 @@ class Place:
     start: int = 0
 
 
+class _Step(NamedTuple):
+    """An answer that can be undone, and the one that it replaced."""
+
+    kind: Kind
+    key: str
+    given: Record
+    before: Record
+
+
 class Desk:
     """The store is read afresh for each request, since a run or another page may have added to it.
 
@@ -51,7 +60,7 @@ class Desk:
         with open_store(work.state) as store:
             self.labeller = store.labeller(labeller)
         self.notices = store.notices
-        self._undoable: dict[str, list[tuple[Kind, str, Record]]] = {mode: [] for mode in MODES}
+        self._undoable: dict[str, list[_Step]] = {mode: [] for mode in MODES}
         self.take(work)
 
     def take(self, work: LabellingWork) -> None:
@@ -97,10 +106,13 @@ class Desk:
         with open_store(self.work.state) as store:
             if not self._undoable[place.mode]:
                 return self._screen(store, place, "Nothing to undo.")
-            kind, key, before = self._undoable[place.mode][-1]
-            store.append(kind, [before])
+            step = self._undoable[place.mode][-1]
+            store.append(step.kind, [step.before])
             self._undoable[place.mode].pop()
-            return self._screen(store, place, "Undone.", first=key)
+            screen = self._screen(store, place, "Undone.", first=step.key)
+            if (question := screen.get("question")) and question["key"] == step.key and question.get("swapped"):
+                question["keeper_id"] = step.given.get("keeper_id")
+            return screen
 
     def clarify(self, place: Place, text: str) -> dict[str, Any]:
         with open_store(self.work.state) as store:
@@ -118,7 +130,7 @@ class Desk:
         same_slot = (each for each in store.in_force(kind) if slot(kind, each) == slot(kind, record))
         before = next(same_slot, record | {"verdict": WITHDRAWN})
         store.append(kind, [record])
-        self._undoable[mode].append((kind, key, before))
+        self._undoable[mode].append(_Step(kind, key, record, before))
 
     def _review_record(
         self, store: Store, key: str, reply: str, keeper_id: str | None, is_correction: bool
@@ -130,7 +142,7 @@ class Desk:
             return None
         can_choose = level_of(question) == DOCUMENT and not question.get("is_keeper_fixed")
         chosen = keeper_id if can_choose and keeper_id in (question["a_doc_id"], question["b_doc_id"]) else None
-        return kind_of(question), record_of(question, self.labeller, reply, PAGE_ORIGIN, chosen)
+        return kind_of(question), record_of(review.counted(question), self.labeller, reply, PAGE_ORIGIN, chosen)
 
     def _label_record(
         self, store: Store, mode: str, key: str, reply: str, is_correction: bool
@@ -168,6 +180,7 @@ class Desk:
             "counts": {mode: len(queue.waiting) for mode, queue in queues.items()} | {ANSWERS: len(given)},
             "levels": {level: levels[level] for level in LEVELS},
             "left_out": self.work.questions.left_out,
+            "distant": self.work.questions.distant,
             "pending": review.pending() + len(new_labels),
             "can_undo": bool(self._undoable[place.mode]),
             "message": message,

@@ -7,6 +7,7 @@ from neardup.labelling.questions import CAUSE, answer_of, key_of, kind_of, level
 from neardup.labelling.queues import Labels
 from neardup.labelling.reviewing import Review
 from neardup.labelling.work import ADJUDICATE, REVIEW, SAMPLE, LabellingWork
+from neardup.wording import shortened
 from neardup_udfs.labels.store import LABELS, Record
 
 _OPENING = 120
@@ -32,12 +33,12 @@ def describe(mode: str, record: Record, work: LabellingWork, labels: Labels, rev
         return given | {
             "key": record["pair_key"],
             "level": "label" if mode == SAMPLE else "adjudication",
-            "subject": record["a_text"][:_OPENING],
+            "subject": shortened(record["a_text"], _OPENING),
             "answer": answer_of(LABELS, record),
             "effect": _use(record, work, labels),
         }
     level = level_of(record)
-    names = [record.get(f"{side}_doc_id") or record.get(f"{side}_text", "")[:_OPENING] for side in "ab"]
+    names = [record.get(f"{side}_doc_id") or shortened(record.get(f"{side}_text", ""), _OPENING) for side in "ab"]
     return given | {
         "key": key_of(record),
         "level": level,

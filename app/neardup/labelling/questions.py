@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Self
 
 from neardup.tables import Tables
+from neardup.wording import shortened
 from neardup_udfs.labels import pair_key
 from neardup_udfs.labels.store import CAUSES, OVERRIDES, UNSURE, Kind, Record
 
@@ -24,17 +25,23 @@ class Questions:
     """How many more there are than `review_limit` lets in."""
 
     answered: dict[str, Record] = field(default_factory=dict)
-    """The questions whose answers the last build read, by key, each with its `outcome`."""
+    """The questions whose answers the last build read, by key, each with what came of it."""
 
     built: frozenset[tuple[str, int]] = frozenset()
     """The file and the `sequence` of each of those answers."""
+
+    distant: int = 0
+    """How many held pairs are too far apart to be worth a question."""
 
     @classmethod
     def read(cls, tables: Tables, *, is_limited: bool) -> Self:
         tables.require("held_causes")
         limit = tables.row("select review_limit from settings")["review_limit"] if is_limited else 2**62
         waiting = tables.rows(_sql("causes"), limit) + tables.rows(_sql("pairs"), limit)
-        total = tables.row("select count(*) + (select count(*) from held_causes) as n from held_pairs where is_asked")
+        counts = tables.row(
+            "select count(*) filter (is_asked) + (select count(*) from held_causes) as asked, "
+            "count(*) filter (is_distant) as distant from held_pairs"
+        )
         answered = tables.rows(_sql("answered_causes")) + tables.rows(_sql("answered_pairs"))
         built = tables.rows(
             "select 'overrides' as name, sequence from stored_overrides union all "
@@ -42,9 +49,10 @@ class Questions:
         )
         return cls(
             {key_of(row): row for row in waiting},
-            total["n"] - len(waiting),
+            counts["asked"] - len(waiting),
             {key_of(row): row for row in answered},
             frozenset((row["name"], row["sequence"]) for row in built),
+            counts["distant"],
         )
 
 
@@ -76,7 +84,7 @@ def record_of(question: Record, labeller: str, answer: str, origin: str, keeper_
     verdict = {"yes": kind.yes, "no": kind.no, "unsure": UNSURE}[answer]
     record |= {"labeller": labeller, "verdict": verdict, "origin": origin}
     if level == DOCUMENT:
-        record |= {f"{side}_text": question[f"{side}_text"][:_OPENING] for side in "ab"}
+        record |= {f"{side}_text": shortened(question[f"{side}_text"], _OPENING) for side in "ab"}
         record |= {"pair_key": key_of(question), "keeper_id": keeper_id if answer == "yes" else None}
     elif level == CHUNK:
         record |= {"pair_key": key_of(question).removeprefix(f"{CHUNK}-"), "level": CHUNK}

@@ -17,7 +17,7 @@ from neardup.labelling.questions import (
     record_of,
 )
 from neardup.labelling.reviewing import Review
-from neardup.wording import counted
+from neardup.wording import counted, shortened
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import read_header, read_table
 from neardup_udfs.labels.formula_guard import unguard
@@ -39,8 +39,10 @@ def write(questions: Questions, state: Path | Answers, path: Path, labeller: str
     rows = (_row(key, question, review) for key, question in waiting.items())
     write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(questions, state, path, labeller))
     counts = Counter(question["level"] for question in waiting.values())
+    distant = f" Not asked: {counted(questions.distant, 'distant passage pair')}, which labels can settle."
     return [
-        f"Wrote {', '.join(counted(counts[level], noun) for level, noun in _NOUNS.items())} to {path}.",
+        f"Wrote {', '.join(counted(counts[level], noun) for level, noun in _NOUNS.items())} to {path}."
+        + distant * bool(questions.distant),
         "Fill in is_duplicate with yes or no where you can. For a cause, yes means that the difference is harmless.",
         "Of two documents, a stays. To keep the other, put b under keep.",
     ]
@@ -67,7 +69,8 @@ def _row(key: str, question: Record, review: Review) -> Record:
         diff: Diff = in_context(pair)
     else:
         pair, texts = question, (question["a_text"], question["b_text"])
-        cause = "; ".join(names[0] for names in question["causes"][:5])
+        causes = [names[0] for names in question["causes"]]
+        cause = "; ".join(causes[:5] + ["…"] * (len(causes) > 5))
         cause = cause or without_scores(question["reason"], "\n".join(texts))
         diff = word_diff(*texts, _CHARACTERS_SHOWN)
     return {name: pair[name] for name in ("a_doc_id", "b_doc_id", "a_title", "b_title")} | {
@@ -82,7 +85,7 @@ def _row(key: str, question: Record, review: Review) -> Record:
 
 def _bracketed(pieces: Pieces) -> str:
     forms = {"same": "{}", "changed": "⟦{}⟧", "gap": " {} "}
-    return "".join(forms[kind].format(text[:_CHARACTERS_SHOWN]) for text, kind in pieces).strip()
+    return "".join(forms[kind].format(shortened(text, _CHARACTERS_SHOWN)) for text, kind in pieces).strip()
 
 
 def _check_replaceable(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> None:
@@ -124,7 +127,7 @@ def _new_answers(questions: Questions, store: Store, path: Path, labeller: str) 
             notices.append(f"{place}: passed over, since this is not a question now. Its texts may have changed.")
             continue
         name, answer = store.labeller(cells["labeller"].strip() or labeller), answer_of(LABELS, {"verdict": reply})
-        record = record_of(question, name, answer, path.name, _keeper(cells, question, place))
+        record = record_of(review.counted(question), name, answer, path.name, _keeper(cells, question, place))
         if _said(records.setdefault((key_of(record), name), record)) != _said(record):
             raise InputError(f"{place} contradicts an earlier row about the same question. Correct one of the two.")
     stored = {(key, name): record for key, answers in review.answers.items() for name, record in answers.items()}

@@ -27,6 +27,11 @@ class Review:
             for key, record in decided.items()
             if record["verdict"] == OVERRIDES.yes and (question := questions.waiting.get(key))
         }
+        self._answered_places = {
+            (pair["level"], pair["place"])
+            for key, pair in questions.waiting.items()
+            if pair["level"] != CAUSE and (key in decided or self._has_lost_a_side(pair))
+        }
 
     def decision(self, key: str) -> Record | None:
         """The answer that decides. Where people disagree, that is the no."""
@@ -60,6 +65,12 @@ class Review:
         new = {key for line, key in standing.items() if line not in self.questions.built}
         return len(new | (self.questions.answered.keys() - self.answers.keys()))
 
+    def counted(self, question: Record) -> Record:
+        """A question, and for a cause that waits, the number of `pairs` that it holds by now."""
+        if "holdings" not in question:
+            return question
+        return question | {"pairs": sum(len(holding["dropped"]) for holding in self._held_by(question))}
+
     def forecast(self, question: Record, keeper_id: str | None = None) -> dict[str, str]:
         """What a yes and a no would do."""
         if level_of(question) == CAUSE:
@@ -87,7 +98,8 @@ class Review:
         if decision and decision["verdict"] != record["verdict"]:
             return f"No effect: {decision['labeller']} answered no, and where people disagree both texts are kept."
         if (kind.name, record["sequence"]) in self.questions.built and key in self.questions.answered:
-            return str(self.questions.answered[key]["outcome"])
+            built = self.questions.answered[key]
+            return _cause_outcome(record, built) if kind is CAUSES else str(built["outcome"])
         forecast = self.forecast(self.find(key) or record, record.get("keeper_id"))[answer]
         return f"At the next rebuild: {forecast[0].lower()}{forecast[1:]}"
 
@@ -103,7 +115,7 @@ class Review:
             for level, noun in ((DOCUMENT, "document"), (CHUNK, "passage"))
             if (ids := {each for holding in freed if holding["level"] == level for each in holding["dropped"]})
         ]
-        held_count, freed_count = (sum(holding["pairs"] for holding in each) for each in (held, freed))
+        held_count, freed_count = (sum(len(holding["dropped"]) for holding in each) for each in (held, freed))
         if not held:
             return {"yes": "Excuses this difference wherever it appears.", "no": "Keeps apart any pair that has it."}
         yes = f"Releases {counted(freed_count, 'pair')}, and drops up to {' and '.join(drops)}." if freed else ""
@@ -116,12 +128,14 @@ class Review:
         }
 
     def _held_by(self, question: Record) -> Iterator[Record]:
-        """The holdings that an answer about a cause would bear on, were it not answered."""
+        """The holdings that an answer about a cause would bear on, were it not answered. A pair's own answer wins."""
         cause = question["cause"]
         for holding in question.get("holdings", []):
             is_open = any(cause in names and not self._verdict(names, cause) for names in holding["causes"])
             if is_open and not self._is_ruled_out(holding, besides=cause):
-                yield holding
+                pairs = zip(holding["places"], holding["dropped"], strict=True)
+                if dropped := [item for place, item in pairs if (holding["level"], place) not in self._answered_places]:
+                    yield holding | {"dropped": dropped}
 
     def _verdict(self, names: list[str], besides: str = "") -> str | None:
         """A difference is named by its words and then by its kind, and the first name with an answer decides."""
@@ -133,12 +147,27 @@ class Review:
     def _is_ruled_out(self, held: Record, besides: str = "") -> bool:
         return any(self._verdict(names, besides) == CAUSES.no for names in held["causes"])
 
+    def _has_lost_a_side(self, pair: Record) -> bool:
+        return not self._going.isdisjoint(pair[name] for name in ("a_id", "b_id", "a_doc_id", "b_doc_id"))
+
     def _is_settled(self, pair: Record) -> bool:
         return (
-            not self._going.isdisjoint(pair[name] for name in ("a_id", "b_id", "a_doc_id", "b_doc_id"))
+            self._has_lost_a_side(pair)
             or self._is_ruled_out(pair)
             or not (pair["needs_own_answer"] or self._unanswered(pair))
         )
+
+
+def _cause_outcome(answer: Record, built: Record) -> str:
+    """What came of an answer about a cause, in the units of its question."""
+    held = f"It held {counted(answer['pairs'], 'pair')} when it was answered. " if answer.get("pairs") else ""
+    if not built["is_met"]:
+        return f"{held}No pair depends on it now. It holds for later ones."
+    if answer["verdict"] == CAUSES.no:
+        return f"{held}Pairs that have it are kept apart."
+    drops = " and ".join(counted(built[noun], noun) for noun in ("document", "passage") if built[noun])
+    rest = f" Still held for other reasons: {counted(built['still_held'], 'pair')}." if built["still_held"] else ""
+    return f"{held}Excusing it drops {drops or 'nothing'}.{rest}"
 
 
 def _sides(question: Record, answer: Record) -> tuple[str, str]:

@@ -30,7 +30,7 @@ def question(key: str, asked: Record, review: Review) -> dict[str, Any]:
         examples = [
             {"documents": _documents(each), "blocks": [in_context(each)]} for each in asked.get("examples") or []
         ]
-        return view | {"cause": asked["cause"], "pairs": asked.get("pairs"), "examples": examples}
+        return view | {"cause": asked["cause"], "pairs": review.counted(asked).get("pairs"), "examples": examples}
     can_choose = level == DOCUMENT and not asked.get("is_keeper_fixed")
     return view | {
         "documents": _documents(asked),

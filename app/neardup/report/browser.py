@@ -6,6 +6,7 @@ from typing import Any
 from neardup.explain.diffs import word_diff
 from neardup.report.build import Build, Rows
 from neardup.report.page import as_json
+from neardup.wording import shortened
 
 # For each of the three lists. With the charting library and the search index, the file stays under 20 MB.
 _BYTES = 1_200_000
@@ -42,9 +43,9 @@ _GROUPS = """
         listed.total,
         listed.member_count,
         canonical_id as entry_id,
-        left(canonical_title, 200) as entry_title,
+        canonical_title as entry_title,
         dropped_id as id,
-        left(title, 200) as title,
+        title,
         rung,
         score,
         reason,
@@ -82,9 +83,9 @@ _REVIEW = """
         listed.total,
         1 as member_count,
         a_id as entry_id,
-        left(a_document.title, 200) as entry_title,
+        a_document.title as entry_title,
         b_id as id,
-        left(b_document.title, 200) as title,
+        b_document.title as title,
         listed.rung,
         listed.score,
         listed.reason,
@@ -142,7 +143,7 @@ def _within_budget(rows: Rows) -> Rows:
     fitting, size, diffed = [], 0, 0
     for row in rows:
         a_text, b_text = row.pop("a_text"), row.pop("b_text")
-        row["diff"] = None
+        row |= {name: row[name] and shortened(row[name]) for name in ("title", "entry_title")} | {"diff": None}
         if row["has_differences"] and a_text and b_text and diffed < _DIFFED_CHARACTERS and size < _BYTES / 2:
             row["diff"] = word_diff(a_text, b_text, _CHARACTERS_A_DIFF)
             diffed += len(a_text) + len(b_text)

@@ -4,7 +4,7 @@ from typing import Any
 
 import duckdb
 
-from neardup.label_uses import LABEL_USES
+from neardup.label_uses import LABEL_COUNTS
 from neardup.report.build import Build, Rows
 
 _FAILURES = 10
@@ -38,16 +38,19 @@ def gather(build: Build) -> dict[str, Any]:
         "held": _first(
             build.rows(
                 "held_pairs",
-                "select count(*) filter (level = 'document') as documents, count(*) filter (level = 'chunk') as chunks "
-                "from held_pairs where is_asked",
+                """
+                select
+                    count(*) filter (is_asked and level = 'document') as documents,
+                    count(*) filter (is_asked and level = 'chunk') as chunks,
+                    count(*) filter (is_distant) as distant
+                from held_pairs
+                """,
             )
         ),
         "causes": build.rows(
             "held_causes", "select cause, pairs, count(*) over () as total from held_causes order by place limit 3"
         ),
-        "label_uses": build.rows(
-            "label_scores", f"select used_for, count(*) as pairs from ({LABEL_USES}) group by all order by 2 desc, 1"
-        ),
+        "label_uses": build.rows("label_scores", LABEL_COUNTS),
         "notices": build.rows("notices", "select message, count(*) over () as total from notices limit 20"),
         "boilerplate": build.rows(
             "boilerplate_lines",

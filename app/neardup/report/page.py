@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from neardup.wording import counted
+from neardup.wording import counted, shortened
 from neardup_udfs.errors import UnfinishedError
 
 
@@ -22,7 +22,7 @@ def render(facts: dict[str, Any], data: dict[str, Any]) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"number": "{:,}".format, "percent": _percent, "counted": counted, "cut": _cut}
+    environment.filters |= {"number": "{:,}".format, "percent": _percent, "counted": counted, "cut": shortened}
     return environment.from_string(static("page.html")).render(
         facts, styles=static("page.css"), scripts=scripts, script_hashes=" ".join(hashes), data=as_json(data)
     )
@@ -47,8 +47,3 @@ def _plotly() -> str:
 
 def _percent(share: float | None) -> str:
     return "unknown" if share is None else f"{100 * share:.1f}".removesuffix(".0") + "%"
-
-
-def _cut(value: Any, length: int = 200) -> str:
-    text = str(value)
-    return text if len(text) <= length else text[:length] + "…"

@@ -10,15 +10,16 @@ _ITEM_LIMITS = (3_000_000, 25_000_000)
 _TOTAL_LIMITS = (6_500_000, 60_000_000)
 _CHARACTERS_A_TEXT = 1_000_000
 
-_DROPPED = """
+_TITLE = "left(title, 200) || if(length(title) > 200, '…', '')"
+_DROPPED = f"""
     select
-        'item', level, dropped_id, if(level = 'document', left(title, 200), null),
-        coalesce(canonical_id, canonical_doc_id), left(reason, 300)
+        'item', level, dropped_id, if(level = 'document', {_TITLE}, null),
+        coalesce(canonical_id, canonical_doc_id), left(reason, 300) || if(length(reason) > 300, '…', '')
     from merge_explanations
-    where level = '{level}'
+    where level = '{{level}}'
 """
-_KEPT = """
-    select 'item', 'document', doc_id, left(title, 200), null, null
+_KEPT = f"""
+    select 'item', 'document', doc_id, {_TITLE}, null, null
     from documents
     where doc_id not in (select dropped_id from merge_explanations where level = 'document')
 """

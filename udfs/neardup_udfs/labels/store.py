@@ -51,7 +51,8 @@ LABELS = Kind(
     "labels", "duplicate", "distinct", (*_PAIR_FIELDS, *_ANSWER_FIELDS, *SAMPLING_FIELDS, "round", "is_adjudication")
 )
 OVERRIDES = Kind("overrides", "always", "never", (*_PAIR_FIELDS, *_ANSWER_FIELDS, *_DOCUMENT_FIELDS))
-CAUSES = Kind("causes", "harmless", "matters", ("cause", *_ANSWER_FIELDS))
+# `pairs` is how many the cause held when it was answered, which no later build can tell.
+CAUSES = Kind("causes", "harmless", "matters", ("cause", *_ANSWER_FIELDS, "pairs"))
 CLARIFICATIONS = Kind("clarifications", "added", WITHDRAWN, ("text", *_ANSWER_FIELDS))
 _KINDS = (LABELS, OVERRIDES, CAUSES, CLARIFICATIONS)
 

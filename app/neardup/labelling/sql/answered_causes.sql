@@ -1,4 +1,4 @@
--- What came of each answer about a cause.
+-- What came of each answer about a cause. Copies of a text count once, as they do in its question.
 with answers as (
     select cause, bool_or(verdict = 'matters') as matters from stored_causes group by cause
 ),
@@ -10,26 +10,34 @@ named as (
 ),
 
 met as (
-    select distinct cause, a_chunk, b_chunk, decision
+    select distinct
+        cause,
+        level,
+        list_sort(if(level = 'chunk', [a_chunk, b_chunk], [a_doc_id, b_doc_id])) as ids
     from named
     inner join answers using (cause)
     inner join verdicts using (a_chunk, b_chunk)
     where level != 'label' and matters = (excuse is null)
 ),
 
-counted as (
-    select cause, count(*) as pairs, count(*) filter (decision = 'merge') as accepted from met group by cause
+drops as (
+    select level, list_sort([item_id, canonical_id]) as ids, text_hash
+    from item_fates
+    where fate = 'dropped' and not starts_with(reason, 'approved') and exists (from answers)
+),
+
+held as (
+    select level, list_sort([a_id, b_id]) as ids, place from held_pairs where is_asked and exists (from answers)
 )
 
 select
     cause,
-    case
-        when pairs is null then 'No pair depends on it now. It holds for later ones.'
-        when matters then format('Pairs of documents or passages that it keeps apart, with copies: {:,}.', pairs)
-        else format(
-            'Pairs of documents or passages in which it is excused, with copies: {:,}. Of those, {:,} are accepted.',
-            pairs, accepted
-        )
-    end as outcome
+    count(met.ids) > 0 as is_met,
+    count(distinct drops.text_hash) filter (level = 'document') as document,
+    count(distinct drops.text_hash) filter (level = 'chunk') as passage,
+    count(held.place) as still_held
 from answers
-left join counted using (cause)
+left join met using (cause)
+left join drops using (level, ids)
+left join held using (level, ids)
+group by cause

@@ -17,6 +17,7 @@ sides as materialized (
 
 select
     asked.level,
+    place,
     a_id,
     b_id,
     a_doc_id,

@@ -33,7 +33,7 @@ const SHORTCUTS = {
   k: "#swap",
   r: "#rebuild",
 };
-// Nobody reads a question this fast, so an answer within it is the second half of a double tap.
+// Nobody reads a question this fast, so an answer or an undo within it is the second half of a double tap.
 const READING_MS = 450;
 const POLLING_MS = 1000;
 
@@ -157,7 +157,10 @@ function drawLevels() {
     button.disabled = !count;
     button.ariaPressed = String(button.dataset.level === question?.level);
   }
-  say("#left-out", screen.left_out ? `${counted(screen.left_out, "more question")} will follow as these are settled.` : "");
+  say("#left-out", [
+    screen.left_out && `${counted(screen.left_out, "more question")} will follow as these are settled.`,
+    screen.distant && `Not asked: ${counted(screen.distant, "distant passage pair")}, which labels can settle.`,
+  ].filter(Boolean).join(" "));
 }
 
 function drawProgress() {
@@ -321,7 +324,11 @@ on("[data-answer]", ({ answer }, event) => {
   if (event.detail > 1 || document.body.ariaBusy === "true") return;
   save("/api/answer", { subject: question.key, answer, keeper_id: keeperId });
 });
-on("#undo", () => save("/api/undo", {}));
+on("#undo", async () => {
+  one("#undo").ariaDisabled = "true";
+  await save("/api/undo", {});
+  setTimeout(() => { one("#undo").ariaDisabled = "false"; }, READING_MS);
+});
 on("#rebuild", () => save("/api/rebuild", {}));
 on("#newer", () => go({ ...place, start: Math.max(0, place.start - screen.page_size) }));
 on("#older", () => go({ ...place, start: Number(place.start ?? 0) + screen.page_size }));
