@@ -61,6 +61,7 @@ links as (
 reach as (
     select
         links.text_hash,
+        count(*) as link_count,
         sum(holders.document_count) as document_count
     from links
     inner join holders on links.other_hash = holders.text_hash
@@ -130,17 +131,37 @@ mutual as (
     inner join probes on both_ways.document_hash = probes.document_hash
 ),
 
-covering as (
+sought as (
     select
-        mutual.document_hash,
-        mutual.other_document_hash
+        mutual.*,
+        contents.text_hash,
+        reach.link_count <= other_probes.needed as has_few_links
     from mutual
     inner join contents on mutual.document_hash = contents.document_hash and not contents.is_boilerplate
-    inner join links on contents.text_hash = links.text_hash
-    semi join contents as other
-        on mutual.other_document_hash = other.document_hash and links.other_hash = other.text_hash
-    group by mutual.document_hash, mutual.other_document_hash, mutual.needed
-    having count(distinct contents.text_hash) = mutual.needed
+    inner join reach on contents.text_hash = reach.text_hash
+    inner join probes as other_probes on mutual.other_document_hash = other_probes.document_hash
+),
+
+-- A text can have thousands of links and a document thousands of chunks, so each search goes through the fewer.
+found as (
+    select sought.*
+    from sought
+    inner join links on sought.text_hash = links.text_hash and sought.has_few_links
+    semi join contents on sought.other_document_hash = contents.document_hash and links.other_hash = contents.text_hash
+    union
+    select sought.*
+    from sought
+    inner join contents on sought.other_document_hash = contents.document_hash and not sought.has_few_links
+    semi join links on sought.text_hash = links.text_hash and contents.text_hash = links.other_hash
+),
+
+covering as (
+    select
+        document_hash,
+        other_document_hash
+    from found
+    group by document_hash, other_document_hash, needed
+    having count(*) = needed
 ),
 
 covered_texts as (
