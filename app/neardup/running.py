@@ -58,7 +58,7 @@ def raise_for(errors: dict[str, str], workspace: Workspace, user_rules: list[Pat
             raise UnfinishedError(f"The disk that holds {workspace.root} is full. Free some space and run again.")
         if "max_temp_directory_size" in message:
             raise UnfinishedError(
-                f"The model {name} needs more scratch space than spill_limit allows. Nothing was published. "
+                f"The model {name} needs more scratch space than spill_limit allows. "
                 "If the disk has room, raise it, as in --set spill_limit=100GB."
             )
         if "Out of Memory" in message:

@@ -456,7 +456,7 @@ models:
       - name: causes
         description: >
           The names of each kind of unexcused difference that it has: the `cause`, and then the other phrases that match
-          it.
+          it. Over 20 are named by their kinds alone, and over 20 kinds are not listed.
       - name: needs_own_answer
         description: Whether something else holds it too, so that excusing every difference would not release it.
 

@@ -1,3 +1,5 @@
+{% set most_causes = 20 %}
+
 with verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
 ),
@@ -219,12 +221,22 @@ named as (
     where waiting.rung = 'lexical' and judged_differences.excuse is null and judged_differences.kind != 'rewritten'
 ),
 
+listed as (
+    select
+        passage_ids,
+        list(names order by names) as by_words,
+        list(distinct names[-1:] order by names[-1:]) as by_kind
+    from named
+    group by passage_ids
+),
+
+-- Nobody settles a pair by answering dozens of causes. It is named by their kinds, or else asked about on its own.
 causes as (
     select
         passage_ids,
-        list(names order by names) as causes
-    from named
-    group by passage_ids
+        if(len(by_words) <= {{ most_causes }}, by_words, by_kind) as causes
+    from listed
+    where len(by_kind) <= {{ most_causes }}
 ),
 
 -- These rules object only to what is unexcused.

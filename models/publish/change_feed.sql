@@ -57,10 +57,11 @@ document_parts as (
     anti join dropped on parts.doc_id = dropped.dropped_id and dropped.level = 'document'
 ),
 
+-- DuckDB writes a bignum as text a hundred times sooner than a uhugeint.
 document_hashes as (
     select
         doc_id,
-        md5(cast(bit_xor(md5_number(part_number || json_normalize(part))) as varchar)) as row_hash
+        md5(cast(cast(bit_xor(md5_number(part_number || json_normalize(part))) as bignum) as varchar)) as row_hash
     from document_parts
     group by doc_id
 ),
