@@ -18,7 +18,7 @@ from measuring import NEARDUP, measure
 # The columns of each table that a copy renames.
 _IDS = {
     "documents": ["doc_id"],
-    "passages": ["passage_id"],
+    "chunks": ["chunk_id", "doc_id"],
     "held_pairs": ["a_id", "b_id", "a_doc_id", "b_doc_id"],
     "merge_explanations": ["dropped_id", "canonical_id", "doc_id", "canonical_doc_id"],
 }

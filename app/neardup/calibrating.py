@@ -45,7 +45,7 @@ def compare(workspace: Workspace, models: list[str]) -> None:
             rows = tables.rows("select * from model_comparison order by list_position(?, model)", models)
     print(_as_table(rows))
     print(
-        f"\nThe mean cosine of random pairs and the median of duplicates. Of your {rows[0]['labels']:,} labels, those "
-        "that bear on the threshold give the rates.\n"
+        f"\nThe mean cosine of random pairs and the median of duplicates. Of your {rows[0]['labels']:,} labelled "
+        "pairs, those that bear on the threshold give the rates.\n"
         "A run with --model also counts the pairs that only that model finds."
     )

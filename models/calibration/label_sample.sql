@@ -153,7 +153,7 @@ both_samples as (
     union all by name
     select
         document_sample.*,
-        not {{ neardup.scores_passages() }} as sets_threshold
+        {{ neardup.scores_passages() }} is false as sets_threshold
     from document_sample
     cross join settings
 )

@@ -73,8 +73,8 @@ select
         when origin = 'pinned' then format('The threshold {} is pinned for {}.', merge_threshold, settings.model_name)
         when origin = 'labels'
             then format(
-                'The threshold {} comes from {} of your {} labels: {:.1f}% false merges, and at most {:.1f}% at 95% '
-                || 'confidence.',
+                'The threshold {} comes from {} of your {} labelled pairs: {:.1f}% false merges, and at most {:.1f}% '
+                || 'at 95% confidence.',
                 merge_threshold, chosen.labelled, (select count(*) from labelled_pairs),
                 100 * chosen.merging.false_merge_rate, 100 * chosen.merging.false_merge_bound
             )

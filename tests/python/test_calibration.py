@@ -88,7 +88,7 @@ def test_from_too_few_labels_to_a_threshold(neardup, demo):
         {"labelled": 10, "all_labelled": 40, "labels_needed": len(second)}
     ]
 
-    # Overrides and labels follow the texts, whatever their ids.
+    # Overrides and labels follow the texts, whatever their ids and the chunker.
     [refused, *_] = band_pairs(built, "score >= 0.9 and pair_key in (select pair_key from label_scores)")
     [approved, *_] = built.rows(
         "select a.text as a_text, b.text as b_text from verdicts inner join chunks as a on a_chunk = a.chunk_id "
@@ -100,7 +100,9 @@ def test_from_too_few_labels_to_a_threshold(neardup, demo):
     second = answered(row for row in second if texts([row]) != texts([approved]))
     renamed = [row | {"doc_id": f"moved/{row['doc_id']}"} for row in CORPUS]
     labels = write(neardup.folder / "second.csv", second)
-    built = neardup.run(renamed, *options, "--labels", labels, "--set", f"overrides={overrides}")
+    options += ["--set", f"overrides={overrides}", "--set", "chunk_tokens=200"]
+    built = neardup.run(renamed, *options, "--labels", labels)
+    assert built.value("select count(*) from label_scores where not is_from_corpus") == len(foreign)
     assert built.value("select merge_threshold from thresholds where family is null") == 0.9
     assert built.value("select count(*) from stored_labels") == 40 + len(second)
     assert built.value("select count(*) from merge_log where rung = 'semantic'") >= 20
@@ -114,7 +116,8 @@ def test_from_too_few_labels_to_a_threshold(neardup, demo):
             )
         )
     # The overrides enter no rate.
-    in_bands = [row for row in first + second if texts([row]) <= texts(band_pairs(built, "true"))]
+    banded = texts(band_pairs(built, "true"))
+    in_bands = [row for row in first + second if texts([row]) <= banded]
     assert built.rows("select sum(labelled)::int as labelled, sum(duplicates)::int as duplicates from band_stats") == [
         {"labelled": len(in_bands), "duplicates": sum(row["is_duplicate"] == "Y" for row in in_bands)}
     ]
@@ -124,10 +127,15 @@ def test_from_too_few_labels_to_a_threshold(neardup, demo):
     assert row["random_pair_mean"] < 0.5 < row["merge_threshold"] < row["duplicate_median"]
     assert f"{row['duplicate_median']:.3f}" in compared.out
 
-    # Labels outlive the chunker, and judge a pinned threshold.
-    failed = neardup.run(CORPUS, "--threshold", "0.75", "--set", "chunk_tokens=200", status=1)
-    assert "threshold_meets_the_tolerance" in failed.err
-    assert failed.value("select count(*) from label_scores where not is_from_corpus") == len(foreign)
+
+def test_labels_judge_a_pinned_threshold(demo):
+    models = Models(demo)
+    models.copy("family_band_stats", "pair_evidence", "pair_strata", "label_scores")
+    rates = []
+    for pinned in (0.75, 0.9):
+        models.connection.execute("update settings set threshold = ?", [pinned])
+        rates.append(models.build("thresholds", "verdicts", "threshold_audit")[0]["false_merge_rate"])
+    assert rates[0] > demo.value("select merge_tolerance from settings") > rates[1]
 
 
 def test_a_bad_labels_file_names_its_row(neardup):

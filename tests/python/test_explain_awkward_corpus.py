@@ -73,7 +73,8 @@ def builds(tmp_path_factory):
             changed = [
                 row | {"priority": int(row["doc_id"] == "ferry-b")} for row in ROWS if "markup" not in row["doc_id"]
             ]
-            command.run([*changed, {"doc_id": "new", "text": HIVES}], *options, "--set", "max_component=2", status=1)
+            options = ["--quick", "--skip-rule", "small_edit", "--set", "max_component=2"]
+            command.run([*changed, {"doc_id": "new", "text": HIVES}], *options, status=1)
             (folder / "built").touch()
     return Built(folder / "good"), Built(folder / "workspace")
 
@@ -108,7 +109,8 @@ def test_a_pair_without_a_threshold_waits_for_review(good, answer):
     a_chunk, c_chunk = chunk_of(good, "chain-a"), chunk_of(good, "chain-c")
     given = answer(good, a_chunk, c_chunk)
     assert (given["cause"], given["decision"]) == ("score", "review")
-    assert [row["other"] for row in answer(good, "chain-c")["in_review"]] == [a_chunk]
+    kept = answer(good, "chain-c")
+    assert [[row["other"] for row in kept[name]] for name in ("in_review", "held_with")] == [[a_chunk], ["chain-a"]]
 
 
 def test_copies_are_explained_through_their_leaders(good, answer):
