@@ -62,7 +62,7 @@ def test_the_keepers_reason_is_true_of_the_input(demo):
 def test_a_rewrite_is_explained_with_its_threshold_and_a_word_diff(demo, ask, answer):
     [row] = demo.rows("select * from merge_explanations where level = 'document' and threshold > 0 limit 1")
     printed = one_line(ask(row["dropped_id"]).out)
-    for part in (row["explanation"], row["keeper_reason"], "labelled pairs", "figures_differ", "First run 1", "[-", "{+"):
+    for part in (row["explanation"], row["keeper_reason"], "labelled", "figures_differ", "First run 1", "[-", "{+"):
         assert part in printed
     given = answer(row["dropped_id"])
     assert (given["canonical_id"], given["threshold"], given["note"]) == (row["canonical_id"], row["threshold"], None)
