@@ -12,7 +12,7 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from neardup.cli import main
-from neardup_udfs.embedding import Embedder, Model, distil, export, load_model, prepared, source
+from neardup_udfs.embedding import Embedder, Model, distil, export, gpus, load_model, prepared, source
 from neardup_udfs.embedding.encoders import TorchEncoder
 from neardup_udfs.errors import InputError
 
@@ -157,9 +157,43 @@ def test_a_failed_export_falls_back_to_sentence_transformers(small, tmp_path, mo
     model = exported(folder, tmp_path / "prepared")
     assert isinstance(model.encoder, TorchEncoder)
     assert_faithful(model, folder)
-    # A GPU takes windows in padded batches.
-    batched = model.encoder.encode([model.windows(text)[0] for text in TEXTS])
-    assert batched == pytest.approx(vectors(model), abs=1e-5)
+
+
+@pytest.fixture
+def on_two_devices(small, tmp_path, monkeypatch):
+    """The GPU code, with the CPU as each of two devices."""
+    monkeypatch.setattr(gpus, "devices", lambda: ("cpu", "cpu"))
+    monkeypatch.setattr(gpus, "TOKENS_A_BATCH", 40)
+    TorchEncoder(small, "cpu").tokenizer.save(str(tmp_path / prepared.TOKENIZER))
+    return Model(str(small), prepared.Prepared(small, "digest", tmp_path, prepared.Facts("torch", 384, 64)), "")
+
+
+@pytest.mark.parametrize(("drift", "is_half"), [(gpus.MAX_SCORE_DRIFT, True), (0, False)])
+def test_devices_use_half_precision_only_where_scores_hold(on_two_devices, monkeypatch, drift, is_half):
+    monkeypatch.setattr(gpus, "MAX_SCORE_DRIFT", drift)
+    model, alone = on_two_devices, TorchEncoder(on_two_devices.prepared.original, "cpu")
+    windows = [model.windows(text)[0] for text in TEXTS]
+    expected = np.concatenate([alone.encode([window]) for window in windows])
+    assert model.encoder.encode(windows) == pytest.approx(expected, abs=1e-3 if is_half else 1e-5)
+    assert model.encoder.is_half is is_half
+
+
+def test_a_device_that_gives_other_vectors_is_not_used(on_two_devices, monkeypatch, capsys):
+    class Faulty(TorchEncoder):
+        def encode(self, windows):
+            return super().encode(windows)[:, ::-1]
+
+    monkeypatch.setattr(gpus, "TorchEncoder", Faulty)
+    assert type(on_two_devices.encoder) is TorchEncoder
+    assert "the CPU embeds" in capsys.readouterr().err
+
+
+def test_batches_hold_every_window_once_within_their_tokens():
+    windows = [[0] * length for length in np.random.default_rng(0).integers(1, 300, 500)] + [[0] * 20_000]
+    batches = list(gpus.batches(windows))
+    assert sorted(place for batch in batches for place in batch) == list(range(len(windows)))
+    padded = [len(batch) * max(len(windows[place]) for place in batch) for batch in batches]
+    assert padded[0] == 20_000 and max(padded[1:]) <= gpus.TOKENS_A_BATCH < 2 * min(padded[1:-1])
 
 
 def test_a_distilled_model_loads_here_and_in_sentence_transformers(small, tmp_path, monkeypatch):

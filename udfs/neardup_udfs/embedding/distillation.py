@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from neardup_udfs.embedding import encoders, source
+from neardup_udfs.embedding import encoders, gpus, source
 from neardup_udfs.embedding.prepared import prepare
 from neardup_udfs.embedding.rarity import token_rarity
 from neardup_udfs.errors import InputError
@@ -33,7 +33,7 @@ def distil(model_name: str, folder: Path) -> None:
     if source.static_folder(original):
         raise InputError(f"{name} is a static model already. Give it to --model as it is.")
 
-    teacher = encoders.TorchEncoder(original, encoders.gpu() or "cpu")
+    teacher = encoders.TorchEncoder(original, next(iter(gpus.devices()), "cpu"))
     tokenizer = teacher.tokenizer
     weights = token_rarity(tokenizer)
     vectors = _embed_tokens(teacher, tokenizer)

@@ -1,11 +1,9 @@
 """The runtimes that turn windows of token ids into unit vectors."""
 
 import os
-import shutil
-import sys
 import threading
 from collections.abc import Sequence
-from functools import cache
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,6 +11,11 @@ import numpy as np
 from tokenizers import Tokenizer
 
 Window = Sequence[int]
+
+# Any other way of running a model must give its vectors for these texts, to this cosine.
+MIN_COSINE = 0.9999
+SENTENCE = "Restart the gateway after 30 seconds, unless its light is red (see section 4.2, “Überblick”). "
+PROBES = ("", "cat", SENTENCE, "x = f(a[0]) ** 2  # 你好, мир", SENTENCE * 40)
 
 
 class Encoder(Protocol):
@@ -27,6 +30,11 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     """Rows scaled to length 1, as float32. A zero row stays zero, and so is similar to nothing."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32, copy=False)
+
+
+def agree(vectors: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether each unit vector is as expected."""
+    return bool((vectors * expected).sum(axis=1).min() >= MIN_COSINE)
 
 
 def special_tokens(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
@@ -98,7 +106,7 @@ class TorchEncoder:
     def tokenizer(self) -> Tokenizer:
         return plain_copy(self._model.tokenizer.backend_tokenizer)
 
-    def encode(self, windows: Sequence[Window]) -> np.ndarray:
+    def encode(self, windows: Sequence[Window], *, half: bool = False) -> np.ndarray:
         import torch
 
         ids = np.full((len(windows), max(map(len, windows))), self._model.tokenizer.pad_token_id or 0, np.int64)
@@ -106,21 +114,10 @@ class TorchEncoder:
         for row, window in enumerate(windows):
             ids[row, : len(window)] = window
             mask[row, : len(window)] = 1
-        with self._turns, torch.inference_mode():
+        precision = torch.autocast(self._model.device.type, torch.float16) if half else nullcontext()
+        with self._turns, torch.inference_mode(), precision:
             features = {
                 "input_ids": torch.from_numpy(ids).to(self._model.device),
                 "attention_mask": torch.from_numpy(mask).to(self._model.device),
             }
-            return unit(self._model(features | self._prefix)["sentence_embedding"].cpu().numpy())
-
-
-@cache
-def gpu() -> str | None:
-    """The name of torch's GPU device. torch is imported only when the machine shows signs of having one."""
-    signs = any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg"))
-    signs = signs or (sys.platform == "win32" and shutil.which("nvidia-smi") is not None)
-    if not signs or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
-        return None
-    import torch
-
-    return "cuda" if torch.cuda.is_available() else None
+            return unit(self._model(features | self._prefix)["sentence_embedding"].float().cpu().numpy())

@@ -9,16 +9,13 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from neardup_udfs.embedding import source
-from neardup_udfs.embedding.encoders import OnnxEncoder, plain_copy, unit
+from neardup_udfs.embedding.encoders import PROBES, SENTENCE, OnnxEncoder, agree, plain_copy, unit
 from neardup_udfs.embedding.prepared import GRAPH, TOKEN_VECTORS, TOKENIZER, Facts, write_manifest
 
-MIN_COSINE = 0.9999
 STATIC_TOKEN_LIMIT = 256
 # Models with rotary positions claim limits at which attention would not fit in memory.
 LONGEST_WINDOW = 8192
 _HUB_TIMEOUT = 60
-_SENTENCE = "Restart the gateway after 30 seconds, unless its light is red (see section 4.2, “Überblick”). "
-PROBES = ("", "cat", _SENTENCE, "x = f(a[0]) ** 2  # 你好, мир", _SENTENCE * 40)
 
 
 def export(name: str, target: Path) -> None:
@@ -66,15 +63,14 @@ def _export_transformer(name: str, target: Path) -> Facts:
 
     expected = unit(np.stack([model.encode(probe, prompt="") for probe in PROBES]))
     # Weights that the files lack are drawn at random, and so differ at each load.
-    if float(unit(_load(name).encode([_SENTENCE], prompt=""))[0] @ expected[2]) < MIN_COSINE:
+    if not agree(unit(_load(name).encode([SENTENCE], prompt="")), expected[2]):
         raise ValueError("its files lack some of its weights")
     tokenizer.enable_truncation(model.max_seq_length)
     windows = [tokenizer.encode(probe).ids for probe in PROBES]
     before = set(target.iterdir())
     try:
         _write_graph(model, windows[2], target / GRAPH)
-        actual = OnnxEncoder(target / GRAPH).encode(windows)
-        faithful = bool((actual * expected).sum(axis=1).min() >= MIN_COSINE)
+        faithful = agree(OnnxEncoder(target / GRAPH).encode(windows), expected)
     except Exception as error:  # An architecture that cannot be traced still runs on sentence-transformers.
         if "No space left" in str(error):
             raise

@@ -1,6 +1,7 @@
 """A loaded model: its identity, its tokenizer, and how a text becomes windows that fit it."""
 
 import hashlib
+import sys
 import threading
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from neardup_udfs.embedding import encoders, scripts, source
+from neardup_udfs.embedding import encoders, gpus, scripts, source
 from neardup_udfs.embedding.prepared import GRAPH, TOKEN_VECTORS, TOKENIZER, Prepared, prepare
 from neardup_udfs.errors import InputError
 
@@ -81,10 +82,19 @@ class Model:
     def _open_encoder(self) -> encoders.Encoder:
         if self.is_static:
             return encoders.StaticEncoder(self.token_vectors)
-        device = encoders.gpu()
-        if self.runs_on_onnx and device is None:
-            return encoders.OnnxEncoder(self.prepared.folder / GRAPH)
-        return encoders.TorchEncoder(self.prepared.original, device or "cpu", self.prefix_tokens)
+        on_cpu = (
+            encoders.OnnxEncoder(self.prepared.folder / GRAPH)
+            if self.runs_on_onnx
+            else encoders.TorchEncoder(self.prepared.original, "cpu", self.prefix_tokens)
+        )
+        if not gpus.devices():
+            return on_cpu
+        probes = [self.windows(text)[0] for text in encoders.PROBES]
+        on_gpus = gpus.GpuEncoder(self.prepared.original, gpus.devices(), self.prefix_tokens, probes)
+        if on_gpus.gives(on_cpu.encode(probes)):
+            return on_gpus
+        print(f"neardup: The GPU gives other vectors than {self.name} should, so the CPU embeds.", file=sys.stderr)
+        return on_cpu
 
     def _ids(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False).ids
