@@ -53,6 +53,10 @@ HTML = {
     "5 <font face=Symbol>m</font>g <input> <input value=2>": "5 μg ___ 2",
     "<style>b::before {content: '-' attr(data-n)}</style><b data-n=5>0</b>": "-50",
     "<math><msup><mrow><mi>a</mi><mi>b</mi></mrow><mn>2</mn></msup></math>": "(ab)^{2}",
+    "<nav><a href=/>Home</a><p>Go to<p>Lot 5 must not be used.</nav>Fares": "Lot 5 must not be used.\n\nFares",
+    "See <a href=http://a.b/c#d>🔗</a> <u>or</u> <b style='text-decoration: overline'>CS</b>": (
+        "See [🔗](http://a.b/c#d) <u>or</u> [overlined: CS]"
+    ),
     "Bell \x07 rings": "Bell ␇ rings",
 }
 RST = {
@@ -133,6 +137,7 @@ WORD = {
     "<w:sdt><w:sdtPr><w14:checkbox><w14:checked w14:val='1'/></w14:checkbox></w:sdtPr></w:sdt>"
     + run(" Paid"): "☑ Paid",
     run("mw", "<w:caps/>") + run("Yes", '<w:highlight w:val="red"/>'): "MW [highlighted: Yes]",
+    run("Yes", '<w:u w:val="single"/>') + run(" / No", '<w:u w:val="none"/>'): "<u>Yes</u> / No",
     run("Fare") + run("waived", "<w:vanish/>"): "Fare [hidden: waived]",
     run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"): "5 μg",
     run("A") + '<w:r><w:sym w:font="Wingdings" w:char="F0FE"/><w:sym w:font="Wingdings" w:char="F04A"/></w:r>': (
@@ -217,6 +222,7 @@ PDF = {
     "| boat | fuel | crew |\n| Tern | | yes |": flow(
         Table([["boat", "fuel", "crew"], ["Tern", "", "yes"]], style=[("GRID", (0, 0), (-1, -1), 1, "black")])
     ),
+    "| debit | credit |\n| | 500 |": flow(Table([["debit", "credit"], ["", "500"]], colWidths=100)),
     "Fare 12.50": labelled(lambda c: c.acroForm.textfield(name="f", value="12.50", x=78, y=696, height=16)),
     "Fare Return": labelled(
         lambda c: c.acroForm.choice(name="f", value="Return", options=["Single", "Return"], x=78, y=696, height=16)
@@ -291,10 +297,25 @@ def cropped(share):
     return lambda slide: setattr(slide.shapes.add_picture(io.BytesIO(picture(1)), 0, 0), "crop_left", share)
 
 
+def text_box(words, left):
+    return lambda slide: setattr(slide.shapes.add_textbox(left, 0, 99, 99), "text", words)
+
+
+def test_a_shape_off_its_slide_is_hidden(tmp_path):
+    assert text(tmp_path, "a.pptx", slides(text_box("Half price", -999))) == "# Ferry\n\n[hidden: Half price]"
+
+
+TABLE = f"<w:p>{run('Plan')}</w:p><w:tbl><w:tr><w:tc><w:tcPr><w:shd w:fill='{{}}'/></w:tcPr></w:tc></w:tr></w:tbl>"
 UNREAD = {
     "picture of one name.html": lambda n: ("Map <img src=map.png>", {"map.png": picture(n)}),
     "picture of one name.md": lambda n: ("Map ![](map.png)", {"map.png": picture(n)}),
     "included file.rst": lambda n: ("Top\n\n.. literalinclude:: x.py", {"x.py": f"x = {n}"}),
+    "snippet.md": lambda n: ('Top\n\n--8<-- "x.py"', {"x.py": f"x = {n}"}),
+    "included part.md": lambda n: ("Top {% include_relative x.txt %}", {"x.txt": f"{n}"}),
+    "embedded note.md": lambda n: ("Top ![[x.txt]]", {"x.txt": f"{n}"}),
+    "video.md": lambda n: ("Film <video src='x.mp4'></video>", {"x.mp4": f"{n}"}),
+    "shaded cell.docx": lambda n: (word(TABLE.format(f"00000{n}")),),
+    "moved tick.pptx": lambda n: (slides(text_box("X", 900_000 * n)),),
     "frame.html": lambda n: (f"Map <iframe src=https://a.b/{n}></iframe>",),
     "video.html": lambda n: (f"Film <video><source src={n}.mp4></video>",),
     "drawing.html": lambda n: (f"Map <svg><circle r={n} /></svg>",),

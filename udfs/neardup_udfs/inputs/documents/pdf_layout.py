@@ -32,9 +32,11 @@ def write_page(lines: list[Line]) -> str:
 
 
 def _blocks(lines: list[Line]) -> Iterator[list[str]]:
-    for is_code, same in groupby(lines, _is_monospaced):
-        group = list(same)
-        if is_code and any(len({glyph.text for glyph in line.glyphs if glyph.text.isalpha()}) > 3 for line in group):
+    """Figures and lone signs are of one width in any font, so code must have some letters."""
+    runs = [(is_even, list(same)) for is_even, same in groupby(lines, _is_monospaced)]
+    for is_code, alike in groupby(runs, lambda run: run[0] and any(map(_has_letters, run[1]))):
+        group = [line for _, run in alike for line in run]
+        if is_code:
             margin = min(line.box.left for line in group)
             yield [
                 " " * round((line.box.left - margin) / line.glyphs[0].box.width) + _marked(line, line.glyphs)
@@ -42,6 +44,10 @@ def _blocks(lines: list[Line]) -> Iterator[list[str]]:
             ]
         else:
             yield from _tables(group)
+
+
+def _has_letters(line: Line) -> bool:
+    return len({glyph.text for glyph in line.glyphs if glyph.text.isalpha()}) > 3
 
 
 def _is_monospaced(line: Line) -> bool:

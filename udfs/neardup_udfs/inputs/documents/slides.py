@@ -36,7 +36,7 @@ def _slide(slide: Any, original: Original, seen: set[str]) -> Element:
     part = Part(slide.part, original)
     root = part.xml()
     shapes = sorted(root.iterfind("{*}cSld/{*}spTree/*"), key=_reading_order)
-    content = list(_shapes(shapes, part))
+    content = [_placed(shape, node("div", *_shapes([shape], part)), slide) for shape in shapes]
     content += [node("p", part.fingerprint(picture)) for picture in root.iterfind("{*}cSld/{*}bg//{*}blipFill")]
     for template in (slide.slide_layout, slide.slide_layout.slide_master):
         if template.part.partname not in seen:
@@ -56,6 +56,21 @@ def _slide(slide: Any, original: Original, seen: set[str]) -> Element:
     return (
         node("section", aside("hidden", *content)) if root.get("show") in ("0", "false") else node("section", *content)
     )
+
+
+def _placed(shape: Element, content: Element, slide: Any) -> Element:
+    """A shape off the slide is hidden. A lone sign says something by where it stands."""
+    corner, size = shape.find("*/{*}xfrm/{*}off"), shape.find("*/{*}xfrm/{*}ext")
+    if corner is None:
+        return content
+    left, top = (whole_number(corner.get(axis), 0) for axis in "xy")
+    width, height = (whole_number(attribute(size, axis), 0) for axis in ("cx", "cy"))
+    deck = slide.part.package.presentation_part.presentation
+    if min(left + width, top + height) < 0 or left > (deck.slide_width or left) or top > (deck.slide_height or top):
+        return node("div", aside("hidden", content))
+    if len(text_of(content).strip()) == 1:
+        content.append(node("p", fingerprints.unread(fingerprints.of_values(left, top), "place")))
+    return content
 
 
 def _placeholder(shape: Element) -> str | None:
@@ -144,5 +159,7 @@ def _run(run: Element, part: Part) -> Content:
         content = node("sub" if shift.startswith("-") else "sup", content)
     if attribute(properties, "strike", "noStrike") != "noStrike":
         content = node("s", content)
+    if attribute(properties, "u", "none") != "none":
+        content = node("u", content)
     target = part.address(attribute(run.find("{*}rPr/{*}hlinkClick"), "id"))
     return node("a", content, href=target) if target else content

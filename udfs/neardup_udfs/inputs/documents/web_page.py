@@ -23,21 +23,22 @@ from neardup_udfs.text.layout import FOOTER_MARK
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_UNSEEN = {"style", "link", "meta", "base", "title", "datalist", "rp", "nav"}
-_FURNITURE_ROLES = {"navigation", "search", "menubar", "doc-toc", "doc-pagebreak"}
+_UNSEEN = {"style", "link", "meta", "base", "title", "datalist", "rp"}
+_FURNITURE_ROLES = {"search", "menubar", "doc-toc", "doc-pagebreak"}
 _PAGE_FOOTERS = (
     "//*[self::footer or @role='contentinfo' or @id='footer' or @class='footer']"
     "[not(ancestor::main or ancestor::article or ancestor::section or ancestor::blockquote"
     " or ancestor::*[@role='main'])]"
 )
 _BESIDE_A_HEADING = "|".join(f"ancestor::h{level}|preceding-sibling::*[1][self::h{level}]" for level in range(1, 7))
+_LEAST_PROSE_WORDS = 5
 _PERMALINK_SIGNS = {"", "¶", "#", "§", "🔗", "↩", "↩︎"}
 _EMBEDDED = {"img", "iframe", "frame", "video", "audio", "object", "embed", "canvas"}
 _ADDRESSES = ("data-src", "data-original", "data-lazy-src", "src", "data", "srcset")
 _REDIRECT = re.compile(r"""^\s*\d+\s*;\s*url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
 # The style sheet is often not saved with the page.
 _STRUCK_CLASS = re.compile(r"line-?through|\bstrike(-?(through|out))?(?![\w-])|\bstruck\b", re.IGNORECASE)
-_ICON = re.compile(r"\b(?:fa|bi|mdi)-|icon|emoji|tick|check|cross", re.IGNORECASE)
+_ICON = re.compile(r"\b(?:fa|bi|mdi)-|icon|emoji|tick|check|cross|star|rating", re.IGNORECASE)
 _WIKI_TAGS = {"ac:plain-text-body": "pre", "ac:task-list": "ul", "ac:task": "li", "ac:rich-text-body": "div"}
 _WIKI_IDS = re.compile(r"ac:(macro-id|schema-version|local-id)|ri:version-at-save|class|style|id")
 
@@ -124,6 +125,9 @@ class _Page:
             return []
         if tag == "meta" and (redirect := _REDIRECT.search(element.get("content", ""))):
             return [node("p", node("a", href=redirect[1]))]
+        if tag == "nav" or element.get("role") == "navigation":
+            self.styles.pop(element, None)
+            return [node("p", text_of(each)) for each in element.iter("p") if _is_prose(each)]
         if tag in _UNSEEN or _is_furniture(element):
             self.styles.pop(element, None)
             return []
@@ -177,12 +181,19 @@ class _Page:
             element.tag = "pre"
         if "line-through" in style.get("text-decoration", "") or _STRUCK_CLASS.search(element.get("class", "")):
             _wrap_content(element, node("s"))
+        if "overline" in style.get("text-decoration", ""):
+            _wrap_content(element, aside("overlined"))
         if (shift := style.get("vertical-align")) in ("super", "sub") and element.tag not in ("sup", "sub"):
             _wrap_content(element, node(str(shift)[:3]))
         is_closed = "hidden" in element.attrib or (element.tag == "dialog" and "open" not in element.attrib)
         is_hidden = is_closed or style.get("display") == "none" or style.get("visibility") == "hidden"
         if is_hidden or element.tag == "template":
             _wrap_content(element, aside("hidden"))
+
+
+def _is_prose(paragraph: Element) -> bool:
+    """A menu has links and their labels. A sentence among them is a notice."""
+    return len(" ".join(paragraph.xpath(".//text()[not(ancestor::a)]")).split()) >= _LEAST_PROSE_WORDS
 
 
 def _is_furniture(element: Element) -> bool:
@@ -192,9 +203,10 @@ def _is_furniture(element: Element) -> bool:
     if element.tag != "a" or "#" not in element.get("href", ""):
         return False
     text = text_of(element).strip(" \n\u200b")
-    is_skip_link = element.get("href").startswith("#") and "skip" in element.get("class", "")
-    is_drawn = element.find(".//svg") is not None and not element.xpath(_BESIDE_A_HEADING)
-    return is_skip_link or (text in _PERMALINK_SIGNS and element.find(".//img") is None and not is_drawn)
+    is_local = element.get("href").startswith("#")
+    is_permalink = element.xpath(f"{_BESIDE_A_HEADING}|ancestor::dt") or (is_local and element.find(".//svg") is None)
+    is_skip_link = is_local and "skip" in element.get("class", "")
+    return is_skip_link or (text in _PERMALINK_SIGNS and element.find(".//img") is None and bool(is_permalink))
 
 
 def _control(element: Element) -> str:

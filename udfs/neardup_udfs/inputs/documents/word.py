@@ -149,6 +149,9 @@ class _Reader:
                     element.find("{*}tcPr/{*}vMerge") is not None and value_of(element, "tcPr/vMerge") != "restart"
                 )
                 content = [SPANNED] * is_covered + self._children(element)
+                fill = attribute(element.find("{*}tcPr/{*}shd"), "fill", "auto").lower()
+                if fill not in ("auto", "ffffff") and not is_covered and not text_of(element).strip():
+                    content.append(fingerprints.unread(fingerprints.of_values(fill), "shaded"))
                 return [node("td", *content, colspan=value_of(element, "tcPr/gridSpan"))]
             case "del" | "moveFrom":
                 return [node("s", *self._children(element))]
@@ -228,6 +231,8 @@ class _Reader:
             "sup": is_text and (shift == "superscript" or offset > 2),
             "sub": is_text and (shift == "subscript" or offset < -2),
             "s": is_on(properties.get("strike")) or is_on(properties.get("dstrike")),
+            # A style underlines links and headings. Underlining by hand may mark a choice.
+            "u": is_text and value_of(run, "rPr/u", "none") != "none",
         }
         for tag in (tag for tag, applies in marks.items() if applies):
             content = [node(tag, *content)]

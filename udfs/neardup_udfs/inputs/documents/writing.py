@@ -23,7 +23,8 @@ _BLOCKS = re.compile(
 )
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _CODE = {"code", "kbd", "samp", "tt"}
-_MARKS = {"sup": ("^{", "}"), "sub": ("_{", "}"), "q": ("“", "”")} | dict.fromkeys(("s", "del", "strike"), ("~~", "~~"))
+_MARKS = {"sup": ("^{", "}"), "sub": ("_{", "}"), "q": ("“", "”"), "u": ("<u>", "</u>")}
+_MARKS |= dict.fromkeys(("s", "del", "strike"), ("~~", "~~"))
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 # No tree holds control characters, so these can stand for white space that must not be collapsed.
 _TO_KEPT, _FROM_KEPT = str.maketrans(" \t", "\1\2"), str.maketrans("\1\2", " \t")
