@@ -7,20 +7,8 @@ import unicodedata
 from neardup_udfs.text import pages, spelling
 from neardup_udfs.text.layout import FOOTER_MARK
 
-_TYPOGRAPHY = str.maketrans(
-    {
-        **dict.fromkeys("‘’‚‛ʼ", "'"),
-        **dict.fromkeys("“”„«»", '"'),
-        **dict.fromkeys("‐‑‒–−", "-"),
-        **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f\u0640®™¶", None),
-        "©": " © ",
-        **dict.fromkeys("—―", " - "),
-        "≤": "<=",
-        "≥": ">=",
-        "≠": "!=",
-        "→": "->",
-    }
-)
+# NFKC would spell ™ in letters, and join them to the word before.
+_TYPOGRAPHY = spelling.TYPOGRAPHY | str.maketrans("", "", "®™¶")
 # Without a mark between them, 10² would become 102 and 1½ would become 11/2.
 _AFTER_DIGIT = re.compile(r"(?<=\d)(?=[²³¹⁰⁴-⁹¼-¾⅐-⅞])")
 _ENTITY = re.compile(r"&#?\w+;")

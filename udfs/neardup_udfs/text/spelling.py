@@ -39,7 +39,7 @@ UNITS = {name: names.split()[0] for names in _UNIT_SPELLINGS.split(",") for name
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f\u0640"
 # Of Unicode's compatibility forms, only ligatures, Arabic letter forms and full-width forms mean nothing of their own.
 _FORMS = [0xB5, 0x2026, *range(0xFB00, 0xFB07), *range(0xFB50, 0xFDF0), *range(0xFE70, 0xFEFD), *range(0xFF01, 0xFFEF)]
-_TYPOGRAPHY = str.maketrans(
+TYPOGRAPHY = str.maketrans(
     {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _FORMS}
     | dict.fromkeys("‘’‚‛ʼ", "'")
     | dict.fromkeys("“”„«»", '"')
@@ -60,7 +60,7 @@ def plain(written: str) -> str:
     """With one form for each quote, dash, ligature and entity."""
     if "&" in written and written.endswith(";"):
         written = html.unescape(written)
-    return written if written.isascii() else unicodedata.normalize("NFC", written.translate(_TYPOGRAPHY))
+    return written if written.isascii() else unicodedata.normalize("NFC", written.translate(TYPOGRAPHY))
 
 
 def negations(text: str) -> list[str]:

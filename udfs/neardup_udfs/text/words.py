@@ -17,8 +17,9 @@ _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b(?![.,:]\d)"
 _YEAR = r"(?:,?\s+[12]\d{3}\b)"
 _TOKEN = regex.compile(
     rf"""(?xV1) [ \n]*+ \K (?:
-    # Most tokens are plain words, which this finds several times sooner.
-      (?P<word> [a-z]++ (?=[ \n,]) )
+    # Most tokens are plain words and signs, which these two find several times sooner.
+      (?P<word> (?:[a-z] | (?!{_MONTH})[A-Z]) [A-Za-z]*+ (?=[ \n,.;()\]`"*=/-]) )
+    | [,;:)\[\]`*"=/\#|{{}}] | \.(?=\s)
     | (?P<address> (?:https?|HTTPS?)://[^\s<>"'`\]|]*[^\s<>"'`\]|.,;:!?)*_&] )
     | (?P<date>
         (?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d{{4}}) (?!\.?\d)
@@ -76,7 +77,7 @@ def tokenise(layout: Layout, start: int, end: int) -> list[Token]:
     text, roles, atoms = layout.text, layout.roles, layout.atoms
     tokens: list[Token] = []
     while start < end:
-        for found in _TOKEN.finditer(text, start, end):
+        for found in _TOKEN.finditer(text, start, end, concurrent=False):
             first, last = found.span()
             if atom := atoms.get(first):
                 start = min(atom.end, end)
@@ -87,8 +88,8 @@ def tokenise(layout: Layout, start: int, end: int) -> list[Token]:
                 start = next(at for at in range(first, last) if roles[at] != roles[first])
                 tokens += tokenise(layout, first, start)
                 break
-            if found[0] != "\t":
-                tokens.append(Token(first, last, roles[first], *_described(found[0], found.lastgroup)))
+            if (written := text[first:last]) != "\t":
+                tokens.append(Token(first, last, roles[first], *_described(written, found.lastgroup)))
         else:
             break
     return tokens
