@@ -16,8 +16,8 @@ DEFAULTS = yaml.safe_load((Path(__file__).parents[1] / "dbt_project.yml").read_t
 FLOORS = (0.98, 0.99, DEFAULTS["min_entailment"])
 
 
-def lowest(verifier: Verifier, pairs: list[tuple[str, str]]) -> list[float]:
-    return [found.entailment if found else 1.0 for found in verifier.weakest(pairs, min(FLOORS))]
+def lowest(verifier: Verifier, pairs: list[tuple[str, str]], *, may_omit: bool = False) -> list[float]:
+    return [found.entailment if found else 1.0 for found in verifier.weakest(pairs, min(FLOORS), may_omit=may_omit)]
 
 
 def main() -> None:
@@ -27,17 +27,18 @@ def main() -> None:
     parser.add_argument("--model", default=DEFAULTS["verifier_model"])
     arguments = parser.parse_args()
     rows = [json.loads(line) for line in arguments.rewrites.read_text(encoding="utf-8").splitlines()]
-    verifier = Verifier(arguments.model, arguments.cache)
+    verifier = Verifier(arguments.model, arguments.cache, threads=1)
     for form in ("changed", "faithful"):
         one_way = lowest(verifier, [(row[form], row["original"]) for row in rows])
         standing = [(row, score) for row, score in zip(rows, one_way, strict=True) if score >= min(FLOORS)]
-        back = lowest(verifier, [(row["original"], row[form]) for row, _ in standing])
-        mutual = [min(score, other) for (_, score), other in zip(standing, back, strict=True)]
-        for floor in FLOORS:
-            counts = [sum(score >= floor for score in scores) for scores in (one_way, mutual)]
-            print(f"{form}, at {floor}: of {len(rows)}, {counts[0]} pass one way and {counts[1]} both ways", flush=True)
-        for (row, score), other in zip(standing, back, strict=True) if form == "changed" else ():
-            print(f"  {row['kind']}, {score} and back {other}: {row['changed']}", flush=True)
+        for definition, may_omit in (("same_facts", False), ("nothing_new", True)):
+            back = lowest(verifier, [(row["original"], row[form]) for row, _ in standing], may_omit=may_omit)
+            scores = [(row, min(score, other)) for (row, score), other in zip(standing, back, strict=True)]
+            counts = ", ".join(f"{sum(score >= floor for _, score in scores)} at {floor}" for floor in FLOORS)
+            print(f"{definition}: of {len(rows)} {form}, these pass: {counts}", flush=True)
+            for row, score in scores:
+                if form == "changed" and score >= DEFAULTS["min_entailment"]:
+                    print(f"  {row['kind']}, {score}: {row['changed']}", flush=True)
     print(f"{verifier.scored} sentences scored in {time.process_time():.0f} s of CPU time, loading included")
 
 

@@ -23,9 +23,11 @@ undecided as (
     select
         rewrites.a_chunk,
         rewrites.b_chunk,
-        -- Where the keeper's support is enough, the shorter text is the only one to test.
+        -- Where the keeper's support is enough, the shorter text may leave things out.
         rewrites.level != 'document' or settings.support = 'mutual' as is_mutual,
-        coalesce(whole_pairs.shorter_doc_id = rewrites.a_doc_id, true) as is_a_first
+        -- Otherwise the longer goes first, since it is the likelier to fail and so end the testing.
+        if(is_mutual, rewrites.a_tokens >= rewrites.b_tokens, whole_pairs.shorter_doc_id = rewrites.a_doc_id)
+            as is_a_first
     from rewrites
     left join whole_pairs
         on
@@ -67,10 +69,14 @@ other_way as materialized (
     select
         one_way.a_chunk,
         one_way.b_chunk,
-        neardup_unsupported(one_way.second_text, one_way.first_text, settings.config) as weakest
+        if(
+            one_way.is_mutual,
+            neardup_unsupported(one_way.second_text, one_way.first_text, settings.config),
+            neardup_misworded(one_way.second_text, one_way.first_text, settings.config)
+        ) as weakest
     from one_way
     cross join settings
-    where one_way.is_mutual and coalesce(one_way.weakest.entailment, 1) >= settings.min_entailment
+    where coalesce(one_way.weakest.entailment, 1) >= settings.min_entailment
 ),
 
 tested as (

@@ -8,7 +8,7 @@ import pytest
 from neardup_udfs import functions, runtime
 from neardup_udfs.errors import InputError, OutOfTimeError
 from neardup_udfs.verifying import Verifier
-from neardup_udfs.verifying.claims import Claim, claims
+from neardup_udfs.verifying.claims import Claim, claims, reworded_claims
 from writing import LEAVE, NOTICE, RUNBOOK
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
@@ -35,6 +35,12 @@ def test_a_sentence_is_tested_against_those_that_it_draws_on():
     source = f"{LEAVE} {RUNBOOK} {NOTICE}"
     premise = "Promote the replica with the failover script. Set the clock offset to -5 seconds on the new primary."
     assert claims(f"{LEAVE} {joined}", source) == [Claim(premise, joined)]
+
+
+def test_a_shorter_rewrite_answers_for_what_it_rewords_but_not_for_what_it_omits_or_shortens():
+    full = "Revenue climbed in Asia. The board met twice. Staff got a bonus, paid in shares over the next four years."
+    brief = "Profit rose across Asia. Staff received a bonus."
+    assert reworded_claims(full, brief) == [Claim(brief, "Revenue climbed in Asia.")]
 
 
 def test_sql_gets_the_weakest_sentence(config):

@@ -73,6 +73,7 @@ class Runtime:
         return Verifier(
             self.values["verifier_model"],
             self.workspace.cache / "entailment.sqlite",
+            threads=self.values["threads"],
             deadline=None if budget is None else self.values["started_at"] + budget,
             read_only=self.values.get("read_only", False),
         )

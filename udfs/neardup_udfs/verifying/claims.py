@@ -1,6 +1,7 @@
 """Pairs each sentence of one text with the sentences of another that could support it."""
 
 import re
+from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ _STEM_LENGTH = 5
 _MOST_SENTENCES = 3
 # A source this short is the premise as a whole, which lets the model follow its pronouns.
 _SHORT_SOURCE = 400
+# A rewording of at least this share of a sentence's length has left nothing out.
+_FULL_LENGTH = 0.75
 
 
 class Claim(NamedTuple):
@@ -49,6 +52,25 @@ def claims(text: str, source: str) -> list[Claim]:
             premise = known if len(source) <= _SHORT_SOURCE else [known[at] for at in chosen]
             found.append((-len(missing), Claim(" ".join(premise), sentence)))
     return [claim for _, claim in sorted(found)]
+
+
+def reworded_claims(text: str, source: str) -> list[Claim]:
+    """Those claims that the source puts in words of its own, at about their full length.
+
+    One way, a model takes a related word for an implied one, as "profit" for "revenue". It seldom does so both ways.
+    """
+    known = _sentences(text)
+    stems = [_stems(sentence) for sentence in known]
+    shares: dict[str, float] = defaultdict(float)
+    reworded = set()
+    for sentence in dict.fromkeys(_sentences(source)):
+        chosen, own_words = _covering(_stems(sentence), stems)
+        for at in chosen:
+            shares[known[at]] += len(sentence) / sum(len(known[each]) for each in chosen)
+            if own_words:
+                reworded.add(known[at])
+    wanted = {sentence for sentence in reworded if shares[sentence] >= _FULL_LENGTH}
+    return [claim for claim in claims(text, source) if claim.sentence in wanted]
 
 
 def _sentences(text: str) -> list[str]:

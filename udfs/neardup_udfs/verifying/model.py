@@ -16,7 +16,7 @@ _DECIMALS = 4
 
 
 class EntailmentModel:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, threads: int | None) -> None:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         import torch
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -37,6 +37,7 @@ class EntailmentModel:
         labels = {label.lower(): index for index, label in model.config.id2label.items()}
         if "entailment" not in labels:
             raise InputError(f"{name!r} has no label called entailment. Set verifier_model to an entailment model.")
+        self._threads = threads
         self._label = labels["entailment"]
         self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
@@ -48,6 +49,8 @@ class EntailmentModel:
         if readable := list(filter(self._is_readable, claims)):
             premises, sentences = map(list, zip(*readable, strict=True))
             batch = self._tokenizer(premises, sentences, padding=True, return_tensors="pt").to(self._model.device)
+            if self._threads:
+                torch.set_num_threads(self._threads)
             with torch.inference_mode():
                 found = self._model(**batch).logits.softmax(dim=1)[:, self._label].tolist()
             scores |= zip(readable, found, strict=True)

@@ -7,13 +7,14 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from neardup_udfs.embedding.source import stamp
 from neardup_udfs.errors import OutOfTimeError
 from neardup_udfs.progress import Progress
-from neardup_udfs.verifying.claims import Claim, claims
+from neardup_udfs.verifying.claims import Claim, claims, reworded_claims
 from neardup_udfs.verifying.model import EntailmentModel
 
 _BATCH = 16
@@ -27,16 +28,30 @@ class Weakest(NamedTuple):
 class Verifier:
     """Scores are kept in the SQLite file `cache`. `deadline` is on the clock of `time.time`."""
 
-    def __init__(self, name: str, cache: Path, *, deadline: float | None = None, read_only: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        cache: Path,
+        *,
+        threads: int | None = None,
+        deadline: float | None = None,
+        read_only: bool = False,
+    ) -> None:
+        self._threads = threads
         self._name, self._cache, self._deadline, self._read_only = name, cache, deadline, read_only
         self._identity = stamp(Path(name)) if Path(name).is_dir() else name
         self._lock = threading.Lock()
         self.scored = 0
         """How many sentences have gone through the model."""
 
-    def weakest(self, pairs: Sequence[tuple[str, str]], floor: float) -> list[Weakest | None]:
-        """For each text and its source. Testing ends at a score under `floor`. None where no sentence differs."""
-        waiting = {at: claims(*pair) for at, pair in enumerate(pairs)}
+    def weakest(
+        self, pairs: Sequence[tuple[str, str]], floor: float, *, may_omit: bool = False
+    ) -> list[Weakest | None]:
+        """For each text and its source. Testing ends at a score under `floor`. None where no sentence is tested.
+
+        With `may_omit`, the source may leave out or shorten sentences, and only those that it rewords are tested.
+        """
+        waiting = dict(enumerate(starmap(reworded_claims if may_omit else claims, pairs)))
         found: dict[int, Weakest] = {}
         with self._lock, closing(self._open()) as store, Progress("Verifying", unit="sentences") as progress:
             # A round takes one sentence of every pair that still stands, which fills the model's batches.
@@ -51,7 +66,7 @@ class Verifier:
 
     @cached_property
     def _model(self) -> EntailmentModel:
-        return EntailmentModel(self._name)
+        return EntailmentModel(self._name, self._threads)
 
     def _scores(self, asked: Iterable[Claim], store: sqlite3.Connection, progress: Progress) -> dict[Claim, float]:
         keys = {claim: hashlib.sha256(repr((self._identity, *claim)).encode()).digest()[:16] for claim in asked}
