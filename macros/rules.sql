@@ -5,11 +5,6 @@
 {% endmacro %}
 
 
-{% macro active_rules() %}
-    {{ return(neardup.in_force('rules')) }}
-{% endmacro %}
-
-
 {# The package of a rule or an excuse: neardup, unless the project that is running has named it as its own. #}
 {% macro listed_package(kind, name) %}
     {% set is_built_in = name in var('neardup_defaults')[kind] %}
@@ -23,16 +18,17 @@
 {% endmacro %}
 
 
-{% macro rule_model(name) %}
-    {{ return(neardup.listed_model('rules', name)) }}
-{% endmacro %}
-
-
-{# A rule's traits as select items. A rule declares them in its `meta`; one that says nothing is a veto about place. #}
+{#
+    A rule's traits, which it declares in its `meta`. One that says nothing is a veto about place.
+    While dbt parses, every rule has the defaults, so no `ref` can depend on a trait.
+#}
 {% macro rule_traits(name) -%}
     {%- set node = graph.nodes.get('model.' ~ neardup.listed_package('rules', name) ~ '.' ~ name) if execute else none -%}
-    {%- set declared = node.config.meta if node else {} -%}
-    {%- for trait, default in {'is_about_place': true, 'holds_for_copies': false, 'is_sampled_by_kind': false}.items() -%}
-        {{ 'true' if declared.get(trait, default) else 'false' }} as {{ trait }},
-    {% endfor -%}
+    {%- set traits = {
+        'is_about_place': true, 'holds_for_copies': false, 'is_sampled_by_kind': false, 'holds_for_excerpts': true
+    } -%}
+    {%- for trait, declared in (node.config.meta if node else {}).items() if trait in traits -%}
+        {%- do traits.update({trait: true if declared else false}) -%}
+    {%- endfor -%}
+    {{ return(traits) }}
 {%- endmacro %}

@@ -42,8 +42,23 @@
 
 {# The rewrites in `pair_evidence` to which no rule but the verifier's could object. #}
 {% macro unopposed_rewrites() %}
+    with raised as (
+        select '' as a_chunk, '' as b_chunk, '' as rule where false
+        {% for rule in neardup.in_force('rules') if rule != 'unsupported_sentence' -%}
+        union all
+        select a_chunk, b_chunk, {{ neardup.literal(rule) }} from {{ neardup.listed_model('rules', rule) }}
+        {% endfor %}
+    ),
+
+    opposed as (
+        select least(a_chunk, b_chunk) as a_chunk, greatest(a_chunk, b_chunk) as b_chunk
+        from raised
+        inner join settings on list_contains(settings.active_rules, raised.rule)
+    )
+
     select pair_evidence.*
     from {{ ref('neardup', 'pair_evidence') }} as pair_evidence
+    anti join opposed using (a_chunk, b_chunk)
     cross join settings
     where
         pair_evidence.words_differ
@@ -51,11 +66,4 @@
         and settings.support != 'none'
         and not settings.quick
         and list_contains(settings.active_rules, 'unsupported_sentence')
-        {% for rule in neardup.active_rules() if rule != 'unsupported_sentence' -%}
-        and not (list_contains(settings.active_rules, {{ neardup.literal(rule) }}) and exists (
-            select 1 from {{ neardup.rule_model(rule) }} as raised
-            where least(raised.a_chunk, raised.b_chunk) = pair_evidence.a_chunk
-                and greatest(raised.a_chunk, raised.b_chunk) = pair_evidence.b_chunk
-        ))
-        {% endfor %}
 {% endmacro %}

@@ -15,7 +15,7 @@ overrides as (
 )
 
 select
-    objections.*,
+    objections.* exclude (holds_for_excerpts),
     pair_evidence.level
 from objections
 inner join pair_evidence on objections.a_chunk = pair_evidence.a_chunk and objections.b_chunk = pair_evidence.b_chunk

@@ -197,6 +197,8 @@ models:
         description: '{{ doc("neardup_holds_for_copies") }}'
       - name: is_sampled_by_kind
         description: '{{ doc("neardup_is_sampled_by_kind") }}'
+      - name: holds_for_excerpts
+        description: Whether it also holds an excerpt, and does not merely see that the fuller text has more.
 
   - name: same_document
     description: |
@@ -283,7 +285,12 @@ models:
 
       **To change it.** `--skip-rule figures_differ` switches it off, and `small_edit` then holds such near copies for
       review. To pass over only some figures, filter them in the step `replaced`.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
+    config:
+      meta:
+        grain: [a_chunk, b_chunk]
+        is_about_place: false
+        holds_for_copies: true
+        holds_for_excerpts: false
     columns:
       - *a_chunk
       - *b_chunk
@@ -302,7 +309,12 @@ models:
 
       **To change it.** `--skip-rule negation_differs` switches it off. To spare rewrites, which may turn "not allowed"
       into "forbidden", make the second branch of its last filter false.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
+    config:
+      meta:
+        grain: [a_chunk, b_chunk]
+        is_about_place: false
+        holds_for_copies: true
+        holds_for_excerpts: false
     columns:
       - *a_chunk
       - *b_chunk
@@ -321,7 +333,11 @@ models:
 
       **To change it.** The rule needs titles, and never objects without them. The macro `subject_words` lists the words
       that it ignores. `--skip-rule subject_differs` switches it off.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
+    config:
+      meta:
+        grain: [a_chunk, b_chunk]
+        is_about_place: false
+        holds_for_excerpts: false
     columns:
       - *a_chunk
       - *b_chunk
@@ -341,7 +357,11 @@ models:
 
       **To change it.** `--set max_score_drop=X` sets the allowed fall. Look at `residual_scores` to choose it, and at
       `boilerplate_lines` for what counts as the template. `--skip-rule templated_sibling` switches it off.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
+    config:
+      meta:
+        grain: [a_chunk, b_chunk]
+        is_about_place: false
+        holds_for_excerpts: false
     columns:
       - *a_chunk
       - *b_chunk
@@ -360,7 +380,11 @@ models:
 
       **To change it.** Answer the pairs with `neardup label --mode review`, or lower `min_tokens`, which `too_short`
       shares. `--skip-rule thin_residual` switches it off.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
+    config:
+      meta:
+        grain: [a_chunk, b_chunk]
+        is_about_place: false
+        holds_for_excerpts: false
     columns:
       - *a_chunk
       - *b_chunk
@@ -380,7 +404,13 @@ models:
       **To change it.** Label a sample: each kind of edit merges once its labels meet `merge_tolerance`, as `edit_kinds`
       shows. Where near copies are unwanted whatever they say, as in training data, `--skip-rule small_edit` switches it
       off.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true, is_sampled_by_kind: true}}
+    config:
+      meta:
+        grain: [a_chunk, b_chunk]
+        is_about_place: false
+        holds_for_copies: true
+        is_sampled_by_kind: true
+        holds_for_excerpts: false
     columns:
       - *a_chunk
       - *b_chunk
@@ -435,7 +465,12 @@ models:
 
       **To change it.** Approve the pair in review. Where pictures are decoration, `--skip-rule unread_differs` switches
       it off, and an excuse for the kind `picture` lets such pairs merge.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: true, holds_for_copies: true}}
+    config:
+      meta:
+        grain: [a_chunk, b_chunk]
+        is_about_place: true
+        holds_for_copies: true
+        holds_for_excerpts: false
     columns:
       - *a_chunk
       - *b_chunk

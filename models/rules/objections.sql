@@ -11,20 +11,23 @@ raised as (
         cast(null as boolean) as is_about_place,
         cast(null as boolean) as holds_for_copies,
         cast(null as boolean) as is_sampled_by_kind,
+        cast(null as boolean) as holds_for_excerpts,
         cast(null as varchar) as action,
         cast(null as varchar) as reason
     where false
-    {% for rule in neardup.active_rules() -%}
+    {% for rule in neardup.in_force('rules') -%}
         union all
         select
             least(a_chunk, b_chunk) as a_chunk,
             greatest(a_chunk, b_chunk) as b_chunk,
             {{ neardup.literal(rule) }} as rule,
             {{ loop.index }} as rule_number,
-            {{ neardup.rule_traits(rule) }}
+            {% for trait, is_set in neardup.rule_traits(rule).items() -%}
+                {{ is_set | lower }} as {{ trait }},
+            {% endfor -%}
             action,
             reason
-        from {{ neardup.rule_model(rule) }}
+        from {{ neardup.listed_model('rules', rule) }}
     {% endfor %}
 ),
 
@@ -48,6 +51,7 @@ select
     is_about_place,
     holds_for_copies,
     is_sampled_by_kind,
+    holds_for_excerpts,
     min(action) as action,
     coalesce(min(reason), 'no reason given') as reason
 from checked

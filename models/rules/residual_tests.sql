@@ -1,6 +1,9 @@
-{#- The rules about templates judge by this test, so only neardup's other rules can spare a pair from it. -#}
-{% set settling_rules = neardup.active_rules() | select('in', var('neardup_defaults')['rules'])
-    | reject('in', ['templated_sibling', 'thin_residual', 'small_edit', 'unsupported_sentence']) | list %}
+{#- Any built-in rule can spare a pair this test, but for the two that read its result. -#}
+{% set rules = neardup.in_force('rules') %}
+{% set settling_rules = rules | select('in', var('neardup_defaults')['rules'])
+    | reject('in', ['templated_sibling', 'unsupported_sentence']) | list %}
+{% set edit_rules = [] %}
+{% for rule in rules if neardup.rule_traits(rule).is_sampled_by_kind %}{% do edit_rules.append(rule) %}{% endfor %}
 
 with pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
@@ -35,7 +38,7 @@ excluded as (
         not words_differ
         -- Until there is a threshold or a label, these cannot merge whatever the test says.
         or (
-            (rung = 'semantic' or (edit_kind is not null and {{ 'small_edit' in neardup.active_rules() }}))
+            (rung = 'semantic' or (edit_kind is not null and {{ edit_rules | length > 0 }}))
             and (select settings.threshold is null from settings)
             and not exists (select 1 from overrides)
         )
@@ -44,7 +47,7 @@ excluded as (
         select
             a_chunk,
             b_chunk
-        from {{ neardup.rule_model(rule) }}
+        from {{ neardup.listed_model('rules', rule) }}
         where action = 'exclude'
     {% endfor %}
 ),

@@ -68,12 +68,7 @@ objected as (
             objections.is_about_place
             or (
                 list_contains(settings.wording_vetoes, objections.rule)
-                -- All that the other rules can see in an excerpt is that the fuller text has more.
-                and (
-                    found.finding[2] is distinct from 'excerpt'
-                    or objections.rule in ('too_short', 'titles_differ', 'cause_matters')
-                    or list_contains(settings.extra_rules, objections.rule)
-                )
+                and (found.finding[2] is distinct from 'excerpt' or objections.holds_for_excerpts)
             )
         ) as veto
     from found
