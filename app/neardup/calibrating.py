@@ -36,7 +36,7 @@ def compare(workspace: Workspace, models: list[str]) -> None:
 
     with open_tables(workspace) as tables:
         tables.require("label_scores")
-        if not tables.rows("select 1 from label_scores limit 1"):
+        if not tables.rows("select 1 from labelled_pairs, settings where is_whole != labels_passages limit 1"):
             raise InputError("There are no labels to score. Label a sample, and run again with --labels FILE.")
     with exclusive(workspace):
         session = DbtSession(workspace, project.home(), {"compare_models": models})

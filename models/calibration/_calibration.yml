@@ -127,8 +127,8 @@ models:
   - name: band_disagreements
     description: >
       One row for each band with a pair that several labellers answered, to show at which scores they part. Pairs under
-      every band share a row with null edges.
-    config: {meta: {grain: [band_lower]}}
+      every band, or without a score, share a row with null edges.
+    config: {meta: {grain: [is_whole, band_lower]}}
     columns:
       - *band_lower
       - &band_upper
@@ -140,6 +140,8 @@ models:
         description: How many of those have both a yes and a no.
       - name: unsettled
         description: How many are still tied.
+      - name: is_whole
+        description: Whether the pairs are whole documents, whose bands are those of the learned score.
 
   - name: stratum_stats
     description: >

@@ -18,6 +18,21 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
+-- A cosine threshold is for passages where the definition samples them, and otherwise for whole documents.
+answers as (
+    select
+        labelled_pairs.*,
+        labelled_pairs.consensus = 'duplicate' as is_duplicate,
+        if(
+            labelled_pairs.is_whole,
+            labelled_pairs.consensus != 'unsure',
+            label_scores.is_counted and label_scores.stratum_kind = 'band'
+        ) as is_counted
+    from labelled_pairs
+    inner join settings on labelled_pairs.is_whole != settings.labels_passages
+    left join label_scores on labelled_pairs.pair_key = label_scores.pair_key
+),
+
 sampled as materialized (
     select
         text,
@@ -34,7 +49,7 @@ pairs as (
         a_text,
         b_text,
         pair_key
-    from labelled_pairs
+    from answers
     union all
     select
         a_side.text as a_text,
@@ -74,14 +89,15 @@ scored as materialized (
 labels as (
     select
         scored.model as family,
-        bands.band_lower,
-        label_scores.is_duplicate,
-        label_scores.design,
-        label_scores.weight
+        coalesce(bands.band_lower, 0) as band_lower,
+        answers.is_duplicate,
+        answers.design,
+        answers.weight
     from scored
-    inner join label_scores on scored.pair_key = label_scores.pair_key
-    inner join bands on {{ neardup.in_band('scored.score') }}
-    where label_scores.is_counted and label_scores.stratum_kind = 'band'
+    inner join answers on scored.pair_key = answers.pair_key
+    left join bands on {{ neardup.in_band('scored.score') }}
+    -- Documents are found by their words too, so one under every band is a miss.
+    where answers.is_counted and (answers.is_whole or bands.band_lower is not null)
 ),
 
 rates as (
@@ -112,7 +128,7 @@ judged as (
 
 chosen as (
     select * from judged
-    where can_merge
+    where can_merge and cutoff > 0
     qualify cutoff = min(cutoff) over (partition by family)
 ),
 
@@ -120,11 +136,11 @@ summarised as (
     select
         scored.model,
         avg(scored.score) filter (scored.pair_key is null) as random_pair_mean,
-        median(scored.score) filter (label_scores.is_duplicate) as duplicate_median,
+        median(scored.score) filter (answers.is_duplicate) as duplicate_median,
         count(scored.pair_key) as labels,
         max(scored.texts_per_second) as texts_per_second
     from scored
-    left join label_scores on scored.pair_key = label_scores.pair_key
+    left join answers on scored.pair_key = answers.pair_key
     group by scored.model
 )
 

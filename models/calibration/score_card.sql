@@ -116,7 +116,8 @@ select
                 coalesce(format(' ({:.1f}% at best)', 100 * chosen.best_rate), '')
             )
         end || case
-            when labels_needed is not null then format(' The next sample of {} pairs could settle it.', labels_needed)
+            when labels_needed is not null
+                then format(' The next sample has {} pairs of documents, which could settle it.', labels_needed)
             when counts.sample_size = 0
                 then ' No pair is left to label. To merge those that are labelled duplicate, set merge_labelled.'
             else ' More labels are unlikely to settle it: add a signal, or approve pairs in review.'
