@@ -64,3 +64,52 @@ unit_tests:
         - {a_chunk: never and held, decision: distinct, decided_by: override}
         - {a_chunk: approved and low, decision: merge, decided_by: override}
         - {a_chunk: approved and excluded, decision: exclude, decided_by: rule}
+
+  - name: chunk_offers_leave_no_patchwork
+    description: >
+      Two documents look like rewrites and both stay, so their rewritten passages stay too. A copied passage still goes,
+      and so do one that a person approved and a rewritten one in an unrelated document.
+    model: chunk_offers
+    given:
+      - input: ref('neardup', 'ranked_chunks')
+        format: csv
+        rows: |
+          chunk_id,doc_id,text_hash,keeper_rank,is_reference
+          a1,a,1,1,false
+          a2,a,2,2,false
+          a3,a,3,3,false
+          a4,a,4,4,false
+          b rewritten,b,5,5,false
+          b copied,b,6,6,false
+          b approved,b,7,7,false
+          c rewritten,c,8,8,false
+      - input: ref('neardup', 'accepted_pairs')
+        format: csv
+        rows: |
+          level,a_id,b_id,rung,score,is_approved
+          chunk,a1,b rewritten,semantic,0.9,false
+          chunk,a2,b copied,lexical,0.9,false
+          chunk,a3,b approved,semantic,0.9,true
+          chunk,a4,c rewritten,semantic,0.9,false
+      - input: ref('neardup', 'whole_pairs')
+        format: csv
+        rows: |
+          a_doc_id,b_doc_id,may_be_rewrite,are_single_chunks,shorter_covered,longer_covered
+          a,b,true,false,0.7,0.6
+          a,c,true,false,0.7,0.1
+      - input: ref('neardup', 'settings')
+        rows: [{linkage: representative, max_group_size: 50}]
+      - {input: "ref('neardup', 'ranked_documents')", rows: []}
+      - {input: "ref('neardup', 'document_groups')", rows: []}
+      - {input: "ref('neardup', 'passage_boilerplate')", rows: []}
+      - {input: "ref('neardup', 'text_links')", rows: []}
+      - {input: "ref('neardup', 'oversized_texts')", rows: []}
+      - {input: "ref('neardup', 'component_pairs')", rows: []}
+      - {input: "ref('neardup', 'verdicts')", rows: []}
+      - {input: "ref('neardup', 'standing_objections')", rows: []}
+    expect:
+      rows:
+        - {member_id: b rewritten, refusal: patchwork}
+        - {member_id: b copied, refusal: null}
+        - {member_id: b approved, refusal: null}
+        - {member_id: c rewritten, refusal: null}
