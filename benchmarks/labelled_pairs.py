@@ -1,6 +1,7 @@
 """Measures on pairs that people labelled.
 
     python benchmarks/labelled_pairs.py rungs PAIRS.jsonl.gz    precision and recall of each rung and rule
+    python benchmarks/labelled_pairs.py score PAIRS.jsonl.gz    average precision of the learned score, out of fold
     python benchmarks/labelled_pairs.py kappa RATINGS.jsonl.gz  the SQL's kappa against scikit-learn's
 
 Rows have text_a, text_b and label. For kappa, they have a score from 0 to 4 in each annotator_* column.
@@ -11,7 +12,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from sklearn.metrics import cohen_kappa_score
+from sklearn.metrics import average_precision_score, cohen_kappa_score
 
 from measuring import Row, query, read_rows, run_neardup, write_corpus
 
@@ -19,12 +20,10 @@ DUPLICATE_SCORE = 3
 CUTOFFS = (0.75, 0.85, 0.9, 0.95)
 
 
-def run_pairs(rows: list[Row], labels: list[Row], scratch: Path, *options: str) -> Path:
-    """Run on the pairs' texts, each one a chunk, with their labels."""
+def run_pairs(rows: list[Row], labels: list[Row], scratch: Path, *options: str, key: str = "chunk_id") -> Path:
+    """Run on the pairs' texts, with their labels. `key` makes each text a chunk or a document."""
     texts = sorted({row[side] for row in rows for side in ("text_a", "text_b")})
-    corpus = write_corpus(
-        ({"chunk_id": str(n), "text": text} for n, text in enumerate(texts)), scratch / "corpus.jsonl"
-    )
+    corpus = write_corpus(({key: str(n), "text": text} for n, text in enumerate(texts)), scratch / "corpus.jsonl")
     (scratch / "labels.json").write_text(json.dumps(labels))
     run_neardup(corpus, scratch / "workspace", "--labels", scratch / "labels.json", *options)
     return scratch / "workspace"
@@ -62,6 +61,23 @@ def rungs(rows: list[Row], scratch: Path) -> None:
         line(rule, [not truth for truth, _, _, rules in found if rule in rules], sum(not pair[0] for pair in found))
 
 
+def score(rows: list[Row], scratch: Path) -> None:
+    rows = [row for row in rows if row["text_a"] != row["text_b"]]
+    labels = [label(row, row["pair_id"], bool(row["label"])) for row in rows]
+    workspace = run_pairs(rows, labels, scratch, "--definition", "same_story", key="doc_id")
+    # A build scores each pair with weights that were fitted without the labels of its fold.
+    sql = """
+        select is_duplicate, score, document_scores.cosine, overlap.jaccard
+        from whole_labels
+        inner join document_scores using (a_doc_id, b_doc_id)
+        inner join whole_pairs using (a_doc_id, b_doc_id)
+    """
+    truths, *scores = zip(*query(workspace, sql), strict=True)
+    print(f"{len(rows)} pairs that are not identical; {len(truths)} distinct ones scored, {sum(truths)} duplicates")
+    for name, values in zip(("learned score", "cosine", "Jaccard of word pairs"), scores, strict=True):
+        print(f"{name}: average precision {average_precision_score(truths, values):.3f}")
+
+
 def kappa(rows: list[Row], scratch: Path) -> None:
     raters = {name: [row[name] >= DUPLICATE_SCORE for row in rows] for name in rows[0] if name.startswith("annotator_")}
     labels = [label(row, name, answers[at]) for name, answers in raters.items() for at, row in enumerate(rows)]
@@ -72,11 +88,13 @@ def kappa(rows: list[Row], scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["rungs", "kappa"])
+    measures = {"rungs": rungs, "score": score, "kappa": kappa}
+    parser.add_argument("measure", choices=measures)
     parser.add_argument("pairs", type=Path)
+    parser.add_argument("--keep", type=Path, help="an existing folder in which to keep the workspace")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        (rungs if options.measure == "rungs" else kappa)(read_rows(options.pairs), Path(folder))
+        measures[options.measure](read_rows(options.pairs), options.keep or Path(folder))
 
 
 if __name__ == "__main__":

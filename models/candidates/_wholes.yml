@@ -83,7 +83,8 @@ models:
         description: >
           Their lengths in words; the Jaccard of their word pairs, and of those that at most eight texts have
           (`own_jaccard`); the share of the shorter's word pairs that the longer has (`contained`); each side's
-          coverage; and the lengths of the longest codes that they share or conflict in.
+          coverage; the lengths of the longest codes that they share or conflict in; and whether they look like two uses
+          of one template (`fills_a_template`).
 
   - name: whole_pairs
     description: >

@@ -68,6 +68,7 @@ rivals as (
     select
         {% for measure in measures -%}
             max({{ measure }}, 2) as {{ measure }},
+            arg_max(text_hash, {{ measure }}) as {{ measure }}_hash,
         {% endfor %}
         own_hash,
         source
@@ -80,6 +81,7 @@ crowds as (
         {% for measure in measures -%}
             max({{ measure }}, 7) as {{ measure }},
         {% endfor %}
+        arg_max(text_hash, blend) as blend_hash,
         own_hash
     from listed
     group by own_hash
@@ -101,12 +103,12 @@ end_leads as (
         ends.alike,
         {% for measure in measures -%}
             ends.alike.{{ measure }} - coalesce(
-                rivals.{{ measure }}[if(rivals.{{ measure }}[1] = ends.alike.{{ measure }}, 2, 1)],
+                rivals.{{ measure }}[if(rivals.{{ measure }}_hash = ends.other_hash, 2, 1)],
                 crowds.{{ measure }}[7], 0
             ) as {{ measure }}_lead,
             ends.alike.{{ measure }} - coalesce(crowds.{{ measure }}[6], 0) as {{ measure }}_crowd_lead,
         {% endfor -%}
-        ends.alike.blend - coalesce(crowds.blend[if(crowds.blend[1] = ends.alike.blend, 2, 1)], 0) as overall_lead
+        ends.alike.blend - coalesce(crowds.blend[if(crowds.blend_hash = ends.other_hash, 2, 1)], 0) as overall_lead
     from ends
     inner join whole_neighbours as other on ends.other_hash = other.text_hash
     left join rivals on ends.own_hash = rivals.own_hash and other.source is not distinct from rivals.source

@@ -108,6 +108,7 @@ flagged as (
         described.* exclude (shorter_side, covered, have_titles, openings_conflict),
         -- A template is not enough: they must share wording that few other documents have, or nearly all of it.
         case
+            when described.overlap.fills_a_template then false
             -- Without titles, it is the opening that says what a text is about.
             when if(described.have_titles, not described.names_agree, described.openings_conflict) then false
             when described.names_agree

@@ -75,6 +75,8 @@ decided as (
                     'the learned score {:.3f} is under the review threshold {}',
                     document_scores.score, score_card.review_threshold
                 )]
+            when whole_pairs.overlap.fills_a_template and whole_pairs.names_agree
+                then ['review', 'score', 'they have one title, but look like two uses of one template']
             when whole_pairs.overlap.jaccard >= 0.8 or (whole_pairs.leads.weaker > 0 and whole_pairs.alike.blend >= 0.5)
                 then ['review', 'score', 'may be the same, but there is no learned score to say so']
             else ['distinct', 'score', 'they are not each other''s close match, and there is no learned score']

@@ -72,8 +72,12 @@ models:
         description: How much of the shorter text the longer covers, sentence by sentence.
       - name: longer_covered
         description: How much of the longer text the shorter covers.
+      - name: jaccard
+        description: The Jaccard of their word pairs.
       - name: own_jaccard
-        description: The Jaccard of their word pairs that few other texts have.
+        description: The same for the word pairs that few other texts have.
+      - name: fills_a_template
+        description: Whether they look like two uses of one template.
       - name: length_gap
         description: The logarithm of the ratio of their lengths.
       - name: shared_code
@@ -109,7 +113,8 @@ models:
         description: The second document's id, which sorts after the first.
       - name: decision
         description: >
-          It is `merge` for an unbroken part, and `review` where there is a gap or the extra text may be a banner.
+          It is `merge` for an unbroken part, and `review` where there is a gap, the extra text may be a banner, or the
+          longer text quotes or disputes the shorter.
       - name: reason
         description: Why.
 
@@ -142,8 +147,8 @@ models:
 
   - name: unsupported_sentence
     description: |
-      One row for each rewrite with a sentence that the other text does not support. Under `nothing_new`, only the
-      shorter document needs support. Action: `review`.
+      One row for each rewrite with a sentence that the other text does not support. Under `nothing_new`, the
+      shorter document may omit or shorten sentences. Action: `review`.
 
       **Example.** A rewrite that names another day, or drops a condition.
 
@@ -151,7 +156,8 @@ models:
 
       **To change it.** For a language that `verifier_model` cannot read, choose another model.
       `--skip-rule unsupported_sentence` switches it off.
-    config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true}}
+    config:
+      meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true, holds_for_excerpts: false}
     columns:
       - name: a_chunk
         description: The first passage, as `pair_evidence` has it.

@@ -3,6 +3,14 @@
     'do not use', 'no longer (valid|maintained|applies|in force)', 'not (yet )?approved', 'optional',
     'revoked', 'rescinded', '(was|been|is) (replaced|cancell?ed)', 'expired', 'correction', 'falsely', 'hoax'
 ] | join('|') ~ ')\\b' %}
+{% set disputing_words = '(?i)\\b(' ~ [
+    'false(ly|hood|[.!:,;]| (claims?|story|and|because))', '(is|are|was|were|as) (\\w+ly )?false', 'untrue',
+    '(not|never|n.t) (true|so|correct|the case|happen\\w*)', 'none of (this|that|it)',
+    'myths?', 'hoax', 'rumou?r\\w*', 'debunk\\w*', 'refut\\w*', 'den(y|ies|ied)', 'mislead\\w*', 'misinformation',
+    'misconceptions?', 'fabricated', 'fake', 'baseless', 'unfounded', 'no evidence', 'fact.?check\\w*',
+    '(is|are|was|were) (\\w+ly )?(wrong|incorrect|inaccurate)', 'wrongly',
+    'allege\\w*', 'claim(s|ed)?( that|:)', '(the|this|that) claim', 'scam', 'phishing'
+] | join('|') ~ ')(\\W|$)' %}
 
 with whole_pairs as (
     select * from {{ ref('neardup', 'whole_pairs') }}
@@ -139,6 +147,12 @@ measured as (
         ) as adds_a_status,
         regexp_matches(text_before, '(?i)(\b(not|never|no|unless|cannot)|n[''’]t) [^.!?]{0,80}$') as cuts_a_negation,
         regexp_matches(right(text_before, 200), '(?i)(<(del|s|strike)>|~~) ?$') as is_struck_out,
+        -- A text that quotes another, or reports it, need not agree with it.
+        regexp_matches(right(text_before, 40), '(?i)([“‘«„「]|(^|\s)(["'']|>)|<blockquote>|\b(that|whether|if)) ?$')
+        or regexp_matches(
+            right(text_before, 80), '(?i)\b(said|says|wrote|writes|reads?|post(ed)?|tweet(ed)?)\b[^.]*: ?$'
+        ) as is_quoted,
+        regexp_extract(right(text_before, 300) || ' ' || left(text_after, 300), '{{ disputing_words }}', 1) as dispute,
         regexp_matches(shorter.text, '[^.][.!?]$') as ends_a_sentence,
         -- The shorter text then says something else: another figure or path, or a sentence without its condition.
         if(
@@ -165,6 +179,9 @@ doubted as (
                     'what the longer text adds may be a banner: '
                     || {{ neardup.quoted('trim(text_before || text_after)') }}
             when cuts_a_negation then 'the shorter text starts after a negation, in the middle of a sentence'
+            when dispute != ''
+                then 'the longer text may dispute the shorter: beside it, it says ' || {{ neardup.quoted('dispute') }}
+            when is_quoted then 'the longer text only quotes the shorter, and may not agree with it'
             when cuts_a_statement
                 then 'where the shorter text ends, the longer goes on ' || {{ neardup.quoted('text_after') }}
             when is_newer_version

@@ -31,6 +31,14 @@ CASES = [
     {"doc_id": "figure/full", "text": f"{prose('figure', 50)} The dose is 25 mg. {prose('dose', 30)}"},
     {"doc_id": "advert/nurse", "text": f"We are hiring a nurse in Glasgow. {prose('advert', 80)}"},
     {"doc_id": "advert/welder", "text": f"We are hiring a welder in Cardiff. {prose('advert', 80)}"},
+    {"doc_id": "myth/claim", "text": prose("myth", 40)},
+    {"doc_id": "myth/check", "text": f"{article('myth', 1)} {prose('myth', 40)} This is not true. {article('so', 1)}"},
+    {"doc_id": "cited/words", "text": prose("cited", 40)},
+    {"doc_id": "cited/report", "text": f"{article('cited', 1)} “{prose('cited', 40)}” {article('reply', 1)}"},
+    *(
+        {"doc_id": f"ticket/{number}", "title": "Ticket", "text": f"{prose('form', 90)} {prose(number, 10)}"}
+        for number in range(3)
+    ),
     {"doc_id": "kettle/a", "text": "Acme kettle TWK7203 silver"},
     {"doc_id": "kettle/b", "text": "acme kettle twk7203, silver"},
     {"doc_id": "scoped/excerpt", "text": prose("scoped", 60), "scope": "one"},
@@ -84,7 +92,15 @@ def test_an_excerpt_gives_way_to_one_fuller_text_and_never_the_reverse(builds):
 
 @pytest.mark.parametrize(
     ("prefix", "words"),
-    [("gap", "middle"), ("policy", "banner"), ("negated", "negation"), ("last", "newer"), ("figure", "goes on")],
+    [
+        ("gap", "middle"),
+        ("policy", "banner"),
+        ("negated", "negation"),
+        ("last", "newer"),
+        ("figure", "goes on"),
+        ("myth", "dispute"),
+        ("cited", "quotes"),
+    ],
 )
 def test_a_doubtful_excerpt_goes_to_review(builds, prefix, words):
     sql = "select reason from document_decisions where decision = 'review' and starts_with(a_doc_id, ?)"
@@ -93,6 +109,8 @@ def test_a_doubtful_excerpt_goes_to_review(builds, prefix, words):
 
 def test_two_uses_of_a_template_are_no_versions_and_a_comma_makes_no_other_product(builds):
     assert len(builds["same_story"].kept("advert/")) == 2
+    held = builds["same_story"].column("select reason from document_decisions where starts_with(a_doc_id, 'ticket/')")
+    assert held == ["they have one title, but look like two uses of one template"] * 3
     assert builds["same_thing"].kept("kettle/") == {"kettle/a"}
 
 

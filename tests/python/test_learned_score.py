@@ -4,6 +4,7 @@ import csv
 import math
 import random
 import string
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from pipeline import CommandLine
 from writing import prose, words
 
 SIGNAL = """
-select a_doc_id, b_doc_id, abs(a_side.pages - b_side.pages) as value
+select a_doc_id, b_doc_id, sign(abs(a_side.pages - b_side.pages)) as value
 from {{ ref('neardup', 'pair_signals') }}
 inner join {{ ref('neardup', 'documents') }} as a_side on a_doc_id = a_side.doc_id
 inner join {{ ref('neardup', 'documents') }} as b_side on b_doc_id = b_side.doc_id
@@ -38,7 +39,7 @@ def story(number):
 
 
 CORPUS = [
-    {"doc_id": f"{number}/{kind}", "text": text, "pages": number % 7}
+    {"doc_id": f"{number}/{kind}", "text": text, "pages": number}
     for number in range(90)
     for kind, text in [("a", story(number)), ("b", scanned(story(number)))][: 1 if number >= 80 else 2]
 ]
@@ -89,6 +90,27 @@ def test_a_code_meets_its_other_spelling_and_conflicts_with_another_model(tmp_pa
     assert (index.compare(listing, other).shared_code, index.compare(listing, other).conflicting_code) == (0, 6)
 
 
+FORM, *EDITS = prose("form", 100), *(prose(f"edit {number}", 10) for number in range(3))
+
+
+@pytest.mark.parametrize(
+    ("endings", "is_template"),
+    [
+        (["Pay 101 pounds.", "Pay 102 pounds.", "Pay 103 pounds."], True),
+        (EDITS, True),
+        (["Sent to Amara in Leeds.", "Sent to Tomas in Derby."], True),
+        (["Pay 101 pounds in April.", "Pay 102 pounds in May."], False),
+        ([f"Edition {size}. {' '.join(EDITS[:size])}" for size in (1, 2, 3)], False),
+        (["", EDITS[0], EDITS[1]], False),
+    ],
+    ids=["figures", "free text", "names", "a correction", "editions that grow", "two edits of one original"],
+)
+def test_a_few_uses_of_a_template_are_told_from_versions(tmp_path, endings, is_template):
+    wholes = [whole(ending, f"{FORM} {ending}") for ending in endings]
+    index = index_of(wholes, tmp_path)
+    assert {index.compare(a, b).fills_a_template for a, b in combinations(wholes, 2)} == {is_template}
+
+
 def test_coverage_has_a_direction():
     part, rest = "Herons wade through shallow marshes.", "Volcanoes cool into basalt columns."
     assert overlap.coverage(Profile.of(part, None), Profile.of(f"{rest} {part}", None)) == (1, 0.5)
@@ -134,7 +156,12 @@ class TestLearning:
     def built(cls, line, unlabelled):
         (line.folder / "signals").mkdir()
         (line.folder / "signals/page_gap.sql").write_text(SIGNAL)
-        return line.run(CORPUS, "--quick", "--labels", line.folder / "one.csv", "--signals", line.folder / "signals")
+        again = [
+            row | {"labeller": "second", "is_duplicate": is_true(row["a_doc_id"], row["b_doc_id"])}
+            for row in unlabelled[2][:20]
+        ]
+        labels = ("--labels", line.folder / "one.csv", "--labels", line.write(again, "again.jsonl"))
+        return line.run(CORPUS, "--quick", *labels, "--signals", line.folder / "signals")
 
     def test_the_first_sample_has_both_answers_and_stands_for_every_pair(self, unlabelled):
         out, pairs, rows = unlabelled
@@ -177,10 +204,15 @@ class TestLearning:
         assert built.value("select count(*) from label_sample") > 0
         assert built.rows("from label_sample semi join labelled_pairs using (pair_key)") == []
 
+    def test_a_second_labeller_is_compared_in_the_bands_of_the_score(self, built):
+        bands = built.rows("from band_disagreements order by band_lower")
+        assert all(row["is_whole"] and row["band_lower"] is not None for row in bands)
+        assert [sum(row[name] for row in bands) for name in ("labelled_twice", "disagreements")] == [20, 0]
+
     def test_check_applies_the_same_score(self, built):
         with Checker(built.root) as checker:
-            copy = checker.check({"doc_id": "copy", "text": scanned(story(85)), "pages": 85 % 7})
-            other = checker.check({"doc_id": "other", "text": story(200), "pages": 1})
-            later = checker.check({"doc_id": "later", "text": scanned(story(200)), "pages": 1})
+            copy = checker.check({"doc_id": "copy", "text": scanned(story(85)), "pages": 85})
+            other = checker.check({"doc_id": "other", "text": story(200), "pages": 200})
+            later = checker.check({"doc_id": "later", "text": scanned(story(200)), "pages": 200})
         assert (copy.verdict, copy.keeper_id, other.verdict) == ("duplicate", "85/a", "new")
         assert (later.verdict, later.keeper_id) == ("duplicate", "other")

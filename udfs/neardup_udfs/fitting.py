@@ -2,8 +2,9 @@
 
 import numpy as np
 
-# With a few hundred labels and thirty correlated signals, this much shrinkage keeps the weights steady.
-_INVERSE_PENALTY = 0.5
+# With a few hundred labels and thirty signals, many are noise. The L1 part of the penalty gives those no weight.
+# The L2 part spreads the weight over signals that agree, so that no merge rests on one that happened to fit the labels.
+_INVERSE_PENALTY, _L1_SHARE = 0.5, 0.8
 _DIGITS = 6
 
 
@@ -25,7 +26,7 @@ def cross_fit(
             return []
         centres, spreads = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
         spreads[spreads < 1e-9] = np.inf
-        fit = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cholesky", tol=1e-8)
+        fit = LogisticRegression(C=_INVERSE_PENALTY, l1_ratio=_L1_SHARE, solver="saga", max_iter=10_000, random_state=0)
         fit.fit((known - centres).filled(0) / spreads, own_answers)
         terms = [(0.0, fit.intercept_[0]), *zip(centres, fit.coef_[0] / spreads, strict=True)]
         rows += [

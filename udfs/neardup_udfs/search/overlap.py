@@ -1,14 +1,18 @@
 """How two whole texts overlap: by word pairs, sentence by sentence, and in their codes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from neardup_udfs.search.profiles import Profile, hashes
+from neardup_udfs.search import templates
+from neardup_udfs.search.profiles import Profile, common, hashes
 from neardup_udfs.search.terms import TermIndex
 
 # Wording that more texts than this have is taken for a template, or for the common stock of the language.
 _OWN_HOLDERS = 8
+# Texts that share less than this are not tested for a template.
+_TEMPLATE_JACCARD = 0.3
 _LONGEST_CODE = 12
 _SHORTEST_CODE = 4
 
@@ -29,6 +33,7 @@ class Overlap(NamedTuple):
     shared_heading_code: int
     conflicting_heading_code: int
     missing_heading_code: int
+    fills_a_template: bool
 
 
 def coverage(a: Profile, b: Profile) -> tuple[float, float]:
@@ -64,9 +69,14 @@ def own_pairs(pairs: np.ndarray, index: TermIndex) -> int:
     return int(np.count_nonzero(index.holders(pairs) <= _OWN_HOLDERS))
 
 
-def compare(a: Profile, b: Profile, own: int, words: TermIndex, word_pairs: TermIndex) -> Overlap:
-    """Describe two texts, which have `own` of `own_pairs` between them. The indexes say how common a term is."""
-    shared = a.word_pairs[b.word_pairs.searchsorted(a.word_pairs, "right") > b.word_pairs.searchsorted(a.word_pairs)]
+def compare(
+    a: Profile, b: Profile, own: int, words: TermIndex, word_pairs: TermIndex, corpus: Sequence[Profile]
+) -> Overlap:
+    """Describe two texts, which have `own` of `own_pairs` between them. The indexes are of `corpus`."""
+    shared = common(a.word_pairs, b.word_pairs)
+    jaccard = len(shared) / max(1, len(a.word_pairs) + len(b.word_pairs) - len(shared))
+    is_close = jaccard >= _TEMPLATE_JACCARD
+    others = [corpus[row] for row in word_pairs.likely_holders(shared, _OWN_HOLDERS)] if is_close else []
     shared_own = own_pairs(shared, word_pairs)
     (a_shared, a_lacking), (b_shared, b_lacking) = _split_codes(a, b), _split_codes(b, a)
     codes = a_shared | b_shared
@@ -76,7 +86,7 @@ def compare(a: Profile, b: Profile, own: int, words: TermIndex, word_pairs: Term
     return Overlap(
         a_words=len(a.words),
         b_words=len(b.words),
-        jaccard=round(len(shared) / max(1, len(a.word_pairs) + len(b.word_pairs) - len(shared)), 5),
+        jaccard=round(jaccard, 5),
         own_jaccard=round(shared_own / max(1, own - shared_own), 5),
         contained=round(len(shared) / max(1, min(len(a.word_pairs), len(b.word_pairs))), 5),
         a_covered=round(float(a_covered), 5),
@@ -87,4 +97,6 @@ def compare(a: Profile, b: Profile, own: int, words: TermIndex, word_pairs: Term
         shared_heading_code=_longest(codes.intersection(a.heading + b.heading)),
         conflicting_heading_code=min(heading_lacks),
         missing_heading_code=max(heading_lacks),
+        fills_a_template=is_close
+        and (templates.name_others(a, b) or any(templates.are_siblings(a, b, other, shared) for other in others)),
     )

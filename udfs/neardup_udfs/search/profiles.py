@@ -20,6 +20,7 @@ _STEM_SENTENCES = 30
 _MIX = np.uint32(0x9E3779B1)
 _WORD = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:(?:[-./_]|(?<=\d),(?=\d))[^\W_{UNSPACED}]+)*")
 _JOINS = re.compile(r"[-./_,]")
+_NAME = regex.compile(r"[^\s.!?#>|][*_]* +[*_(]*\K\p{Lu}\p{L}+")
 _DECIMAL = re.compile(r"[\d.,]+")
 # A single line break is wrapping, unless a list item, a heading or a table row follows.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*#|])")
@@ -34,6 +35,11 @@ def _distinct(values: np.ndarray) -> np.ndarray:
     """As np.unique, which takes several times as long on a short array."""
     ordered = np.sort(values)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def common(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The values that two sorted arrays of distinct values both have."""
+    return a[b.take(b.searchsorted(a), mode="clip") == a] if len(b) else b
 
 
 def _has_digit(word: str) -> bool:
@@ -71,6 +77,7 @@ def grams(words: Iterable[str]) -> np.ndarray:
 class Profile:
     """A text as words. Its heading is its title, or else the start of its first line."""
 
+    text: str
     words: list[str]
     sentence_lengths: list[int]
     heading: list[str]
@@ -80,7 +87,7 @@ class Profile:
         """Read a text."""
         sentences = [words for words in map(_words, _SENTENCE_END.split(text)) if words]
         heading = title or text.lstrip()[:_HEADING_CHARACTERS].partition("\n")[0]
-        return cls([word for words in sentences for word in words], list(map(len, sentences)), _words(heading))
+        return cls(text, [word for words in sentences for word in words], list(map(len, sentences)), _words(heading))
 
     @cached_property
     def _vocabulary(self) -> tuple[list[str], np.ndarray]:
@@ -114,6 +121,11 @@ class Profile:
     def codes(self) -> list[str]:
         """The distinct words that have a digit: figures, dates, versions and model numbers."""
         return [word for word in self.distinct_words if _has_digit(word)]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The words that have a capital where no sentence starts."""
+        return {word for name in set(_NAME.findall(self.text)) for word in _words_of(name)}
 
     @cached_property
     def sentence_stems(self) -> tuple[np.ndarray, np.ndarray]:

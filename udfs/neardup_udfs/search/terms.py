@@ -63,6 +63,12 @@ class TermIndex:
         """How many of the corpus's texts hold each term."""
         return self._holders[self._columns(terms)]
 
+    def likely_holders(self, terms: np.ndarray, count: int) -> list[int]:
+        """The rows of the texts that hold most of some terms, going by a sample of them."""
+        sample = self._columns(terms[:: max(1, len(terms) // _TERMS_ASKED)])
+        rows, held = np.unique(self._postings[sample].indices, return_counts=True)
+        return rows[np.argsort(-held, kind="stable")[:count]].tolist()
+
     def _weighted(
         self, counts: sparse.csr_array, columns: np.ndarray, places: np.ndarray, width: int
     ) -> sparse.csr_array:

@@ -91,7 +91,8 @@ class WholeIndex:
     def compare(self, a: Whole, b: Whole) -> overlap.Overlap:
         """How two texts overlap."""
         own = self._own_pairs(a) + self._own_pairs(b)
-        return overlap.compare(self._profile(a), self._profile(b), own, self._terms["words"], self._terms["phrases"])
+        words, word_pairs = self._terms["words"], self._terms["phrases"]
+        return overlap.compare(self._profile(a), self._profile(b), own, words, word_pairs, self._profiles)
 
     def neighbours(self, queries: Sequence[Whole]) -> list[list[Neighbour]]:
         """Each query's nearest texts in its scope under every measure, and those that its `paired_with` names."""
