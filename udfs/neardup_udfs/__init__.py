@@ -3,7 +3,7 @@
 import gc
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Set before any dependency is imported, since most read these once.
 os.environ.update(
