@@ -83,8 +83,8 @@ models:
         description: >
           Their lengths in words; the Jaccard of their word pairs, and of those that at most eight texts have
           (`own_jaccard`); the share of the shorter's word pairs that the longer has (`contained`); each side's
-          coverage; the lengths of the longest codes that they share or conflict in; and whether they look like two uses
-          of one template (`fills_a_template`).
+          coverage; the lengths of the longest codes that they share or conflict in; whether one has more negations; and
+          whether they look like two uses of one template (`fills_a_template`).
 
   - name: whole_pairs
     description: >
@@ -120,7 +120,7 @@ models:
         description: >
           Whether their titles have the same words in order. A short first line stands in for a missing title.
       - name: has_same_words
-        description: Whether they differ only in case, spacing and the punctuation between words.
+        description: Whether they differ only in spacing, the punctuation between words, and case that makes no symbol.
       - name: names_conflict
         description: Whether each of those has a word that the other lacks, or their words are in another order.
       - name: is_version

@@ -64,7 +64,13 @@ sides as materialized (
         ) as name,
         regexp_extract_all(lower(left(documents.text, 500)), '[\p{L}\p{N}]+(?:\.\p{N}+)*') as opening,
         -- Signs and the punctuation inside codes stay.
-        hash(trim(regexp_replace(lower(documents.text), '([,;:.!?]*(\s|$))+', ' ', 'g'))) as words_key
+        hash(trim(regexp_replace(
+            regexp_replace(lower(documents.text), '\s[-–|]\s(\D)', ' \1', 'g'), '([,;:.!?]*(\s|$))+', ' ', 'g'
+        ))) as words_key,
+        {{ neardup.title_symbols('left(documents.text, 2000)') }} as symbols,
+        items.title_key is not null
+        and count(distinct documents.text_hash) over (partition by items.scope_key, documents.source, items.title_key)
+        >= 3 as is_in_series
     from documents
     inner join items on documents.doc_id = items.item_id
     left join chunk_counts on documents.doc_id = chunk_counts.doc_id
@@ -90,7 +96,10 @@ described as (
         a_side.title_key is not null and b_side.title_key is not null as have_titles,
         not list_has_all(b_side.opening, a_side.opening[:25])
         and not list_has_all(a_side.opening, b_side.opening[:25]) as openings_conflict,
-        a_side.words_key = b_side.words_key and len(a_side.opening) > 0 as has_same_words,
+        a_side.words_key = b_side.words_key
+        and len(a_side.opening) > 0
+        and coalesce(a_side.symbols = b_side.symbols, true) as has_same_words,
+        is_same_source and a_side.is_in_series and b_side.is_in_series as are_in_series,
         not names_agree
         and a_side.name != b_side.name
         and list_has_all(a_side.name, b_side.name) = list_has_all(b_side.name, a_side.name) as names_conflict
@@ -105,10 +114,14 @@ described as (
 
 flagged as (
     select
-        described.* exclude (shorter_side, covered, have_titles, openings_conflict),
+        described.* exclude (shorter_side, covered, have_titles, openings_conflict, are_in_series),
         -- A template is not enough: they must share wording that few other documents have, or nearly all of it.
         case
             when described.overlap.fills_a_template then false
+            -- In a short text a few words are the news, and a title that one source keeps using names a series.
+            when
+                described.are_single_chunks and (described.are_in_series or described.overlap.negations_differ)
+                then false
             -- Without titles, it is the opening that says what a text is about.
             when if(described.have_titles, not described.names_agree, described.openings_conflict) then false
             when described.names_agree

@@ -280,4 +280,4 @@ unit_tests:
       rows:
         - a_chunk: changed
           action: review
-          reason: the other text does not surely support "It shuts on Mondays." (entailment 0.25)
+          reason: the other text does not surely support "It shuts on Mondays." (entailment 0.250, under 0.99)

@@ -34,7 +34,8 @@ candidates as (
         b_doc_id,
         longer_doc_id,
         shorter_doc_id,
-        names_agree
+        names_agree,
+        names_conflict
     from whole_pairs
     where may_be_excerpt
 ),
@@ -151,7 +152,8 @@ measured as (
         regexp_matches(right(text_before, 40), '(?i)([“‘«„「]|(^|\s)(["'']|>)|<blockquote>|\b(that|whether|if)) ?$')
         or regexp_matches(
             right(text_before, 80), '(?i)\b(said|says|wrote|writes|reads?|post(ed)?|tweet(ed)?)\b[^.]*: ?$'
-        ) as is_quoted,
+        )
+        or regexp_matches(right(text_before, 80), '(?i)\b(as follows|the following|below)\b[^.]*[.:] ?$') as is_quoted,
         regexp_extract(right(text_before, 300) || ' ' || left(text_after, 300), '{{ disputing_words }}', 1) as dispute,
         regexp_matches(shorter.text, '[^.][.!?]$') as ends_a_sentence,
         -- The shorter text then says something else: another figure or path, or a sentence without its condition.
@@ -160,7 +162,8 @@ measured as (
             regexp_matches(text_after, '^,? ?\p{Ll}'),
             regexp_matches(text_after, '^([.,]?\p{N}|/)') and regexp_matches(shorter.text, '[\p{L}\p{N}]$')
         ) as cuts_a_statement,
-        coalesce(shorter.created_at > longer.created_at, false) and candidates.names_agree and ends_a_sentence
+        coalesce(shorter.created_at > longer.created_at, false) and ends_a_sentence
+        and (candidates.names_agree or (words_before = 0 and not candidates.names_conflict))
         and words_before + words_after > 0 as is_newer_version
     from contained
     inner join candidates on contained.a_doc_id = candidates.a_doc_id and contained.b_doc_id = candidates.b_doc_id
@@ -185,7 +188,7 @@ doubted as (
             when cuts_a_statement
                 then 'where the shorter text ends, the longer goes on ' || {{ neardup.quoted('text_after') }}
             when is_newer_version
-                then 'the shorter text is a newer one under the same title, which may have removed a step'
+                then 'the shorter text is a newer one with the same title or opening, which may have removed a step'
         end as doubt
     from measured
 )

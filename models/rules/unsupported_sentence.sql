@@ -11,8 +11,8 @@ select
     sentence_support.b_chunk,
     'review' as action,
     format(
-        'the other text does not surely support "{}" (entailment {:.2f})',
-        left(sentence_support.sentence, 200), floor(100 * sentence_support.entailment) / 100
+        'the other text does not surely support "{}" (entailment {:.3f}, under {})',
+        left(sentence_support.sentence, 200), floor(1000 * sentence_support.entailment) / 1000, settings.min_entailment
     ) as reason
 from sentence_support
 inner join settings on sentence_support.entailment < settings.min_entailment

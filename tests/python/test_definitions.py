@@ -39,6 +39,18 @@ CASES = [
         {"doc_id": f"ticket/{number}", "title": "Ticket", "text": f"{prose('form', 90)} {prose(number, 10)}"}
         for number in range(3)
     ),
+    *(
+        {"doc_id": f"update/{number}", "title": "App news", "text": f"{prose('app', 60)} We {change}."}
+        for number, change in enumerate(["removed photo sharing", "restored photo sharing", "mended the maps"])
+    ),
+    {"doc_id": "verdict/a", "title": "Verdict", "text": f"He was found guilty. {prose('trial', 60)}"},
+    {"doc_id": "verdict/b", "title": "Verdict", "text": f"He was found not guilty. {prose('trial', 60)}"},
+    {"doc_id": "untitled/old", "text": prose("untitled", 100), "created_at": "2020-01-01"},
+    {"doc_id": "untitled/new", "text": prose("untitled", 70), "created_at": "2024-01-01"},
+    {"doc_id": "former/rule", "text": prose("former", 40)},
+    {"doc_id": "former/notice", "text": f"{article('former', 1)} The old rule ran as follows. {prose('former', 40)}"},
+    {"doc_id": "modem/bits", "text": "Modem 100 Mb/s"},
+    {"doc_id": "modem/bytes", "text": "Modem 100 MB/s"},
     {"doc_id": "kettle/a", "text": "Acme kettle TWK7203 silver"},
     {"doc_id": "kettle/b", "text": "acme kettle twk7203, silver"},
     {"doc_id": "scoped/excerpt", "text": prose("scoped", 60), "scope": "one"},
@@ -100,6 +112,8 @@ def test_an_excerpt_gives_way_to_one_fuller_text_and_never_the_reverse(builds):
         ("figure", "goes on"),
         ("myth", "dispute"),
         ("cited", "quotes"),
+        ("former", "quotes"),
+        ("untitled", "newer"),
     ],
 )
 def test_a_doubtful_excerpt_goes_to_review(builds, prefix, words):
@@ -112,6 +126,14 @@ def test_two_uses_of_a_template_are_no_versions_and_a_comma_makes_no_other_produ
     held = builds["same_story"].column("select reason from document_decisions where starts_with(a_doc_id, 'ticket/')")
     assert held == ["they have one title, but look like two uses of one template"] * 3
     assert builds["same_thing"].kept("kettle/") == {"kettle/a"}
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix", "count"),
+    [("same_story", "update/", 3), ("same_story", "verdict/", 2), ("same_thing", "modem/", 2)],
+)
+def test_a_few_words_or_a_capital_keep_short_texts_apart(builds, name, prefix, count):
+    assert len(builds[name].kept(prefix)) == count
 
 
 def test_the_advice_counts_what_another_definition_then_drops(builds):

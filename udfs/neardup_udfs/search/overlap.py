@@ -33,6 +33,7 @@ class Overlap(NamedTuple):
     shared_heading_code: int
     conflicting_heading_code: int
     missing_heading_code: int
+    negations_differ: bool
     fills_a_template: bool
 
 
@@ -97,6 +98,7 @@ def compare(
         shared_heading_code=_longest(codes.intersection(a.heading + b.heading)),
         conflicting_heading_code=min(heading_lacks),
         missing_heading_code=max(heading_lacks),
+        negations_differ=a.negation_count != b.negation_count,
         fills_a_template=is_close
         and (templates.name_others(a, b) or any(templates.are_siblings(a, b, other, shared) for other in others)),
     )

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import regex
 
+from neardup_udfs.text.spelling import negations
 from neardup_udfs.text.tokens import UNSPACED
 
 _HEADING_CHARACTERS = 200
@@ -121,6 +122,11 @@ class Profile:
     def codes(self) -> list[str]:
         """The distinct words that have a digit: figures, dates, versions and model numbers."""
         return [word for word in self.distinct_words if _has_digit(word)]
+
+    @cached_property
+    def negation_count(self) -> int:
+        """How many of its words negate."""
+        return len(negations(self.text))
 
     @cached_property
     def names(self) -> set[str]:
