@@ -34,7 +34,7 @@ models:
     description: >
       One row for each candidate pair of documents that an answer in review decides, whatever their chunks say. An
       answer holds for the two documents while their texts stay the same, and for copies of them. Only a rule about
-      place outranks an approval.
+      place, or a no to their texts or to passages that match each other best, outranks an approval.
     config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - name: a_doc_id
@@ -45,9 +45,9 @@ models:
         description: >
           `merge` or `exclude`.
       - name: is_marked_apart
-        description: Whether the answer was no. Then the passages in which the two differ stay apart too.
+        description: Whether any answer was no. Then the passages in which the two differ stay apart too.
       - name: reason
-        description: Who answered and when, or the rule that outranks the approval.
+        description: Who answered and when, or what outranks the approval.
       - name: rung
         description: '{{ doc("neardup_rung") }}'
       - name: jaccard

@@ -34,7 +34,8 @@ same_texts as (
         list_sort([answers.a_doc_id, answers.b_doc_id]) = list_sort([a_side.doc_id, b_side.doc_id]) as is_named,
         list_sort([(answers.a_hash, answers.a_title), (answers.b_hash, answers.b_title)])
         = list_sort([(a_side.text_hash, a_side.title), (b_side.text_hash, b_side.title)]) as has_same_titles,
-        a_side.text_hash != b_side.text_hash as texts_differ
+        a_side.text_hash != b_side.text_hash as texts_differ,
+        {{ neardup.pair_key(neardup.text_key('a_side.text'), neardup.text_key('b_side.text')) }} as whole_key
     from document_candidates
     inner join documents as a_side on document_candidates.a_doc_id = a_side.doc_id
     inner join documents as b_side on document_candidates.b_doc_id = b_side.doc_id
@@ -42,6 +43,40 @@ same_texts as (
         on
             least(a_side.text_hash, b_side.text_hash) = least(answers.a_hash, answers.b_hash)
             and greatest(a_side.text_hash, b_side.text_hash) = greatest(answers.a_hash, answers.b_hash)
+),
+
+-- A no to two passages is about their documents only where one is the other's closest match there.
+counterparts as (
+    select
+        same_texts.a_doc_id,
+        same_texts.b_doc_id,
+        pair_evidence.pair_key
+    from same_texts
+    inner join pair_evidence
+        on
+            same_texts.a_doc_id = least(pair_evidence.a_doc_id, pair_evidence.b_doc_id)
+            and same_texts.b_doc_id = greatest(pair_evidence.a_doc_id, pair_evidence.b_doc_id)
+    qualify
+        rank() over (partition by pair_evidence.a_chunk, pair_evidence.b_doc_id order by pair_evidence.score desc) = 1
+        or rank() over (partition by pair_evidence.b_chunk, pair_evidence.a_doc_id order by pair_evidence.score desc)
+        = 1
+    union all
+    select
+        a_doc_id,
+        b_doc_id,
+        whole_key as pair_key
+    from same_texts
+),
+
+contradicted as (
+    select
+        counterparts.a_doc_id,
+        counterparts.b_doc_id,
+        min(overrides.reason) as reason
+    from counterparts
+    inner join overrides on counterparts.pair_key = overrides.pair_key
+    where overrides.verdict = 'never'
+    group by counterparts.a_doc_id, counterparts.b_doc_id
 ),
 
 objected as (
@@ -68,11 +103,18 @@ select
     same_texts.b_doc_id,
     same_texts.rung,
     same_texts.jaccard,
-    if(same_texts.verdict = 'always' and objected.veto is null, 'merge', 'exclude') as decision,
-    same_texts.verdict = 'never' as is_marked_apart,
-    if(is_marked_apart, same_texts.reason, coalesce(objected.veto, same_texts.reason)) as reason
+    if(same_texts.verdict = 'always' and coalesce(objected.veto, contradicted.reason) is null, 'merge', 'exclude')
+        as decision,
+    same_texts.verdict = 'never' or contradicted.reason is not null as is_marked_apart,
+    case
+        when same_texts.verdict = 'never' then same_texts.reason
+        when is_marked_apart
+            then format('{}, but a no to their texts outweighs that ({})', same_texts.reason, contradicted.reason)
+        else coalesce(objected.veto, same_texts.reason)
+    end as reason
 from same_texts
 left join objected on same_texts.a_doc_id = objected.a_doc_id and same_texts.b_doc_id = objected.b_doc_id
+left join contradicted on same_texts.a_doc_id = contradicted.a_doc_id and same_texts.b_doc_id = contradicted.b_doc_id
 -- An answer also holds for copies of the two documents, unless these differ in something that nobody saw.
 where
     same_texts.is_named

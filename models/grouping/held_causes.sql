@@ -10,6 +10,10 @@ documents as (
     select * from {{ ref('neardup', 'documents') }}
 ),
 
+passages as (
+    select * from {{ ref('neardup', 'passages') }}
+),
+
 holds as (
     select
         a_id || if(level = 'document', '#whole', '') as kept_passage,
@@ -125,25 +129,31 @@ instances as (
         by_name.other_passage,
         if(by_name.kept_passage = judged.a_chunk, judged.a_text, judged.b_text) as a_text,
         if(by_name.kept_passage = judged.a_chunk, judged.b_text, judged.a_text) as b_text,
-        judged.text_before,
-        judged.text_after
+        if(by_name.kept_passage = judged.a_chunk, judged.a_start, judged.b_start) as a_start,
+        if(by_name.kept_passage = judged.a_chunk, judged.b_start, judged.a_start) as b_start
     from by_name
     inner join judged_differences as judged
         on
             least(by_name.kept_passage, by_name.other_passage) = judged.a_chunk
             and greatest(by_name.kept_passage, by_name.other_passage) = judged.b_chunk
     semi join asked on by_name.cause = asked.cause
-    where judged.excuse is null and by_name.cause in (judged.exact_cause, judged.general_cause)
+    where
+        judged.excuse is null
+        and (
+            by_name.cause = judged.exact_cause
+            or (by_name.cause = judged.general_cause and {{ neardup.is_plain_difference() }})
+        )
     qualify row_number() over (
         partition by by_name.cause, by_name.kept_passage, by_name.other_passage
-        order by judged.word_count desc, judged.difference_number asc
+        order by judged.word_count desc, md5(by_name.other_passage || judged.difference_number) asc
     ) = 1
 ),
 
 varied as (
     select
         *,
-        row_number() over (partition by cause, exact_cause order by kept_passage, other_passage) as repetition,
+        row_number() over (partition by cause, lower(exact_cause) order by kept_passage, other_passage)
+        + row_number() over (partition by cause, a_doc_id order by kept_passage, other_passage) as repetition,
         row_number() over (partition by cause order by word_count desc, kept_passage asc, other_passage asc) = 1
             as is_largest
     from instances
@@ -168,17 +178,16 @@ examples as (
             shown.b_doc_id,
             a_title := a_side.title,
             b_title := b_side.title,
-            text_before := if(
-                starts_with(a_side.text, shown.text_before) or starts_with(b_side.text, shown.text_before), '', '…'
-            ) || shown.text_before,
             shown.a_text,
             shown.b_text,
-            text_after := shown.text_after
-            || if(ends_with(a_side.text, shown.text_after) or ends_with(b_side.text, shown.text_after), '', '…')
+            a_around := {{ neardup.words_around('a_passage.text', 'shown.a_start', 'shown.a_text') }},
+            b_around := {{ neardup.words_around('b_passage.text', 'shown.b_start', 'shown.b_text') }}
         ) order by shown.place) as examples
     from shown
     inner join documents as a_side on shown.a_doc_id = a_side.doc_id
     inner join documents as b_side on shown.b_doc_id = b_side.doc_id
+    inner join passages as a_passage on shown.kept_passage = a_passage.passage_id
+    inner join passages as b_passage on shown.other_passage = b_passage.passage_id
     group by shown.cause
 )
 

@@ -210,11 +210,12 @@ valued as (
 named as (
     select distinct
         waiting.passage_ids,
-        if(
-            {{ neardup.is_plain_difference() }} and judged_differences.cause != judged_differences.general_cause,
-            [judged_differences.cause, judged_differences.general_cause],
-            [if({{ neardup.is_plain_difference() }}, judged_differences.cause, judged_differences.exact_cause)]
-        ) as names
+        case
+            when not {{ neardup.is_plain_difference() }} then [judged_differences.exact_cause]
+            when judged_differences.general_cause in (judged_differences.cause, 'one side is in capitals')
+                then [judged_differences.general_cause]
+            else [judged_differences.cause, judged_differences.general_cause]
+        end as names
     from waiting
     inner join judged_differences
         on waiting.passage_ids[1] = judged_differences.a_chunk and waiting.passage_ids[2] = judged_differences.b_chunk

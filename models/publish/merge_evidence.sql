@@ -30,6 +30,10 @@ judged_differences as (
     select * from {{ ref('neardup', 'judged_differences') }}
 ),
 
+stored_causes as (
+    select * from {{ ref('neardup', 'stored_causes') }}
+),
+
 residual_scores as (
     select * from {{ ref('neardup', 'residual_scores') }}
 ),
@@ -98,6 +102,18 @@ excused_pairs as (
     where verdicts.decision = 'merge' and verdicts.level != 'label' and verdicts.rung != 'exact'
 ),
 
+harmless_answers as (
+    select
+        cause,
+        arg_min(
+            labeller || ' answered yes' || coalesce(strftime(answered_at, ' on %Y-%m-%d'), '') || ' to: ' || cause,
+            sequence
+        ) as answer
+    from stored_causes
+    where verdict = 'harmless'
+    group by cause
+),
+
 excused as (
     select
         excused_pairs.basis,
@@ -106,10 +122,16 @@ excused as (
         judged_differences.excuse,
         count(*) as difference_count,
         arg_min(judged_differences.exact_cause, (judged_differences.a_chunk, judged_differences.difference_number))
-            as example
+        || coalesce(' (' || array_to_string(
+            list_sort(list_distinct(
+                list(coalesce(by_words.answer, by_kind.answer)) filter (judged_differences.excuse = 'harmless_cause')
+            )), '; '
+        ) || ')', '') as example
     from excused_pairs
     inner join judged_differences
         on excused_pairs.a_chunk = judged_differences.a_chunk and excused_pairs.b_chunk = judged_differences.b_chunk
+    left join harmless_answers as by_words on judged_differences.exact_cause = by_words.cause
+    left join harmless_answers as by_kind on judged_differences.general_cause = by_kind.cause
     where judged_differences.excuse is not null
     group by all
 ),

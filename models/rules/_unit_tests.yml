@@ -216,7 +216,7 @@ unit_tests:
       rows:
         - {a_chunk: no text, action: exclude, reason: there is no text to compare}
 
-  - name: harmless_cause_follows_the_nearest_answer_and_spares_figures
+  - name: harmless_cause_follows_the_nearest_answer_and_spares_meaning
     model: harmless_cause
     given:
       - &cause_answers
@@ -228,22 +228,35 @@ unit_tests:
           - {cause: case, labeller: first, verdict: harmless}
           - {cause: case, labeller: second, verdict: matters}
           - {cause: symbol, labeller: first, verdict: unsure}
+          - {cause: one side is in capitals, labeller: first, verdict: harmless}
       - input: ref('neardup', 'differences')
         format: sql
         rows: |
-          select *, 'b' as b_chunk, 1 as difference_number, 'words' as kind, [] as b_figures, 0 as b_negations
+          select *, 'b' as b_chunk, 1 as difference_number, [] as b_figures, 0 as b_negations, 0 as a_negations,
+              if(a_chunk = 'code', 'code', 'prose') as context, if(a_text = '2025', ['2025'], []) as a_figures
           from (values
-              ('by kind', 'added', 'added please', [], 0),
-              ('its words matter', 'added', 'added DRAFT', [], 0),
-              ('a figure', 'added', 'added 40', ['40'], 0),
-              ('a figure by its words', 'added', 'added 2025', ['2025'], 0),
-              ('a negation', 'added', 'added not', [], 1),
-              ('disputed', 'case', 'CO against Co', [], 0),
-              ('unsure', 'symbol', '< against >', [], 0)
-          ) as given (a_chunk, general_cause, exact_cause, a_figures, a_negations)
+              ('by kind', 'punctuation', 'added', 'x', 'red', ',', '', ' and'),
+              ('its words matter', 'punctuation', 'added', 'added DRAFT', 'red', ',', '', ' and'),
+              ('a figure by its words', 'words', 'added', 'added 2025', 'in ', '2025', '', ' and'),
+              ('a word', 'words', 'added', 'x', 'is ', 'above', 'below', ' the'),
+              ('a symbol', 'symbol', 'added', 'x', 'is ', '<', '>', ' the'),
+              ('code', 'punctuation', 'added', 'x', 'red', ',', '', ' and'),
+              ('a sign', 'punctuation', 'added', 'x', 'at ', '-', '', '20 degrees'),
+              ('a question', 'punctuation', 'added', 'x', 'safe', '?', '.', ''),
+              ('inside a word', 'spacing', 'added', 'x', 'is now', ' ', '', 'here'),
+              ('a long word', 'case', 'added', 'x', 'of ', 'Diabetes', 'diabetes', ' in'),
+              ('a short word', 'case', 'added', 'x', 'of ', 'CO', 'Co', ' in'),
+              ('capitals', 'case', 'one side is in capitals', 'x', 'OF ', 'THE', 'the', ' ROOM'),
+              ('a unit after a figure', 'case', 'one side is in capitals', 'x', 'OF 5 ', 'MM', 'mm', ' AND'),
+              ('a unit alone', 'case', 'one side is in capitals', 'x', 'IN ', 'MW', 'mW', ' AND'),
+              ('disputed', 'case', 'case', 'x', 'of ', 'Diabetes', 'diabetes', ' in'),
+              ('unsure', 'punctuation', 'symbol', 'x', 'red', ',', '', ' and')
+          ) as given (a_chunk, kind, general_cause, exact_cause, text_before, a_text, b_text, text_after)
     expect:
       rows:
         - {a_chunk: by kind}
+        - {a_chunk: a long word}
+        - {a_chunk: capitals}
         - {a_chunk: a figure by its words}
 
   - name: cause_matters_excludes_unexcused_differences_of_one_wording

@@ -24,7 +24,7 @@ def held(name, level="document", causes=(), **fields):
 def work(state, sample=(), pairs=(), rule="The rule."):
     """Each cause that the pairs name is asked about."""
     example = {f"{side}_{part}": part for side in "ab" for part in ("doc_id", "title", "text")}
-    example |= {"text_before": "before ", "text_after": " after"}
+    example |= {f"{side}_around": {"before": f"before {side} ", "after": " after"} for side in "ab"}
     causes = {}
     pairs = [pair | {"place": place} for place, pair in enumerate(pairs, 1)]
     for pair in pairs:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from neardup.word_marks import align
 
@@ -39,10 +39,12 @@ def blocks(a: str, b: str) -> list[Block]:
     return [block for block in found if block["is_folded"] or any(text for text, _ in block["a"] + block["b"])]
 
 
-def in_context(difference: Mapping[str, str]) -> Block:
-    """One row of `differences`, between the words around it."""
-    before, after = (difference["text_before"], "same"), (difference["text_after"], "same")
-    a, b = ([before, (difference[name], "changed"), after] for name in ("a_text", "b_text"))
+def in_context(example: Mapping[str, Any]) -> Block:
+    """An example of a cause, each side between its own words."""
+    a, b = (
+        [(around["before"], "same"), (text, "changed"), (around["after"], "same")]
+        for text, around in ((example[f"{side}_text"], example[f"{side}_around"]) for side in "ab")
+    )
     return Block(a=a, b=b, is_folded=False)
 
 

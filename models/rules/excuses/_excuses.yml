@@ -237,8 +237,8 @@ models:
 
       **Example.** The answer yes to `only one side has "Sent from my phone"`.
 
-      **Limit.** An answer about a kind of difference never covers a figure or a negation, and gives way to an answer
-      about the very words. One no outweighs any yes.
+      **Limit.** An answer about a kind of difference covers only case, punctuation, spacing and marks, away from
+      figures and code, and gives way to an answer about the very words. One no outweighs any yes.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns:
       - *a_chunk
