@@ -63,7 +63,7 @@ class Advice:
         return f"{', '.join(counts) or 'nothing'} waiting"
 
     def held(self) -> str | None:
-        """What holds the most pairs."""
+        """What keeps the most pairs apart, be they held for review or excluded."""
         if not self._obstacles:
             return None
         first = self._obstacles[0]

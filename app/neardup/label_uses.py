@@ -9,6 +9,8 @@ LABEL_USES = """
             when stratum_kind = 'band' then 'the threshold'
             when stratum_kind = 'edit' then 'whether a kind of small edit is harmless'
             when stratum_kind = 'rule' then 'measuring what a rule costs'
+            when stratum_kind = 'lexical' and not is_duplicate
+                then 'undoing merges that needed no threshold and were wrong'
             when stratum_kind = 'lexical' then 'checking merges that need no threshold'
             else 'deciding the pair itself, which no rate covers'
         end as used_for

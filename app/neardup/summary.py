@@ -44,7 +44,7 @@ def success(tables: Tables, workspace: Workspace) -> str:
         "Chunks": f"{run['chunks']:,} in all, {run['chunks_dropped']:,} dropped, "
         f"{run['texts_embedded']:,} texts embedded",
         "Review": advice.waiting(),
-        "Held": advice.held(),
+        "Unmerged": advice.held(),
         "Labels": uses and f"{counted(card['all_labelled'], 'pair')}: {uses}",
         "Threshold": card["explanation"],
         "Score": learned["explanation"] if learned["pairs"] and card["score_name"] != "learned" else None,

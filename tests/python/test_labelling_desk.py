@@ -3,12 +3,15 @@ from decimal import Decimal
 
 import pytest
 
+from neardup.labelling import review_file
 from neardup.labelling.blinding import without_scores
 from neardup.labelling.desk import Desk, Place
-from neardup.labelling.questions import key_of
+from neardup.labelling.questions import Questions, key_of
 from neardup.labelling.queues import SHARED_PAIRS
+from neardup_udfs.errors import InputError
 from neardup_udfs.labels import import_labels, pair_key
 from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, open_store
+from sheets import write
 from sittings import held, sampled, work
 
 SAMPLE, ADJUDICATE, REVIEW, ANSWERS = map(Place, ("sample", "adjudicate", "review", "answers"))
@@ -154,6 +157,47 @@ def test_undo_brings_back_the_question_with_its_chosen_keeper(tmp_path):
     first = desk(tmp_path, pairs=[held("one"), held("two")])
     reply(first, REVIEW, "yes", keeper_id="one-copy")
     assert first.undo(REVIEW)["question"]["keeper_id"] == "one-copy"
+
+
+def test_undo_takes_the_newest_answer_under_any_tab_and_names_it(tmp_path):
+    one, two = held("one"), held("two")
+    first = desk(tmp_path, pairs=[one, two])
+    first.answer(REVIEW, key_of(one), "yes")
+    first.answer(Place("review", key=key_of(one)), key_of(one), "no")
+    first.answer(REVIEW, key_of(two), "yes")
+    assert first.undo(ANSWERS)["message"].startswith("Undone: the answer yes to two-original and two-copy.")
+    assert stored(tmp_path, OVERRIDES, "a_doc_id", "verdict") == [("one-original", "never")]
+
+
+def test_an_unchanged_sheet_reverses_no_correction_and_an_unknown_row_is_not_overwritten(tmp_path):
+    pair, path = held("one"), tmp_path / "held.csv"
+    questions = work(tmp_path, pairs=[pair]).questions
+    write(path, [{name: pair[name] for name in ("level", "a_doc_id", "b_doc_id")} | {"cause": "", "is_duplicate": 1}])
+    review_file.store_answers(questions, tmp_path, path, "first")
+    reply(desk(tmp_path, pairs=[pair]), Place("review", key=key_of(pair)), "no")
+    assert "changed later" in review_file.store_answers(questions, tmp_path, path, "first")[0]
+    assert stored(tmp_path, OVERRIDES, "verdict") == [("never",)]
+    with pytest.raises(InputError, match="not overwritten"):
+        review_file.write(Questions(), tmp_path / "other", path, "first")
+
+
+@pytest.mark.parametrize("keepers", [("v1", "a"), ("v1", "v2"), ("a", "v2"), ("a", "a")])
+def test_no_drop_is_promised_that_another_answer_contradicts(tmp_path, keepers):
+    ids = [("a", "v1"), ("a", "v2"), ("v1", "v2")]
+    pairs = [held(a + b, a_doc_id=a, b_doc_id=b) for a, b in ids]
+    first = desk(tmp_path, pairs=pairs)
+    for pair, keeper in zip(pairs, keepers, strict=False):
+        first.answer(REVIEW, key_of(pair), "yes", keeper_id=keeper)
+    if keepers == ("a", "a"):
+        assert all("drops the document" in entry["effect"] for entry in first.show(ANSWERS)["answers"])
+        first.answer(REVIEW, key_of(pairs[2]), "no")
+    effects = [entry["effect"] for entry in first.show(ANSWERS)["answers"] if entry["answer"] == "yes"]
+    assert ["may drop nothing" in effect for effect in effects] == [True, True]
+
+
+def test_an_example_shows_each_side_between_its_own_words(tmp_path):
+    [example] = desk(tmp_path, pairs=[held("one", causes=["footer"])]).show(REVIEW)["question"]["examples"]
+    assert [example["blocks"][0][side][0][0] for side in "ab"] == ["before a ", "before b "]
 
 
 def test_an_excerpt_ends_in_an_ellipsis_only_if_it_is_cut(tmp_path):

@@ -159,8 +159,13 @@ def rebuild_from_the_page(neardup, browser):
             "It held 3 pairs when it was answered. Excusing it drops 3 documents."
         )
         expect(tab.page.locator("#rebuild .count")).to_be_hidden()
+        tab.page.get_by_role("searchbox").fill("footer2/1")
+        expect(tab.page.locator("#given-list li")).to_have_text([re.compile("Sent from my phone")])
+        press(tab.page, "Change")
+        expect(tab.page.locator(".text mark", has_text="Sent from my phone").first).to_be_visible()
+        tab.page.go_back()
         tab.page.get_by_role("searchbox").fill("X200")
-        expect(tab.page.locator("#given-list li")).to_have_count(1)
+        expect(tab.page.locator("#given-list li")).to_have_text([re.compile("X200")])
         press(tab.page, "Withdraw")
         expect(tab.page.locator("#rebuild .count")).to_have_text("1 new")
         assert tab.errors == []
@@ -218,12 +223,24 @@ def test_every_answer_reaches_the_tables(neardup):
     assert explained["keeper_reason"] == "it was chosen in review"
     assert_answers_are_explained(neardup)
 
+    [excuse] = built.value("select excuses from merge_explanations where dropped_id = 'footer1/1'")
+    assert re.search(f"first answered yes on .* to: {FOOTER}", excuse["example"])
+
+    # A row of the old sheet outweighs the cause that has merged its pair since, and a label outweighs an approval.
+    late = write(neardup.folder / "late.csv", [about(rows, "footer3/0", "footer3/1") | {"is_duplicate": "no"}])
+    assert "not stored yet" in neardup("review", "--to", late).err
+    assert "Stored 1 new answer" in neardup("review", "--from", late).out
+    write(labels, [{"a_text": texts["chosen/0"], "b_text": texts["chosen/1"], "labeller": "first", "is_duplicate": 0}])
+
     # Exported, the answers about causes do the same for new documents. The withdrawn answer no longer holds.
     assert neardup("review", "--export", neardup.folder / "sql").status == 0
     options = ["--excuses", neardup.folder / "sql/excuses", "--skip-excuse", "harmless_cause"]
     options += ["--rules", neardup.folder / "sql/rules", "--skip-rule", "cause_matters"]
     later = [*pair("later", with_footer), *pair("draft", with_banner)]
-    built = neardup.run(CORPUS + later, "--quick", *options)
+    built = neardup.run(CORPUS + later, "--quick", "--labels", labels, *options)
+    assert (len(built.kept("footer3")), len(built.kept("chosen"))) == (2, 2)
+    conflict = "approved by first .* outweighs that .labelled distinct"
+    assert re.search(conflict, " ".join(neardup("explain", "chosen/0", "chosen/1").out.split()))
     assert (built.kept("later"), len(built.kept("X")), built.kept("banner0")) == ({"later/0"}, 3, {"banner0/0"})
     assert built.value("select decision from document_decisions where a_doc_id = 'draft/0'") == "exclude"
 

@@ -72,6 +72,8 @@ def review(workspace: Workspace, options: argparse.Namespace) -> None:
     with open_tables(workspace) as tables:
         state, _ = state_and_rule(tables, workspace)
         questions = Questions() if options.export else Questions.read(tables, is_limited=False)
+        if not options.export:
+            questions = review_file.with_former(questions, tables, target)
     labeller, option = options.labeller or getpass.getuser(), workspace_option(workspace)
     if options.export:
         lines = export.write_models(state, target)

@@ -8,7 +8,7 @@ from neardup.labelling import export, history, views
 from neardup.labelling.questions import DOCUMENT, LEVELS, answer_of, kind_of, level_of, record_of
 from neardup.labelling.queues import Labels, Queue, by_key
 from neardup.labelling.reviewing import Review
-from neardup.labelling.work import ADJUDICATE, ANSWERS, MODES, REVIEW, SAMPLE, LabellingWork
+from neardup.labelling.work import ADJUDICATE, ANSWERS, REVIEW, SAMPLE, LabellingWork
 from neardup_udfs.labels import clarified_rule, clarify
 from neardup_udfs.labels.store import (
     CAUSES,
@@ -50,6 +50,10 @@ class _Step(NamedTuple):
     before: Record
 
 
+def _reply(kind: Kind, record: Record) -> str:
+    return "no answer" if record["verdict"] == WITHDRAWN else f"the answer {answer_of(kind, record)}"
+
+
 class Desk:
     """The store is read afresh for each request, since a run or another page may have added to it.
 
@@ -60,7 +64,7 @@ class Desk:
         with open_store(work.state) as store:
             self.labeller = store.labeller(labeller)
         self.notices = store.notices
-        self._undoable: dict[str, list[_Step]] = {mode: [] for mode in MODES}
+        self._undoable: list[_Step] = []
         self.take(work)
 
     def take(self, work: LabellingWork) -> None:
@@ -83,7 +87,7 @@ class Desk:
                 return self._screen(store, place, "Not saved: that was answered elsewhere in the meantime.")
             kind, record = made
             after = Place(ANSWERS, search=place.search) if is_correction else place
-            self._save(store, kind, key, record, after.mode)
+            self._save(store, kind, key, record)
             message = f"Saved: {reply}."
             if place.mode == REVIEW:
                 message += " " + Review(self.work.questions, store).effect(store.history(kind)[-1])
@@ -99,17 +103,23 @@ class Desk:
                 return self._screen(store, place, "You have no such answer.")
             record = own | {"verdict": WITHDRAWN, "origin": PAGE_ORIGIN}
             del record["answered_at"]
-            self._save(store, kind_of(own), key, record, place.mode)
+            self._save(store, kind_of(own), key, record)
             return self._screen(store, place, "Withdrawn. It is asked again, after a rebuild if one has applied it.")
 
     def undo(self, place: Place) -> dict[str, Any]:
+        """Take back this sitting's newest answer, under whichever tab it was given."""
         with open_store(self.work.state) as store:
-            if not self._undoable[place.mode]:
+            if not self._undoable:
                 return self._screen(store, place, "Nothing to undo.")
-            step = self._undoable[place.mode][-1]
+            step = self._undoable[-1]
+            given = f"{_reply(step.kind, step.given)} to {history.subject(step.kind, step.given)}"
+            if self._standing(store, step.kind, step.given)["verdict"] != step.given["verdict"]:
+                self._undoable.pop()
+                return self._screen(store, place, f"Not undone: {given} was changed elsewhere in the meantime.")
             store.append(step.kind, [step.before])
-            self._undoable[place.mode].pop()
-            screen = self._screen(store, place, "Undone.", first=step.key)
+            self._undoable.pop()
+            message = f"Undone: {given}. It now has {_reply(step.kind, step.before)}."
+            screen = self._screen(store, place, message, first=step.key)
             if (question := screen.get("question")) and question["key"] == step.key and question.get("swapped"):
                 question["keeper_id"] = step.given.get("keeper_id")
             return screen
@@ -126,11 +136,16 @@ class Desk:
             decision = Review(self.work.questions, store).decision(key)
         return export.as_sql(decision) if decision and kind_of(decision) is CAUSES else None
 
-    def _save(self, store: Store, kind: Kind, key: str, record: Record, mode: str) -> None:
-        same_slot = (each for each in store.in_force(kind) if slot(kind, each) == slot(kind, record))
-        before = next(same_slot, record | {"verdict": WITHDRAWN})
+    def _save(self, store: Store, kind: Kind, key: str, record: Record) -> None:
+        before = self._standing(store, kind, record)
         store.append(kind, [record])
-        self._undoable[mode].append(_Step(kind, key, record, before))
+        self._undoable.append(_Step(kind, key, record, before))
+
+    @staticmethod
+    def _standing(store: Store, kind: Kind, record: Record) -> Record:
+        """What is in force in a record's slot."""
+        same_slot = (each for each in store.in_force(kind) if slot(kind, each) == slot(kind, record))
+        return next(same_slot, record | {"verdict": WITHDRAWN})
 
     def _review_record(
         self, store: Store, key: str, reply: str, keeper_id: str | None, is_correction: bool
@@ -182,13 +197,13 @@ class Desk:
             "left_out": self.work.questions.left_out,
             "distant": self.work.questions.distant,
             "pending": review.pending() + len(new_labels),
-            "can_undo": bool(self._undoable[place.mode]),
+            "can_undo": bool(self._undoable),
             "message": message,
             "labels": views.label_progress(self.work, labels, self._sample),
             "agreement": views.agreement(self.work, labels),
         }
         if place.mode == ANSWERS:
-            found = [entry for entry in given if history.matches(entry[1], place.search)]
+            found = [entry for entry in given if history.matches(*entry, review, place.search)]
             page = found[place.start : place.start + _ANSWERS_A_PAGE]
             listed = [history.describe(mode, record, self.work, labels, review) for mode, record in page]
             return screen | {"answers": listed, "found": len(found), "page_size": _ANSWERS_A_PAGE}

@@ -8,7 +8,7 @@ from neardup.labelling.queues import Labels
 from neardup.labelling.reviewing import Review
 from neardup.labelling.work import ADJUDICATE, REVIEW, SAMPLE, LabellingWork
 from neardup.wording import shortened
-from neardup_udfs.labels.store import LABELS, Record
+from neardup_udfs.labels.store import LABELS, Kind, Record
 
 _OPENING = 120
 
@@ -21,10 +21,20 @@ def entries(labels: Labels, review: Review, labeller: str) -> list[tuple[str, Re
     return sorted(found, key=lambda entry: (entry[1].get("answered_at") or "", entry[1]["sequence"]), reverse=True)
 
 
-def matches(record: Record, search: str) -> bool:
+def matches(mode: str, record: Record, review: Review, search: str) -> bool:
+    """An answer about a cause is also found by the ids that it dropped, and by their keepers."""
     fields = ("cause", "a_doc_id", "b_doc_id", "a_title", "b_title", "a_text", "b_text", "labeller")
-    text = "\n".join(record.get(name) or "" for name in fields).casefold()
+    built = review.questions.answered.get(key_of(record), {}) if mode == REVIEW and search else {}
+    text = "\n".join([*(record.get(name) or "" for name in fields), *(built.get("merged_ids") or [])]).casefold()
     return all(word in text for word in search.casefold().split())
+
+
+def subject(kind: Kind, record: Record) -> str:
+    """What an answer is about. The ids of a labelled pair could give a copy away."""
+    if kind is LABELS:
+        return shortened(record["a_text"], _OPENING)
+    names = [record.get(f"{side}_doc_id") or shortened(record.get(f"{side}_text", ""), _OPENING) for side in "ab"]
+    return record.get("cause") or " and ".join(names)
 
 
 def describe(mode: str, record: Record, work: LabellingWork, labels: Labels, review: Review) -> dict[str, Any]:
@@ -33,16 +43,15 @@ def describe(mode: str, record: Record, work: LabellingWork, labels: Labels, rev
         return given | {
             "key": record["pair_key"],
             "level": "label" if mode == SAMPLE else "adjudication",
-            "subject": shortened(record["a_text"], _OPENING),
+            "subject": subject(LABELS, record),
             "answer": answer_of(LABELS, record),
             "effect": _use(record, work, labels),
         }
     level = level_of(record)
-    names = [record.get(f"{side}_doc_id") or shortened(record.get(f"{side}_text", ""), _OPENING) for side in "ab"]
     return given | {
         "key": key_of(record),
         "level": level,
-        "subject": record["cause"] if level == CAUSE else " and ".join(names),
+        "subject": subject(kind_of(record), record),
         "answer": answer_of(kind_of(record), record),
         "effect": review.effect(record),
         "file": export.file_name(record) if level == CAUSE and review.decision(key_of(record)) is record else None,

@@ -2,18 +2,22 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from dataclasses import dataclass, field
 from importlib.resources import files
+from itertools import product
 from typing import Self
 
 from neardup.tables import Tables
 from neardup.wording import shortened
 from neardup_udfs.labels import pair_key
+from neardup_udfs.labels.keys import text_key
 from neardup_udfs.labels.store import CAUSES, OVERRIDES, UNSURE, Kind, Record
 
 CAUSE, DOCUMENT, CHUNK = LEVELS = ("cause", "document", "chunk")
 
 _OPENING = 200
+_SIDE_FIELDS = ("doc_id", "title", "text", "hash")
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,9 @@ class Questions:
 
     distant: int = 0
     """How many held pairs are too far apart to be worth a question."""
+
+    former: dict[str, Record] = field(default_factory=dict)
+    """Questions of a file that other answers have settled since it was written, by key."""
 
     @classmethod
     def read(cls, tables: Tables, *, is_limited: bool) -> Self:
@@ -54,6 +61,30 @@ class Questions:
             frozenset((row["name"], row["sequence"]) for row in built),
             counts["distant"],
         )
+
+
+def recalled(tables: Tables, rows: list[Record]) -> dict[str, Record]:
+    """The questions that a file's rows stood for, by key, where the corpus still has their very texts."""
+    ids = [row[f"{side}_doc_id"] for row in rows for side in "ab"]
+    sides: dict[tuple[str, str], dict[str, Record]] = defaultdict(dict)
+    for each in tables.rows(_sql("former_sides"), ids) if ids else []:
+        sides[each["level"], each["doc_id"]][text_key(each["text"])[:16]] = each
+    found = []
+    for row in rows:
+        level = row["level"]
+        if level == CAUSE:
+            # Without its key, a mistyped cause would pass for a real one.
+            asked = {"level": CAUSE, "cause": row["cause"]}
+            found += [asked] * (key_of(asked) == row["key"])
+            continue
+        a_sides, b_sides = (
+            [each for key, each in sides[level, row[f"{side}_doc_id"]].items() if level != CHUNK or key in row["key"]]
+            for side in "ab"
+        )
+        for a, b in product(a_sides, b_sides):
+            pair = {f"{side}_{name}": each[name] for side, each in (("a", a), ("b", b)) for name in _SIDE_FIELDS}
+            found.append(pair | {"level": level, "is_keeper_fixed": a["is_reference"]})
+    return {key_of(question): question for question in found}
 
 
 def level_of(question: Record) -> str:

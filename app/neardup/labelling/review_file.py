@@ -1,6 +1,7 @@
 """Carries the questions of review to a spreadsheet, and the answers back: all of them, or none."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from neardup.explain.diffs import Diff, Pieces, in_context, word_diff
@@ -14,9 +15,11 @@ from neardup.labelling.questions import (
     key_of,
     kind_of,
     level_of,
+    recalled,
     record_of,
 )
 from neardup.labelling.reviewing import Review
+from neardup.tables import Tables
 from neardup.wording import counted, shortened
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs import read_header, read_table
@@ -30,6 +33,20 @@ _COLUMNS = (*_REQUIRED, "keep", "labeller", "if_yes", "a_shown", "b_shown", "a_t
 _CHARACTERS_SHOWN = 2000
 _NOUNS = dict(zip(LEVELS, ("cause", "document pair", "passage pair"), strict=True))
 _EFFECTS_SHOWN = 20
+
+
+def with_former(questions: Questions, tables: Tables, path: Path) -> Questions:
+    """Add the questions that the file answers and the last build no longer asks, so that their answers still count."""
+    try:
+        rows = [_cells(raw) for _, raw in read_table(path, _COLUMNS)] if path.exists() else []
+    except InputError:  # Whatever reads the answers says what is wrong with the file.
+        return questions
+    gone = [
+        cells | {"level": cells["level"].strip().lower(), "key": cells["key"].strip()}
+        for cells in rows
+        if cells["is_duplicate"].strip() and cells["key"].strip() not in questions.waiting
+    ]
+    return replace(questions, former=recalled(tables, gone))
 
 
 def write(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> list[str]:
@@ -50,7 +67,8 @@ def write(questions: Questions, state: Path | Answers, path: Path, labeller: str
 
 def store_answers(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> list[str]:
     with open_store(state) as store:
-        records, lines = _new_answers(questions, store, path, labeller)
+        records, unknown, lines = _new_answers(questions, store, path, labeller)
+        lines += [f"{place}: passed over, since the corpus does not have these texts now." for place in unknown]
         for kind in (CAUSES, OVERRIDES):
             store.append(kind, [record for record in records if kind_of(record) is kind])
         review = Review(questions, store)
@@ -91,7 +109,7 @@ def _bracketed(pieces: Pieces) -> str:
 def _check_replaceable(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> None:
     try:
         with open_store(state) as store:
-            unsaved, _ = _new_answers(questions, store, path, labeller)
+            unsaved, unknown, _ = _new_answers(questions, store, path, labeller)
     except InputError as error:
         raise InputError(
             f"{path} exists and may hold work that would be lost. Choose another file, or mend this one: {error}"
@@ -101,37 +119,60 @@ def _check_replaceable(questions: Questions, state: Path | Answers, path: Path, 
             f"{path} holds {counted(len(unsaved), 'answer')} not stored yet, so it was not overwritten. "
             "Store them with `neardup review --from`, or choose another file."
         )
+    if unknown:
+        raise InputError(
+            f"{path} holds {counted(len(unknown), 'answer')} about texts that the corpus does not have now, "
+            "so it was not overwritten. Delete it, or choose another file."
+        )
 
 
-def _new_answers(questions: Questions, store: Store, path: Path, labeller: str) -> tuple[list[Record], list[str]]:
-    """The records that the file adds to the store, and notices about rows that were passed over."""
+def _cells(raw: dict[str, str]) -> dict[str, str]:
+    return {name: unguard(raw.get(name, "")) for name in _COLUMNS}
+
+
+def _new_answers(
+    questions: Questions, store: Store, path: Path, labeller: str
+) -> tuple[list[Record], list[str], list[str]]:
+    """The records that the file adds to the store, the rows that answer no known question, and notices."""
     rows = list(read_table(path, _COLUMNS))
     header = rows[0][1] if rows else read_header(path, _COLUMNS)
     if missing := [name for name in _REQUIRED if name not in header]:
         raise InputError(f"{path} has no column {' or '.join(missing)}. `neardup review --to` writes such a file.")
     review = Review(questions, store)
     named: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for key in dict.fromkeys([*questions.waiting, *review.answers]):
+    for key in dict.fromkeys([*questions.waiting, *review.answers, *questions.former]):
         named[_name(review.find(key) or {})].append(key)
 
     records: dict[tuple[str, str], Record] = {}
-    notices = []
+    unknown = []
     for number, raw in rows:
-        cells = {name: unguard(raw.get(name, "")) for name in _COLUMNS}
+        cells = _cells(raw)
         if not cells["is_duplicate"].strip():
             continue
         place, reply = f"{path}, row {number}", read_verdict(cells["is_duplicate"], LABELS)
         if reply is None:
             raise InputError(f"{place}: is_duplicate is {cells['is_duplicate'][:40]!r}. Write yes, no or unsure.")
         if not (question := review.find(_key(cells, named, place))):
-            notices.append(f"{place}: passed over, since this is not a question now. Its texts may have changed.")
+            unknown.append(place)
             continue
         name, answer = store.labeller(cells["labeller"].strip() or labeller), answer_of(LABELS, {"verdict": reply})
         record = record_of(review.counted(question), name, answer, path.name, _keeper(cells, question, place))
         if _said(records.setdefault((key_of(record), name), record)) != _said(record):
             raise InputError(f"{place} contradicts an earlier row about the same question. Correct one of the two.")
     stored = {(key, name): record for key, answers in review.answers.items() for name, record in answers.items()}
-    return [record for key, record in records.items() if _said(stored.get(key, {})) != _said(record)], notices
+    changed = {key: record for key, record in records.items() if _said(stored.get(key, {})) != _said(record)}
+    # A cell that says what it said when it was last stored is no news, and must not reverse a later correction.
+    imported = {
+        (key_of(record), record["labeller"]): _said(record)
+        for record in store.history(CAUSES) + store.history(OVERRIDES)
+        if record.get("origin") == path.name
+    }
+    new = [record for key, record in changed.items() if imported.get(key) != _said(record)]
+    notice = (
+        f"Passed over {counted(len(changed) - len(new), 'answer')} that {path.name} gave before and that someone "
+        "changed later. To bring any back, use the page, or a file of another name."
+    )
+    return new, unknown, [notice] * (len(new) < len(changed))
 
 
 def _said(record: Record) -> tuple[str | None, str | None]:

@@ -27,6 +27,17 @@ class Review:
             for key, record in decided.items()
             if record["verdict"] == OVERRIDES.yes and (question := questions.waiting.get(key))
         }
+        self._approvals: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+        """The key, the keeper and the dropped one of each approval of two documents, under both of their ids."""
+        self._refused: dict[str, set[str]] = defaultdict(set)
+        for key, record in decided.items():
+            if level_of(record) == DOCUMENT:
+                sides = _sides(record, record)
+                for own, other in (sides, sides[::-1]):
+                    if record["verdict"] == OVERRIDES.yes:
+                        self._approvals[own].append((key, *sides))
+                    else:
+                        self._refused[own].add(other)
         self._answered_places = {
             (pair["level"], pair["place"])
             for key, pair in questions.waiting.items()
@@ -44,7 +55,7 @@ class Review:
         """A question that waits or was answered. Once its texts have left the corpus, an answer stands for it."""
         stored = next(iter(self.answers.get(key, {}).values()), None)
         known = {name: value for name, value in self.questions.answered.get(key, {}).items() if value is not None}
-        return self.questions.waiting.get(key) or (stored and stored | known)
+        return self.questions.waiting.get(key) or (stored | known if stored else self.questions.former.get(key))
 
     def waiting(self, labeller: str) -> dict[str, Record]:
         return {
@@ -78,6 +89,8 @@ class Review:
         kept, dropped = _sides(question, {"keeper_id": keeper_id})
         if question.get("obstacle"):
             yes = f"Drops nothing yet: {question['obstacle']}."
+        elif level_of(question) == DOCUMENT and (conflict := self._conflict(key_of(question), kept, dropped)):
+            yes = f"May drop nothing, or another than {dropped}: {conflict}. Answers says which after a rebuild."
         elif level_of(question) == DOCUMENT:
             yes = f"Drops the document {dropped}, and keeps {kept}."
         elif "b_id" in question:
@@ -102,6 +115,17 @@ class Review:
             return _cause_outcome(record, built) if kind is CAUSES else str(built["outcome"])
         forecast = self.forecast(self.find(key) or record, record.get("keeper_id"))[answer]
         return f"At the next rebuild: {forecast[0].lower()}{forecast[1:]}"
+
+    def _conflict(self, key: str, kept: str, dropped: str) -> str | None:
+        """Another answer that cannot hold together with keeping one document and dropping the other for it."""
+        for other_key, other_kept, other_dropped in self._approvals[kept] + self._approvals[dropped]:
+            if other_key == key:
+                continue
+            if other_dropped in (kept, dropped) or other_kept == dropped:
+                return f"another answer drops {other_dropped} for {other_kept}"
+            if other_dropped in self._refused[dropped]:
+                return f"{other_dropped} is also approved for {kept}, and was marked apart from {dropped}"
+        return None
 
     def _forecast_cause(self, question: Record) -> dict[str, str]:
         cause, held = question["cause"], list(self._held_by(question))

@@ -1,6 +1,6 @@
 -- What came of each answer about two documents or two passages. The texts are null once they have changed.
 with answers as (
-    select distinct on (pair_key) stored_overrides.*, overrides.verdict as decided
+    select distinct on (pair_key) stored_overrides.*, overrides.verdict as decided, overrides.reason as decided_why
     from stored_overrides
     left join overrides using (pair_key)
     order by pair_key, sequence
@@ -54,6 +54,8 @@ select
     case
         when fared.pair_key is null
             then 'No effect: the corpus no longer has these two as they were answered, or the search does not pair them.'
+        when decided = 'never' and pair_key not in (select pair_key from stored_overrides where verdict = 'never')
+            then format('No effect: a label outweighs an approval ({}). Change the label to merge them.', decided_why)
         when decided = 'never' then 'They are kept apart.'
         when not are_together and not are_kept and refusal is not null
             then format('No effect on these two: {}.', refusal)

@@ -255,7 +255,7 @@ function drawReason() {
     "#why",
     cause && line(pairs ? `${counted(pairs, "pair")}: ` : "", cause),
     // A cause that quotes no words is a kind of difference.
-    cause && !cause.includes('"') && line("Take care: ", "a yes covers all differences of this kind, also unseen ones."),
+    cause && !cause.includes('"') && line("Take care: ", "a yes also covers unseen differences of this kind, though no words, figures, units or code."),
     reason && line("Why it is here: ", reason),
     causes.length > 1 && element("ul", "quiet", ...listed.map((each) => element("li", "", element("bdi", "", each)))),
   );
