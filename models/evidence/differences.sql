@@ -24,7 +24,10 @@ compared_texts as (
         a_chunk,
         b_chunk
     from compared_pairs
-    where diff_key in (select listed.diff_key from listed where listed.kind = 'case')
+    where diff_key in (
+        select listed.diff_key from listed
+        where listed.kind = 'case'
+    )
 ),
 
 -- Where a side has no small letter for a line's length, its capitals say nothing about any one word.

@@ -6,11 +6,13 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import duckdb
 import pyarrow as pa
 from playwright.sync_api import expect
 
 from browser import answer, chromium, open_page
 from compiled import Models
+from neardup.label_uses import LABEL_COUNTS
 from sheets import read, write
 from writing import article, documents, prose
 
@@ -236,13 +238,29 @@ def test_every_answer_reaches_the_tables(neardup):
     assert neardup("review", "--export", neardup.folder / "sql").status == 0
     options = ["--excuses", neardup.folder / "sql/excuses", "--skip-excuse", "harmless_cause"]
     options += ["--rules", neardup.folder / "sql/rules", "--skip-rule", "cause_matters"]
-    later = [*pair("later", with_footer), *pair("draft", with_banner)]
+    later = [*pair("later", with_footer), *pair("draft", with_banner), *pair("loud", str.upper)]
     built = neardup.run(CORPUS + later, "--quick", "--labels", labels, *options)
     assert (len(built.kept("footer3")), len(built.kept("chosen"))) == (2, 2)
+    assert built.value("select causes from held_pairs where a_id = 'loud/0'") == [["one side is in capitals"]]
     conflict = "approved by first .* outweighs that .labelled distinct"
     assert re.search(conflict, " ".join(neardup("explain", "chosen/0", "chosen/1").out.split()))
     assert (built.kept("later"), len(built.kept("X")), built.kept("banner0")) == ({"later/0"}, 3, {"banner0/0"})
     assert built.value("select decision from document_decisions where a_doc_id = 'draft/0'") == "exclude"
+
+
+def test_merges_that_labels_found_wrong_are_counted_apart():
+    given = """
+        create table label_scores as
+        select range as pair_key, range >= 3 as is_duplicate, if(is_duplicate, 'duplicate', 'distinct') as consensus,
+            true as is_from_corpus, 'lexical' as stratum_kind
+        from range(13);
+        create table labelled_pairs as select pair_key, consensus, false as is_whole from label_scores;
+        create table whole_labels (pair_key bigint);
+    """
+    assert duckdb.connect().execute(given + LABEL_COUNTS).fetchall() == [
+        ("checking merges that need no threshold", 10),
+        ("undoing merges that needed no threshold and were wrong", 3),
+    ]
 
 
 def test_a_passage_pair_is_asked_unless_it_is_distant_and_both_sides_have_a_closer_match(demo):
