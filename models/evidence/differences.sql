@@ -6,10 +6,6 @@ alignments as (
     select * from {{ ref('neardup', 'alignments') }}
 ),
 
-passages as (
-    select * from {{ ref('neardup', 'passages') }}
-),
-
 listed as (
     select
         diff_key,
@@ -18,38 +14,9 @@ listed as (
     from alignments
 ),
 
-compared_texts as (
-    select distinct on (diff_key)
-        diff_key,
-        a_chunk,
-        b_chunk
-    from compared_pairs
-    where diff_key in (
-        select listed.diff_key from listed
-        where listed.kind = 'case'
-    )
-),
-
--- Where a side has no small letter for a line's length, its capitals say nothing about any one word.
-in_capitals as (
-    select
-        listed.diff_key,
-        listed.difference_number
-    from listed
-    inner join compared_texts on listed.diff_key = compared_texts.diff_key
-    inner join passages as a_side on compared_texts.a_chunk = a_side.passage_id
-    inner join passages as b_side on compared_texts.b_chunk = b_side.passage_id
-    where
-        listed.kind = 'case'
-        and (
-            regexp_full_match(substr(a_side.text, greatest(listed.a_start - 40, 1), 80), '\P{Ll}{30,}')
-            or regexp_full_match(substr(b_side.text, greatest(listed.b_start - 40, 1), 80), '\P{Ll}{30,}')
-        )
-),
-
 named as (
     select
-        listed.*,
+        *,
         (a_text = '') != (b_text = '') as is_one_sided,
         case
             when kind = 'rewritten' then 'the wording is another'
@@ -61,7 +28,7 @@ named as (
                     if(is_one_sided, 'only one side has some words', 'some words are replaced')
                     || if(len(a_figures) + len(b_figures) > 0, ' with a figure', '')
                     || if(is_one_sided and is_at_end, ' at an end', '')
-            when in_capitals.diff_key is not null then 'one side is in capitals'
+            when kind = 'case' and is_in_capitals then 'one side is in capitals'
             when is_one_sided then 'only one side has some ' || kind
             else 'the sides differ in ' || kind
         end || if(context = 'code', ', in code', '') as general_cause,
@@ -79,7 +46,6 @@ named as (
                 || ' against ' || {{ neardup.cited('greatest(a_text, b_text)') }}
         end || if(context = 'code' and kind != 'rewritten', ', in code', '') as exact_cause
     from listed
-    left join in_capitals using (diff_key, difference_number)
 )
 
 select
