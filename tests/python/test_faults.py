@@ -56,7 +56,7 @@ def test_a_failed_gate_publishes_nothing_until_the_change_is_accepted(neardup):
     assert "dropped documents has doubled" in failed.err
     assert published(failed) == good
 
-    settings = {"input": str(neardup.folder / "corpus.jsonl"), "quick": True}
+    settings = {"input": [str(neardup.folder / "corpus.jsonl")], "quick": True, "skip_rules": ["unsupported_sentence"]}
     session = DbtSession(Workspace(neardup.root), project.home(), settings)
     untested = session.invoke("run", "--full-refresh", "--select", "gate+")
     assert "these data tests fail: expectations_hold" in errors_of(untested)["gate"]
