@@ -37,8 +37,8 @@ named as (
             when kind in ('spacing', 'columns', 'indentation')
                 then format(
                     'the sides differ in {} between {} and {}', kind,
-                    {{ neardup.cited("regexp_extract(text_before, '(\S+)\s*$', 1)") }},
-                    {{ neardup.cited("regexp_extract(text_after, '\S+')") }}
+                    {{ neardup.cited("regexp_extract(text_before, '(\\S+)\\s*$', 1)") }},
+                    {{ neardup.cited("regexp_extract(text_after, '\\S+')") }}
                 )
             when is_one_sided then 'only one side has ' || {{ neardup.cited('a_text || b_text') }}
             else
