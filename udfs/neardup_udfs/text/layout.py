@@ -54,9 +54,7 @@ _REFERENCE = re.compile(r"\[([^\[\]]{1,400})(\](?:\[([^\[\]]{0,200})\])?)(?![(:]
 _AUTOLINK = re.compile(r"<(https?://[^\s<>]+)>")
 _ANCHOR = re.compile(r"(<a href=[\"']([^\"'\s<>]+)[\"']>)[^<]*(</a>)", re.I)
 # A tag with attributes may hide or strike its text, and one that is never closed is a placeholder such as `<name>`.
-_TAG = re.compile(
-    r"</?([biup]|em|strong|span|code|tt|kbd|div|h[1-6]|[uod]l|li|d[td]|pre|blockquote)>|<[bh]r ?/?>", re.I
-)
+_TAG = re.compile(r"</?(b|i|em|strong|span|code|tt|kbd|p|div|h[1-6]|[uod]l|li|d[td]|pre|blockquote)>|<[bh]r ?/?>", re.I)
 _EMPHASIS = re.compile(
     r"(?<![*/.\\])(?<![A-Za-z\d_])(\*{2,3}(?=[^\s*/,.)])|(?<!\w)(?:\*|_(?!_)|__(?!\w+__))(?=[^\W_]|[`\"“'‘\[(*_]))"
     rf"(?:{_SAME_PARAGRAPH}{{1,400}}?)(?<![\s(/\\])(\1)(?![A-Za-z\d*])"
@@ -238,7 +236,7 @@ class Layout:
         self._read_links()
         for found in self._free(_TAG, "<"):
             if not found[1] or f"</{found[1]}>" in self.text:
-                self._atom(*found.span(), "emphasis" if found[1] in ("b", "i", "u", "em", "strong") else "tag")
+                self._atom(*found.span(), "emphasis" if found[1] in ("b", "i", "em", "strong") else "tag")
         for found in self._free(_ESCAPE, "\\"):
             self._atom(*found.span(), "escape")
         if "*" in self.text or "_" in self.text:
