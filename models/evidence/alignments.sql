@@ -28,7 +28,8 @@ wanted as not materialized (
 ),
 
 {{ neardup.cached(
-    ['diff_key'], 'alignment', 'neardup_align(a_side.text, b_side.text)',
+    ['diff_key'], 'alignment', 'neardup_align(a_text, b_text)',
+    gathered='a_side.text as a_text, b_side.text as b_text',
     joins='
         inner join passages as a_side on a_chunk = a_side.passage_id
         inner join passages as b_side on b_chunk = b_side.passage_id'

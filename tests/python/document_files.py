@@ -13,6 +13,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.inputs.documents import read_documents
 from neardup_udfs.inputs.formats import InputFile
 
@@ -29,7 +30,7 @@ def read(folder, name, content, beside=(), ocr=None):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(data.encode() if isinstance(data, str) else data)
     skipped = defaultdict(list)
-    pieces = read_documents([InputFile(folder / name, name, name)], skipped, ocr)
+    pieces = read_documents([InputFile(folder / name, name, name)], skipped, ocr, Workers())
     rows = [row for piece in pieces for row in piece.table.to_pylist()]
     return rows[0] if rows else next(iter(skipped))
 

@@ -134,7 +134,8 @@ def check_sharded_search(address: str, folder: Path) -> None:
     keys = [f"{number:064x}" for number in range(len(vectors))]
     local, remote = VectorIndex(folder, threads=2), VectorIndex(folder, threads=2, ray_address=address)
     with (
-        mock.patch("neardup_udfs.search.update.SHARD_SIZE", 400),
+        mock.patch("neardup_udfs.search.update.MAX_EXACT_KEYS", 0),
+        mock.patch("neardup_udfs.search.routing.SHARD_SIZE", 200),
         mock.patch("neardup_udfs.search.remote.ROWS_A_SHARD", 400),
     ):
         for first in (0, 50):

@@ -11,7 +11,7 @@ import pytest
 from neardup_udfs.embedding.encoders import unit
 from neardup_udfs.errors import InputError
 from neardup_udfs.progress import Progress
-from neardup_udfs.search import VectorIndex, graph, matches, update
+from neardup_udfs.search import VectorIndex, graph, matches, routing, update
 
 RANDOM = np.random.default_rng(0)
 # 150 groups of four near-copies.
@@ -19,11 +19,17 @@ VECTORS = unit(RANDOM.normal(size=(150, 48)).repeat(4, axis=0) + 0.2 * RANDOM.no
 KEYS = [f"{number:064x}" for number in range(len(VECTORS))]
 ALL = range(len(KEYS))
 
-both_kinds = pytest.mark.parametrize("exact", [False, True], ids=["graph", "exact"])
+both_kinds = pytest.mark.parametrize("exact_keys", [0, len(KEYS)], ids=["graph", "exact"], indirect=True)
 
 
-def fill(folder, rows=ALL, vectors=VECTORS, exact=False):
-    index = VectorIndex(folder, exact=exact, threads=2)
+@pytest.fixture(autouse=True)
+def exact_keys(request, monkeypatch):
+    """Even the smallest index has a graph, unless the test says otherwise."""
+    monkeypatch.setattr(update, "MAX_EXACT_KEYS", getattr(request, "param", 0))
+
+
+def fill(folder, rows=ALL, vectors=VECTORS, threads=2):
+    index = VectorIndex(folder, threads=threads)
     parts = [list(rows[start : start + 128]) for start in range(0, len(rows), 128)]
     index.update(([KEYS[row] for row in part], vectors[part]) for part in parts)
     return index
@@ -51,9 +57,9 @@ def inserted(monkeypatch):
 
 
 @both_kinds
-def test_a_fresh_object_finds_the_true_neighbours(tmp_path, exact):
-    fill(tmp_path, exact=exact)
-    index = VectorIndex(tmp_path, exact=exact, threads=1)
+def test_a_fresh_object_finds_the_true_neighbours(tmp_path):
+    fill(tmp_path)
+    index = VectorIndex(tmp_path, threads=1)
     found = index.search(VECTORS, 20, 0.75)
     assert len(index) == len(KEYS)
     assert rows_of(found) == true_rows(ALL, 0.75, 20)
@@ -76,13 +82,13 @@ def test_a_query_that_goes_astray_in_the_graph_gets_a_wider_search(tmp_path, mon
 
 def test_exact_search_is_right_across_blocks_and_under_a_low_floor(tmp_path, monkeypatch):
     monkeypatch.setattr(matches, "_SCORES_AT_ONCE", 20_000)
-    assert rows_of(fill(tmp_path, exact=True).exact_search(VECTORS, -1, 3)) == true_rows(ALL, -1, 3)
+    assert rows_of(fill(tmp_path).exact_search(VECTORS, -1, 3)) == true_rows(ALL, -1, 3)
 
 
 @both_kinds
-def test_small_and_empty_indexes_invent_nothing(tmp_path, exact):
+def test_small_and_empty_indexes_invent_nothing(tmp_path):
     assert VectorIndex(tmp_path / "absent", threads=1).search(VECTORS[:1], 20, -1) == [[]]
-    index = fill(tmp_path, [0, 10, 20], exact=exact)
+    index = fill(tmp_path, [0, 10, 20])
     assert [sorted(found) for found in rows_of(index.search(VECTORS[:2], 20, -1))] == [[0, 10, 20]] * 2
     assert index.search(VECTORS[:0], 20, -1) == []
     index.update([])
@@ -90,17 +96,17 @@ def test_small_and_empty_indexes_invent_nothing(tmp_path, exact):
 
 
 @both_kinds
-def test_zero_and_nan_vectors_match_nothing(tmp_path, exact):
+def test_zero_and_nan_vectors_match_nothing(tmp_path):
     vectors = VECTORS[:4].copy()
     vectors[1], vectors[2] = 0, np.nan
-    assert rows_of(fill(tmp_path, range(4), vectors, exact).search(vectors, 9, -1)) == [[0, 3], [], [], [3, 0]]
+    assert rows_of(fill(tmp_path, range(4), vectors).search(vectors, 9, -1)) == [[0, 3], [], [], [3, 0]]
 
 
 @both_kinds
-def test_k_grows_where_close_matches_fill_the_list_and_ties_go_by_key(tmp_path, exact):
+def test_k_grows_where_close_matches_fill_the_list_and_ties_go_by_key(tmp_path):
     vectors = VECTORS.copy()
     vectors[:12] = vectors[0]
-    index = fill(tmp_path, vectors=vectors, exact=exact)
+    index = fill(tmp_path, vectors=vectors)
     queries = vectors[[0, 100]]
     assert rows_of(index.search(queries, 5, 0.75))[0] == list(range(5))
     assert rows_of(index.search(queries, 2, 0.75, close=0.999, max_k=10))[0] == list(range(10))
@@ -135,7 +141,7 @@ def test_removed_keys_do_not_crowd_out_live_ones(tmp_path, inserted):
 
 
 def test_any_history_of_updates_finds_what_a_fresh_build_does(tmp_path, monkeypatch):
-    monkeypatch.setattr(update, "SHARD_SIZE", 200)
+    monkeypatch.setattr(routing, "SHARD_SIZE", 200)
     random = np.random.default_rng(1)
     present = random.random(len(KEYS)) < 0.6
     for _ in range(8):
@@ -144,22 +150,41 @@ def test_any_history_of_updates_finds_what_a_fresh_build_does(tmp_path, monkeypa
         assert rows_of(fill(tmp_path, rows).search(VECTORS, 20, 0.75)) == true_rows(rows, 0.75, 20)
 
 
-def test_builds_repeat(tmp_path):
+def test_builds_repeat_on_any_number_of_threads(tmp_path, monkeypatch):
+    monkeypatch.setattr(routing, "SHARD_SIZE", 100)
     graphs = []
-    for folder in (tmp_path / "a", tmp_path / "b"):
-        fill(folder)
-        graphs += [file.read_bytes() for file in folder.glob("*graph*")]
+    for threads in (1, 4):
+        fill(tmp_path / str(threads), threads=threads)
+        graphs.append([file.read_bytes() for file in sorted((tmp_path / str(threads)).glob("*graph*"))])
+    assert len(graphs[0]) == 6
     assert graphs[0] == graphs[1]
+
+
+def test_a_query_visits_a_few_shards_and_finds_its_near_copies(tmp_path, monkeypatch):
+    monkeypatch.setattr(routing, "SHARD_SIZE", 30)
+    index, asked, nominate = fill(tmp_path), [], graph.Graph.nominate
+    monkeypatch.setattr(graph.Graph, "nominate", lambda *given: (asked.append(len(given[1])), nominate(*given))[1])
+    assert rows_of(index.search(VECTORS, 20, 0.75)) == true_rows(ALL, 0.75, 20)
+    assert (len(asked), sum(asked)) == (20, 4 * len(VECTORS))
+
+
+def test_an_index_that_outgrows_its_shards_is_divided_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(routing, "SHARD_SIZE", 100)
+    shards = []
+    for size in (100, 200, 600):
+        fill(tmp_path, range(size))
+        shards.append(len(list(tmp_path.glob("*graph*"))))
+    assert shards == [1, 1, 6]
 
 
 def test_a_large_exact_index_gets_a_graph(tmp_path, monkeypatch, inserted):
     monkeypatch.setattr(update, "MAX_EXACT_KEYS", 500)
-    fill(tmp_path, range(500), exact=True)
-    fill(tmp_path, exact=True)
+    fill(tmp_path, range(500))
+    fill(tmp_path)
     assert inserted == [600]
 
 
-@pytest.mark.parametrize("pattern", ["*graph*", "*matrix*", "*keys*", "*rows*", "manifest.json"])
+@pytest.mark.parametrize("pattern", ["*graph*", "*matrix*", "*keys*", "*rows*", "*centres*", "manifest.json"])
 def test_damage_is_noticed_and_repaired(tmp_path, pattern):
     expected = fill(tmp_path).search(VECTORS, 5, 0.75)
     (file,) = tmp_path.glob(pattern)
@@ -190,7 +215,7 @@ VectorIndex(sys.argv[1], threads=1).update([(["f" * 64], numpy.eye(1, 48))])
 @pytest.mark.parametrize("size", [1, 600])
 def test_a_full_disk_is_an_os_error(size):
     with pytest.raises(OSError, match="disk full"):
-        graph.extend(None, Path("/dev/full"), VECTORS, np.arange(size), 0, Progress("Indexing"))
+        graph.extend(None, Path("/dev/full"), VECTORS, np.arange(size), np.arange(size), Progress("Indexing"))
 
 
 def test_searches_go_on_during_updates(tmp_path):

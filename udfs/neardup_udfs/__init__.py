@@ -1,5 +1,6 @@
 """What SQL cannot do for neardup: parse, tokenise, embed, search, diff and cluster."""
 
+import atexit
 import gc
 import os
 
@@ -19,3 +20,6 @@ os.environ.update(
 def collect_garbage_rarely() -> None:
     """dbt and the UDFs make millions of small objects, which the default settings scan again and again."""
     gc.set_threshold(100_000, 20, 20)
+    # Python would scan them all several times more as it exits.
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)

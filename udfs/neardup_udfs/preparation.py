@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from neardup_udfs import __version__, definitions, expectations, history, inputs, labels, publishing, settings
+from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.embedding import load_model
 from neardup_udfs.errors import InputError
 from neardup_udfs.text import chunking
@@ -66,6 +67,15 @@ def _answer_files(workspace: Workspace, names: list[str]) -> list[Path]:
     return [Path(name) if not name.isidentifier() else _seed_copy(workspace, name) for name in names]
 
 
+def _threads(values: dict[str, Any]) -> int:
+    return values["threads"] or os.cpu_count() or 1
+
+
+def workers_of(values: dict[str, Any]) -> Workers:
+    """The workers that the settings allow."""
+    return Workers(_threads(values), values["ray_address"])
+
+
 def stage_input(values: dict[str, Any]) -> inputs.Staged:
     """Read and check the input, unless it is as the last run read it."""
     workspace = Workspace(Path(values["workspace"]).absolute())
@@ -77,16 +87,18 @@ def stage_input(values: dict[str, Any]) -> inputs.Staged:
     for path in map(Path, paths + values["reference"]):
         if publishing.is_export(path, workspace):
             raise InputError(f"{path} is an export that this run would replace. Copy it, or use another workspace.")
-    staged = inputs.stage(
-        paths,
-        values["reference"],
-        workspace.staged_input,
-        id_column=values["id_column"],
-        text_column=values["text_column"],
-        encoding=values["encoding"],
-        ocr=values["ocr_languages"] if values["ocr"] else None,
-        ignore=[workspace.root],
-    )
+    with workers_of(values) as workers:
+        staged = inputs.stage(
+            paths,
+            values["reference"],
+            workspace.staged_input,
+            id_column=values["id_column"],
+            text_column=values["text_column"],
+            encoding=values["encoding"],
+            ocr=values["ocr_languages"] if values["ocr"] else None,
+            ignore=[workspace.root],
+            workers=workers,
+        )
     if staged.has_vectors and not values["vector_model"] and not values["quick"]:
         raise InputError(
             "The input has an embedding column, and a threshold belongs to one model. "
@@ -236,7 +248,7 @@ def prepare(staged: dict[str, Any]) -> dict[str, Any]:
     rules = dict.fromkeys(values["rules"] + values["extra_rules"])
     row = values | model
     row |= {
-        "threads": values["threads"] or os.cpu_count() or 1,
+        "threads": _threads(values),
         "version": __version__,
         "is_demo": _is_demo(values),
         "state_path": str(Workspace(Path(values["workspace"])).state(is_demo=_is_demo(values))),

@@ -75,6 +75,7 @@ class Runtime:
             self.workspace.cache / "entailment.sqlite",
             threads=self.values["threads"],
             deadline=None if budget is None else self.values["started_at"] + budget,
+            ray_address=self.values["ray_address"],
             read_only=self.values.get("read_only", False),
         )
 
@@ -98,7 +99,6 @@ class Runtime:
                 kind = GrowingIndex if self.values.get("read_only") else VectorIndex
                 self._indexes[name] = kind(
                     self.workspace.cache / "indexes" / (f"screen-{name}" if is_screen else self.values["model_key"]),
-                    exact=is_screen,
                     threads=self.values["threads"],
                     ray_address=None if is_screen else self.values["ray_address"],
                 )

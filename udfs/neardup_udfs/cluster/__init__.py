@@ -1,1 +1,1 @@
-"""Optional: embedding and search on a Ray cluster. Workers need neardup installed, and no shared disk."""
+"""Spreads work over this machine's cores, or over a Ray cluster."""

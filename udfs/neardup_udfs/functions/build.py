@@ -7,6 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from neardup_udfs import builds, finishing, inputs, preparation, runtime
+from neardup_udfs.cluster import rows
+from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.errors import InputError
 from neardup_udfs.functions.registry import udf
 from neardup_udfs.settings import KINDS
@@ -53,12 +55,15 @@ def stage(request: pa.ChunkedArray) -> list[Any]:
 @udf("varchar", returns=_struct(_COLUMNS))
 def prepare(staged: pa.ChunkedArray) -> list[Any]:
     """A run's settings."""
-    return [preparation.prepare(_parsed(staged))]
+    values = preparation.prepare(_parsed(staged))
+    rows.use(preparation.workers_of(values))
+    return [values]
 
 
 @udf("varchar", returns="varchar")
 def record(built: pa.ChunkedArray) -> list[str]:
     """Store what a dbt invocation compiled, and give the path."""
+    rows.use(Workers())
     given = _parsed(built)
     workspace = preparation.workspace_of(given["request"])
     return [str(finishing.record(workspace, given["nodes"], is_published=given["is_published"]))]

@@ -8,13 +8,14 @@ import duckdb
 import pyarrow as pa
 
 from neardup_udfs import runtime
+from neardup_udfs.cluster.rows import ByRows
 
 Function = Callable[..., Any]
 _declared: list[tuple[Function, list[str], str]] = []
 
 
 def udf(*parameters: str, returns: str) -> Callable[[Function], Function]:
-    """Declare a function of Arrow arrays that returns an Arrow array or a list."""
+    """Declare a function of Arrow arrays that returns an Arrow array, a list or `ByRows`."""
 
     def declare(function: Function) -> Function:
         _declared.append((function, list(parameters), returns))
@@ -32,6 +33,8 @@ def _arrow_out(function: Function, arrow_type: pa.DataType) -> Function:
     @wraps(function)
     def call(*columns: pa.ChunkedArray) -> pa.Array:
         result = function(*columns)
+        if isinstance(result, ByRows):
+            return result.result(arrow_type)
         return pa.array(result, arrow_type) if isinstance(result, list) else result
 
     return call

@@ -1,17 +1,12 @@
 """UDFs on text."""
 
-from functools import lru_cache
-from typing import Any
+from functools import partial
 
 import pyarrow as pa
 
+from neardup_udfs.cluster.rows import ByRows
 from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.text import chunking, differences, shingles, tokens
-from neardup_udfs.text.alignment import Text
-
-# A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
-_CHUNK_CHARACTERS = 3000
-_read_chunk = lru_cache(maxsize=3000)(Text)
 
 _DIFFERENCE = """struct(
     kind varchar, context varchar, a_start integer, a_text varchar, b_start integer, b_text varchar,
@@ -26,17 +21,11 @@ _COMPARISON = f"""struct(
 
 
 @udf("varchar", "varchar", returns="struct(first_character integer, text varchar, token_count integer)[]")
-def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[Any]:
+def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> ByRows:
     """Each text's chunks. Characters are counted from 1."""
-    run, values = runtime_of(config), texts.to_pylist()
+    run = runtime_of(config)
     limit, overlap = run.values["chunk_limit"], run.values["overlap"]
-    return [
-        [
-            (span.start + 1, text[span.start : span.end], span.token_count)
-            for span in chunking.split(text, starts, limit, overlap)
-        ]
-        for text, starts in zip(values, tokens.token_starts(values, run.tokenizer), strict=True)
-    ]
+    return ByRows(partial(chunking.chunks, tokenizer=run.tokenizer, limit=limit, overlap=overlap), texts)
 
 
 @udf("varchar", "varchar", returns="integer")
@@ -53,23 +42,18 @@ def unreadable_script(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[s
 
 
 @udf("varchar", returns="ubigint[]")
-def minhash_bands(texts: pa.ChunkedArray) -> pa.Array:
+def minhash_bands(texts: pa.ChunkedArray) -> ByRows:
     """The LSH buckets of each text."""
-    return shingles.band_hashes(texts.to_pylist())
+    return ByRows(shingles.band_hashes, texts)
 
 
 @udf("varchar", "varchar", returns="double")
-def jaccard(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> list[float]:
+def jaccard(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> ByRows:
     """The Jaccard similarity of each pair's word shingles."""
-    return [round(score, 5) for score in shingles.jaccard(a_texts.to_pylist(), b_texts.to_pylist())]
-
-
-def _read(text: str) -> Text:
-    return _read_chunk(text) if len(text) <= _CHUNK_CHARACTERS else Text(text)
+    return ByRows(shingles.jaccard, a_texts, b_texts)
 
 
 @udf("varchar", "varchar", returns=_COMPARISON)
-def align(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> list[differences.Comparison]:
+def align(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> ByRows:
     """Every difference between two texts."""
-    pairs = zip(a_texts.to_pylist(), b_texts.to_pylist(), strict=True)
-    return [differences.compare(_read(a_text), _read(b_text)) for a_text, b_text in pairs]
+    return ByRows(differences.compare_all, a_texts, b_texts)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
+from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs.archives import unpack
 from neardup_udfs.inputs.columns import find_roles, has_column, has_text, header_names, is_address
@@ -29,6 +30,7 @@ class Opener:
     text_column: str | None
     encoding: str | None
     ocr: str | None
+    workers: Workers
     notices: list[str]
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """File names, by the reason."""
@@ -139,7 +141,7 @@ class Opener:
     def _open_documents(self, files: Sequence[InputFile], is_reference: bool) -> Source:
         reading = self._reading()
         reading.format = "documents"
-        source = spool(files[0], reading, is_reference, read_documents(files, self.skipped, self.ocr))
+        source = spool(files[0], reading, is_reference, read_documents(files, self.skipped, self.ocr, self.workers))
         source.roles = {name: (name, 0) for name in COLUMNS if name != "path"}
         add_scope_of_documents(source, (file.label for file in files))
         return source

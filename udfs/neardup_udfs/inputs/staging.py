@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.errors import InputError
 from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES
 from neardup_udfs.inputs.corpus import Opener, column_notices
@@ -53,6 +54,7 @@ def stage(
     encoding: str | None = None,
     ocr: str | None = None,
     ignore: Sequence[Path] = (),
+    workers: Workers | None = None,
 ) -> Staged:
     """Writes rows.parquet and manifest.json into `folder`, unless they are up to date. A failure leaves the old ones.
 
@@ -72,7 +74,7 @@ def stage(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder, ignore_cleanup_errors=True) as scratch:
-            opener = Opener(Path(scratch), id_column, text_column, encoding, ocr, [])
+            opener = Opener(Path(scratch), id_column, text_column, encoding, ocr, workers or Workers(), [])
             staged = _stage(_without_references(input_files, reference_files, opener.notices), reference_files, opener)
             publish(Path(scratch), folder, staged, origin)
     except OSError as error:

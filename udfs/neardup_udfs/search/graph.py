@@ -38,17 +38,16 @@ class Graph:
 
 
 def extend(
-    previous: Path | None, target: Path, matrix: np.ndarray, rows: np.ndarray, first_label: int, progress: Progress
+    previous: Path | None, target: Path, matrix: np.ndarray, rows: np.ndarray, labels: np.ndarray, progress: Progress
 ) -> None:
     """Save a shard with the given rows added. One thread inserts them in order, so that builds repeat."""
     index = _empty(matrix.shape[1])
     if previous:
         index.load(str(previous))
     for start in range(0, len(rows), _INSERTS_AT_ONCE):
-        part = rows[start : start + _INSERTS_AT_ONCE]
-        labels = np.arange(len(part), dtype=np.uint64) + np.uint64(first_label + start)
-        index.add(labels, _quantised(matrix[part]), threads=1)
-        progress.advance(len(part))
+        part = slice(start, start + _INSERTS_AT_ONCE)
+        index.add(labels[part].astype(np.uint64), _quantised(matrix[rows[part]]), threads=1)
+        progress.advance(len(rows[part]))
     _save(index, target)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from filelock import FileLock
 
 from neardup_udfs.errors import InputError
-from neardup_udfs.search import matches
+from neardup_udfs.search import matches, routing
 from neardup_udfs.search.graph import EXPANSION
 from neardup_udfs.search.shards import LocalShards, Shards
 from neardup_udfs.search.snapshot import LOCK, DamagedIndexError, Snapshot, read_manifest, remove_unused
@@ -28,15 +28,15 @@ _QUERIES_AT_ONCE = 4096
 class VectorIndex:
     """The vectors of one model. Searches are thread-safe, take no file lock, and see the last finished update.
 
-    With `exact`, a small index has no graph and `search` compares every vector.
+    A small index has no graph and `search` compares every vector.
     """
 
-    def __init__(self, folder: Path, *, exact: bool = False, threads: int, ray_address: str | None = None) -> None:
+    def __init__(self, folder: Path, *, threads: int, ray_address: str | None = None) -> None:
         self._folder = Path(folder)
-        self._exact = exact
+        self._threads = max(threads, 1)
         self._snapshot: Snapshot | None = None
         self._opening = threading.Lock()
-        self._shards: Shards = LocalShards(threads)
+        self._shards: Shards = LocalShards(self._threads)
         if ray_address:
             from neardup_udfs.search.remote import RemoteShards
 
@@ -58,7 +58,7 @@ class VectorIndex:
             self._snapshot = None  # so that the files are verified again
             old = self._tidy()
             try:
-                update(self._folder, old, batches, exact=self._exact)
+                update(self._folder, old, batches, threads=self._threads)
             finally:
                 self._tidy()
 
@@ -117,11 +117,11 @@ class VectorIndex:
         return matches.best([found[~np.isin(found["query"], astray)], wider], k)
 
     def _walk(self, snapshot: Snapshot, queries: np.ndarray, floor: float, k: int, count: int) -> np.ndarray:
-        """The best k of `count` nominees from each graph."""
+        """The best k of `count` nominees from each graph that a query visits."""
         parts = []
         pending = np.arange(len(queries))
         while len(pending):
-            shards = self._shards.nominate(snapshot, queries[pending], count, floor)
+            shards = self._nominees(snapshot, queries[pending], count, floor)
             rows = [np.where(labels >= 0, snapshot.rows[labels], -1) for labels in shards]
             # Removed keys stay in the graphs until a rebuild. Where they took the places of live ones, look further.
             again = np.zeros(len(pending), bool)
@@ -134,6 +134,16 @@ class VectorIndex:
             )
             pending, count = pending[again], count * _GROWTH
         return matches.best(parts, k)
+
+    def _nominees(self, snapshot: Snapshot, queries: np.ndarray, count: int, floor: float) -> np.ndarray:
+        """Labels by visit, query and nearness."""
+        visits = routing.visited(snapshot.centres, queries).T
+        places = {int(shard): np.nonzero(visits == shard) for shard in np.unique(visits)}
+        asked = {shard: queries[query] for shard, (_, query) in places.items()}
+        labels = np.empty((*visits.shape, count), np.int64)
+        for place, found in zip(places.values(), self._shards.nominate(snapshot, asked, count, floor), strict=True):
+            labels[place] = found
+        return labels
 
     def _current(self) -> Snapshot | None:
         with self._opening:

@@ -15,7 +15,7 @@ from neardup_udfs.search.snapshot import Snapshot
 
 ROWS_A_SHARD = 50_000
 _QUERIES_A_TASK = 256
-_GRAPHS_A_WORKER = 2
+_GRAPHS_A_WORKER = 64
 
 
 class RemoteShards:
@@ -24,15 +24,15 @@ class RemoteShards:
         self._shared: dict[str, tuple[Snapshot, list[Any]]] = {}
         self._sharing = threading.Lock()
 
-    def nominate(self, snapshot: Snapshot, queries: np.ndarray, count: int, floor: float) -> list[np.ndarray]:
+    def nominate(self, snapshot: Snapshot, asked: dict[int, np.ndarray], count: int, floor: float) -> list[np.ndarray]:
         graphs = self._share("graphs", snapshot, [graph.saved for graph in snapshot.graphs])
-        blocks = np.split(queries, range(_QUERIES_A_TASK, len(queries), _QUERIES_A_TASK))
         calls = [
-            (file.name, graph, block, count, floor)
-            for file, graph in zip(snapshot.graph_files, graphs, strict=True)
-            for block in blocks
+            (snapshot.graph_files[at].name, graphs[at], queries[first : first + _QUERIES_A_TASK], count, floor)
+            for at, queries in asked.items()
+            for first in range(0, len(queries), _QUERIES_A_TASK)
         ]
-        return np.split(np.concatenate(self._cluster.run(_nominate, calls)), len(graphs))
+        ends = np.cumsum([len(queries) for queries in asked.values()])
+        return np.split(np.concatenate(self._cluster.run(_nominate, calls)), ends[:-1])
 
     def exact(self, snapshot: Snapshot, queries: np.ndarray, floor: float, limit: int) -> np.ndarray:
         first_rows = range(0, len(snapshot.matrix), ROWS_A_SHARD)

@@ -1,4 +1,4 @@
-"""Runs a search over every shard of a snapshot, on this machine."""
+"""Searches the shards of a snapshot, on this machine."""
 
 from typing import Protocol
 
@@ -9,8 +9,8 @@ from neardup_udfs.search.snapshot import Snapshot
 
 
 class Shards(Protocol):
-    def nominate(self, snapshot: Snapshot, queries: np.ndarray, count: int, floor: float) -> list[np.ndarray]:
-        """Each graph's answer to `Graph.nominate`."""
+    def nominate(self, snapshot: Snapshot, asked: dict[int, np.ndarray], count: int, floor: float) -> list[np.ndarray]:
+        """The answer to `Graph.nominate` of each graph that is asked, for its own queries."""
 
     def exact(self, snapshot: Snapshot, queries: np.ndarray, floor: float, limit: int) -> np.ndarray:
         """The answer of `matches.exact` for the whole matrix."""
@@ -18,10 +18,10 @@ class Shards(Protocol):
 
 class LocalShards:
     def __init__(self, threads: int) -> None:
-        self._threads = max(threads, 1)
+        self._threads = threads
 
-    def nominate(self, snapshot: Snapshot, queries: np.ndarray, count: int, floor: float) -> list[np.ndarray]:
-        return [graph.nominate(queries, count, floor, self._threads) for graph in snapshot.graphs]
+    def nominate(self, snapshot: Snapshot, asked: dict[int, np.ndarray], count: int, floor: float) -> list[np.ndarray]:
+        return [snapshot.graphs[at].nominate(queries, count, floor, self._threads) for at, queries in asked.items()]
 
     def exact(self, snapshot: Snapshot, queries: np.ndarray, floor: float, limit: int) -> np.ndarray:
         return matches.exact(queries, snapshot.matrix, floor, limit)

@@ -9,7 +9,7 @@ import numpy as np
 
 from neardup_udfs.search.graph import Graph
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 LOCK = "lock"
 KEY = np.dtype("S64")
@@ -23,7 +23,8 @@ class Snapshot:
     """One published state of an index, verified and memory-mapped. It stays readable after its files are deleted.
 
     `keys` and `matrix` hold the live entries in key order. The graphs know entries by a label that never changes;
-    `rows` gives each label's row, or -1 once its key is gone. Without graphs, search is exact.
+    `rows` gives each label's row, or -1 once its key is gone. Each graph has a row of `centres`. Without graphs,
+    search is exact.
     """
 
     def __init__(self, folder: Path, manifest: bytes) -> None:
@@ -40,6 +41,8 @@ class Snapshot:
             self.matrix = _mapped(self.files["matrix"], np.dtype("<f4")).reshape(len(self.keys), content["dimensions"])
             self.rows = _mapped(self.files["rows"], np.dtype("<i8"))
             self.graph_files = [file for role, file in self.files.items() if role.startswith("graph")]
+            centres = _mapped(self.files["centres"], np.dtype("<f4"))
+            self.centres = centres.reshape(len(self.graph_files), content["dimensions"])
             self.graphs = [Graph(_mapped(file, np.dtype("u1")), content["dimensions"]) for file in self.graph_files]
         except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError, RuntimeError) as error:
             raise DamagedIndexError(str(error)) from error

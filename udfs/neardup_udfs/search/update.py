@@ -2,19 +2,19 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from neardup_udfs.progress import Progress
-from neardup_udfs.search import graph
+from neardup_udfs.search import graph, routing
 from neardup_udfs.search.snapshot import KEY, Snapshot, publish
 
-SHARD_SIZE = 1_000_000
 MAX_DEAD_SHARE = 0.2
-# Exact search of every key against every other takes minutes at this size, and grows with its square.
-MAX_EXACT_KEYS = 20_000
+# Up to here, comparing every key with every other is quicker than building graphs and searching them.
+MAX_EXACT_KEYS = 40_000
 _ROWS_AT_ONCE = 8192
 
 Batch = tuple[np.ndarray, np.ndarray]
@@ -26,31 +26,30 @@ def usable(vectors: np.ndarray) -> np.ndarray:
 
 
 def update(
-    folder: Path, old: Snapshot | None, batches: Iterable[tuple[Sequence[str], np.ndarray]], *, exact: bool
+    folder: Path, old: Snapshot | None, batches: Iterable[tuple[Sequence[str], np.ndarray]], *, threads: int
 ) -> None:
     """Publish the new state, unless it equals the old one. The caller holds the folder's lock."""
     stream = _checked(batches)
     same, changed = _skip_unchanged(old, stream)
-    if old and not changed and same == len(old.keys) and bool(old.graphs) == _needs_graphs(same, exact):
+    if old and not changed and same == len(old.keys) and bool(old.graphs) == (same > MAX_EXACT_KEYS):
         return
 
     version = secrets.token_hex(6)
-    files = {role: folder / f"{version}-{role}.bin" for role in ("keys", "matrix", "rows")}
+    files = {role: folder / f"{version}-{role}.bin" for role in ("keys", "matrix", "rows", "centres")}
     former_rows, dimensions = _write_entries(files, old, chain(_first_rows(old, same), changed, stream))
-    rows = np.empty(0, np.int64)
-    if _needs_graphs(len(former_rows), exact):
+    rows, centres = np.empty(0, np.int64), np.empty(0)
+    if len(former_rows) > MAX_EXACT_KEYS:
         matrix = np.memmap(files["matrix"], "<f4", "r").reshape(-1, dimensions)
-        rows, shards = _surviving(old, former_rows)
-        added = np.flatnonzero(former_rows < 0) if shards else np.arange(len(matrix))
-        shards = _insert(folder / version, shards, matrix, added, first_label=len(rows))
+        if old and (surviving := _surviving(old, former_rows)) is not None:
+            rows, centres, shards, added = surviving, old.centres, old.graph_files, np.flatnonzero(former_rows < 0)
+        else:
+            centres, shards, added = routing.fit(matrix), [], np.arange(len(matrix))
+        shards = _insert(folder / version, shards, centres, matrix, added, len(rows), threads)
         files |= {f"graph-{number}": shard for number, shard in enumerate(shards)}
         rows = np.concatenate([rows, added])
     files["rows"].write_bytes(rows.astype("<i8").tobytes())
+    files["centres"].write_bytes(centres.astype("<f4").tobytes())
     publish(folder, files, dimensions)
-
-
-def _needs_graphs(size: int, exact: bool) -> bool:
-    return size > (MAX_EXACT_KEYS if exact else 0)
 
 
 def _checked(batches: Iterable[tuple[Sequence[str], np.ndarray]]) -> Iterator[Batch]:
@@ -104,25 +103,32 @@ def _write_entries(files: dict[str, Path], old: Snapshot | None, stream: Iterabl
     return np.concatenate(former_rows), dimensions
 
 
-def _surviving(old: Snapshot | None, former_rows: np.ndarray) -> tuple[np.ndarray, list[Path]]:
-    """The old labels' new rows and the old shards, or neither when so many labels are dead that a rebuild is due."""
+def _surviving(old: Snapshot, former_rows: np.ndarray) -> np.ndarray | None:
+    """The old labels' new rows. None where a rebuild is due: many labels are dead, or the shards would be overfull."""
     kept = np.flatnonzero(former_rows >= 0)
-    if not old or not old.graphs or len(kept) < (1 - MAX_DEAD_SHARE) * len(old.rows):
-        return np.empty(0, np.int64), []
+    if not old.graphs or len(kept) < (1 - MAX_DEAD_SHARE) * len(old.rows):
+        return None
+    if len(former_rows) > max(2 * routing.SHARD_SIZE * len(old.graphs), 1.1 * len(old.rows)):
+        return None
     moved = np.full(len(old.keys), -1)
     moved[former_rows[kept]] = kept
-    return np.where(old.rows >= 0, moved[old.rows], -1), old.graph_files
+    return np.where(old.rows >= 0, moved[old.rows], -1)
 
 
-def _insert(stem: Path, shards: list[Path], matrix: np.ndarray, rows: np.ndarray, first_label: int) -> list[Path]:
-    """Fill the last shard, then start new ones. Full shards are never written again."""
-    shards = list(shards)
-    with Progress("Indexing", len(rows), "vectors") as progress:
-        while len(rows):
-            number, filled = divmod(first_label, SHARD_SIZE)
-            part, rows = rows[: SHARD_SIZE - filled], rows[SHARD_SIZE - filled :]
-            target = stem.with_name(f"{stem.name}-graph-{number}.bin")
-            graph.extend(shards.pop() if filled else None, target, matrix, part, first_label, progress)
-            shards.append(target)
-            first_label += len(part)
-    return shards
+def _insert(
+    stem: Path, old: list[Path], centres: np.ndarray, matrix: np.ndarray, rows: np.ndarray, first: int, threads: int
+) -> list[Path]:
+    """Add each row to the shard of its nearest centre, with labels from `first`. Shards are written side by side."""
+    parts = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+    homes = np.concatenate([routing.nearest(centres, matrix[part], 1)[:, 0] for part in parts])
+
+    def write(number: int) -> Path:
+        own = np.flatnonzero(homes == number)
+        if old and not len(own):
+            return old[number]
+        target = stem.with_name(f"{stem.name}-graph-{number}.bin")
+        graph.extend(old[number] if old else None, target, matrix, rows[own], first + own, progress)
+        return target
+
+    with Progress("Indexing", len(rows), "vectors") as progress, ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(write, range(len(centres))))

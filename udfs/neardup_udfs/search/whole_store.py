@@ -23,7 +23,7 @@ class WholeStore:
         self._indexing = threading.Lock()
 
     def _vectors(self) -> VectorIndex:
-        return VectorIndex(self._folder / "vectors", exact=True, threads=self._threads, ray_address=self._ray_address)
+        return VectorIndex(self._folder / "vectors", threads=self._threads, ray_address=self._ray_address)
 
     def save(self, fingerprint: str, texts: pa.Table) -> None:
         """Replace the corpus."""

@@ -126,23 +126,41 @@ def _whitespace(a: _Gap, b: _Gap, *, is_first: bool) -> Iterator[Change]:
         yield Change("indentation", (a.token.start, a.token.start), (b.token.start, b.token.start))
 
 
+def _is_capitalised(loud: Text, word: Token, plain: Text, other: Token) -> bool:
+    """Whether prose in capitals has this word where the other side has an ordinary one, unlike `mW` or `pH`."""
+    return (
+        word.text == other.text.upper()
+        and other.text.isalpha()
+        and other.text[1:] == other.text[1:].lower()
+        and not (word.role or other.role or loud.contexts[word.start] or plain.contexts[other.start])
+        and loud.is_in_capitals(word.start)
+    )
+
+
 def changes(a: Text, b: Text, stretch: Stretch) -> Iterator[Change]:
-    """Every change within a stretch, in order."""
+    """Every change within a stretch, in order. Ordinary words in a row that one side has in capitals are one."""
     a_done = b_done = 0
     a_at, b_at = stretch.a_span[0], stretch.b_span[0]
+    a_run: list[Token] = []
+    b_run: list[Token] = []
     for a_index, b_index in stretch.matches():
         a_token, b_token = stretch.a_tokens[a_index], stretch.b_tokens[b_index]
         a_left, b_left = stretch.a_tokens[a_done:a_index], stretch.b_tokens[b_done:b_index]
-        if a_left or b_left:
-            yield from _unmatched(a_left, b_left, a_at, b_at)
-        if (
-            a_left
-            or b_left
-            or a_token.start in a.depths
-            or a.text[a_at : a_token.start] != b.text[b_at : b_token.start]
-        ):
-            yield from _whitespace(_Gap(a, a_at, a_left, a_token), _Gap(b, b_at, b_left, b_token), is_first=not a_done)
-        if a_token.text != b_token.text or a_token.key != b_token.key:
+        between = list(_unmatched(a_left, b_left, a_at, b_at)) if a_left or b_left else []
+        if between or a_token.start in a.depths or a.text[a_at : a_token.start] != b.text[b_at : b_token.start]:
+            between += _whitespace(_Gap(a, a_at, a_left, a_token), _Gap(b, b_at, b_left, b_token), is_first=not a_done)
+        differs = a_token.text != b_token.text or a_token.key != b_token.key
+        runs_on = differs and (_is_capitalised(a, a_token, b, b_token) or _is_capitalised(b, b_token, a, a_token))
+        if a_run and (between or not runs_on):
+            yield _change("case", a_run, b_run, a_at, b_at)
+            a_run, b_run = [], []
+        yield from between
+        if runs_on:
+            a_run.append(a_token)
+            b_run.append(b_token)
+        elif differs:
             yield _change(_respelt(a_token, b_token), [a_token], [b_token], a_at, b_at)
         a_done, b_done, a_at, b_at = a_index + 1, b_index + 1, a_token.end, b_token.end
+    if a_run:
+        yield _change("case", a_run, b_run, a_at, b_at)
     yield from _unmatched(stretch.a_tokens[a_done:], stretch.b_tokens[b_done:], a_at, b_at)

@@ -7,10 +7,16 @@ elsewhere does not move it.
 
 import re
 import zlib
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from neardup_udfs.text.tokens import token_starts
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 # Part of the chunker's name, to which thresholds are tied. Raise it when boundaries change.
 VERSION = 1
@@ -80,26 +86,39 @@ def _cuts(text: str, starts: np.ndarray, first: int, last: int, limit: int, leve
     return sorted(cuts)
 
 
-def split(text: str, token_starts: np.ndarray, limit: int, overlap: int = 0) -> list[Span]:
+def split(text: str, starts: np.ndarray, limit: int, overlap: int = 0) -> list[Span]:
     """Chunks of at most `limit` tokens that cover the text. Each repeats up to `overlap` tokens of the one before."""
     if not text or text.isspace():
         return []
-    count = len(token_starts)
+    count = len(starts)
     if count <= limit - overlap:
         return [Span(len(text) - len(text.lstrip()), len(text.rstrip()), count)]
-    edges = [0, *_cuts(text, token_starts, 0, count, limit - overlap, 0), count]
+    edges = [0, *_cuts(text, starts, 0, count, limit - overlap, 0), count]
     spans = []
     for first, last in pairwise(edges):
         opening = max(0, first - overlap)
-        while 0 < opening < first and _inside_word(text, token_starts[opening]):
+        while 0 < opening < first and _inside_word(text, starts[opening]):
             opening += 1
-        start = int(token_starts[opening]) if opening else 0
-        end = int(token_starts[last]) if last < count else len(text)
+        start = int(starts[opening]) if opening else 0
+        end = int(starts[last]) if last < count else len(text)
         piece = text[start:end]
         start, end = end - len(piece.lstrip()), start + len(piece.rstrip())
         if start < end:
             spans.append(Span(start, end, last - opening))
     return spans
+
+
+def chunks(
+    texts: Sequence[str], tokenizer: "Tokenizer | None", limit: int, overlap: int
+) -> list[list[tuple[int, str, int]]]:
+    """Each text's chunks: the first character, counted from 1, the text and its number of tokens."""
+    return [
+        [
+            (span.start + 1, text[span.start : span.end], span.token_count)
+            for span in split(text, starts, limit, overlap)
+        ]
+        for text, starts in zip(texts, token_starts(texts, tokenizer), strict=True)
+    ]
 
 
 def _inside_word(text: str, position: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypedDict
 
@@ -18,6 +19,9 @@ _OPENING = 200
 _AROUND = 30
 _MAX_FIGURES = 5
 _LETTER = re.compile(r"[^\W_]")
+# A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
+_CHUNK_CHARACTERS = 3000
+_read_chunk = lru_cache(maxsize=3000)(Text)
 
 
 class Difference(TypedDict):
@@ -64,14 +68,6 @@ def _figures_lacking(tokens: Sequence[Token], others: Sequence[Token]) -> list[s
     return [token.text for token in tokens if token.figure and token.figure not in values]
 
 
-def _is_in_capitals(text: Text, at: int) -> bool:
-    """Where a heading, or a line's length of other text, has no small letter, a capital says nothing about a word."""
-    if CONTEXTS[text.contexts[at]] == "heading":
-        return bool(text.capitals[at])
-    around = text.text[max(0, at - _AROUND) : at + 2 * _AROUND]
-    return len(around) >= _AROUND and around.isupper()
-
-
 def _describe(change: Change, a: Text, b: Text, moved: set[tuple[str, ...]] | None) -> Difference:
     """`moved` has the runs of words that both texts lose. It is None where they lose all the same words."""
     a_text, b_text = a.text[slice(*change.a_span)], b.text[slice(*change.b_span)]
@@ -101,7 +97,7 @@ def _describe(change: Change, a: Text, b: Text, moved: set[tuple[str, ...]] | No
         "word_count": max(len(a_words), len(b_words)),
         "is_at_end": not (_LETTER.search(own.text, 0, start) and _LETTER.search(own.text, end)),
         "is_moved": is_words and (moved is None or tuple(a_words) in moved or tuple(b_words) in moved),
-        "is_in_capitals": any(_is_in_capitals(text, at) for text, at in sides),
+        "is_in_capitals": any(text.is_in_capitals(at) for text, at in sides),
         "is_in_both": change.kind == "running line" and f" {' '.join(a_words + b_words)} " in other.opening_words,
         "other_has_kind": other.has_columns() if change.kind == "columns" else other.has(*roles),
         "a_figures": _figures_lacking(change.a_tokens, change.b_tokens),
@@ -163,3 +159,12 @@ def compare(a: Text, b: Text) -> Comparison:
         "b_negations": b.negations,
         "differences": [_describe(change, a, b, moved) for change in found],
     }
+
+
+def compare_all(a_texts: Sequence[str], b_texts: Sequence[str]) -> list[Comparison]:
+    """`compare` for each pair."""
+
+    def read(text: str) -> Text:
+        return _read_chunk(text) if len(text) <= _CHUNK_CHARACTERS else Text(text)
+
+    return [compare(read(a_text), read(b_text)) for a_text, b_text in zip(a_texts, b_texts, strict=True)]

@@ -62,6 +62,7 @@ _EMPHASIS = re.compile(
 _ESCAPE = re.compile(r"\\(?=[*_\[\]#<>|`])")
 _SENTENCE_END = re.compile(r"[.!?]\s+|[。！？]\s*|\n\s*\n\s*")
 _PROSE_WORDS = 8
+_THIRD_OF_A_LINE = 30
 
 
 class Atom(NamedTuple):
@@ -100,6 +101,13 @@ class Layout:
     def has_columns(self, start: int = 0, end: int | None = None) -> bool:
         """Whether runs of spaces set anything out in columns."""
         return bool(_COLUMN_GAP.search(self.text, start, len(self.text) if end is None else end))
+
+    def is_in_capitals(self, at: int) -> bool:
+        """Where a heading, or a line's length of other text, has no small letter, a capital says nothing of a word."""
+        if CONTEXTS[self.contexts[at]] == "heading":
+            return bool(self.capitals[at])
+        around = self.text[max(0, at - _THIRD_OF_A_LINE) : at + 2 * _THIRD_OF_A_LINE]
+        return len(around) >= _THIRD_OF_A_LINE and around.isupper()
 
     def sentence_starts(self) -> list[int]:
         """Where each sentence starts, and last where the text ends."""

@@ -83,5 +83,5 @@ def jaccard(a_texts: Sequence[str], b_texts: Sequence[str]) -> list[float]:
     for a_text, b_text in zip(a_texts, b_texts, strict=True):
         a_set, b_set = sets[a_text], sets[b_text]
         shared = np.count_nonzero(b_set.take(b_set.searchsorted(a_set), mode="clip") == a_set) if len(b_set) else 0
-        scores.append(shared / (len(a_set) + len(b_set) - shared) if shared else 0.0)
+        scores.append(round(shared / (len(a_set) + len(b_set) - shared), 5) if shared else 0.0)
     return scores

@@ -65,7 +65,10 @@ def plain(written: str) -> str:
 
 def negations(text: str) -> list[str]:
     """The words of a text that negate, as written."""
-    return [word for word in _WORD.findall(text) if word.lower() in _NEGATIONS or word[-2:-1] in ("'", "’")]
+    words = _WORD.findall(text)
+    if _NEGATIONS.isdisjoint(map(str.lower, words)) and "'" not in text and "’" not in text:
+        return []
+    return [word for word in words if word.lower() in _NEGATIONS or word[-2:-1] in ("'", "’")]
 
 
 def number(written: str) -> str:

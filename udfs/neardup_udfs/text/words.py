@@ -18,7 +18,7 @@ _YEAR = r"(?:,?\s+[12]\d{3}\b)"
 _TOKEN = regex.compile(
     rf"""(?xV1) [ \n]*+ \K (?:
     # Most tokens are plain words and signs, which these two find several times sooner.
-      (?P<word> (?:[a-z] | (?!{_MONTH})[A-Z]) [A-Za-z]*+ (?=[ \n,.;()\]`"*=/-]) )
+      (?P<word> (?:[a-z] | (?!{_MONTH})[A-Z]) [A-Za-z]*+ (?=[ \n,.;()\]`"*=/-]|\Z) )
     | [,;:)\[\]`*"=/\#|{{}}] | \.(?=\s)
     | (?P<address> (?:https?|HTTPS?)://[^\s<>"'`\]|]*[^\s<>"'`\]|.,;:!?)*_&] )
     | (?P<date>
@@ -89,7 +89,8 @@ def tokenise(layout: Layout, start: int, end: int) -> list[Token]:
                 tokens += tokenise(layout, first, start)
                 break
             if (written := text[first:last]) != "\t":
-                tokens.append(Token(first, last, roles[first], *_described(written, found.lastgroup)))
+                # A named tuple's own constructor takes as long as all the rest.
+                tokens.append(tuple.__new__(Token, (first, last, roles[first], *_described(written, found.lastgroup))))
         else:
             break
     return tokens

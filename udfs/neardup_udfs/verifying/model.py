@@ -16,7 +16,7 @@ _DECIMALS = 4
 
 
 class EntailmentModel:
-    def __init__(self, name: str, threads: int | None) -> None:
+    def __init__(self, name: str, threads: int | None, *, may_use_gpu: bool = True) -> None:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         import torch
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -39,7 +39,7 @@ class EntailmentModel:
             raise InputError(f"{name!r} has no label called entailment. Set verifier_model to an entailment model.")
         self._threads = threads
         self._label = labels["entailment"]
-        self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self._model = model.to("cuda" if may_use_gpu and torch.cuda.is_available() else "cpu").eval()
 
     def scores(self, claims: Sequence[Claim]) -> list[float]:
         """How likely each premise is to entail its sentence: 0 where the model cannot read them whole."""

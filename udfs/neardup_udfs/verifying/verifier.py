@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 from itertools import starmap
@@ -16,6 +16,7 @@ from neardup_udfs.errors import OutOfTimeError
 from neardup_udfs.progress import Progress
 from neardup_udfs.verifying.claims import Claim, claims, reworded_claims
 from neardup_udfs.verifying.model import EntailmentModel
+from neardup_udfs.verifying.remote import RemoteModel
 
 _BATCH = 16
 
@@ -35,9 +36,10 @@ class Verifier:
         *,
         threads: int | None = None,
         deadline: float | None = None,
+        ray_address: str | None = None,
         read_only: bool = False,
     ) -> None:
-        self._threads = threads
+        self._threads, self._ray_address = threads, ray_address
         self._name, self._cache, self._deadline, self._read_only = name, cache, deadline, read_only
         self._identity = stamp(Path(name)) if Path(name).is_dir() else name
         self._lock = threading.Lock()
@@ -65,8 +67,17 @@ class Verifier:
         return [found.get(at) for at in range(len(pairs))]
 
     @cached_property
-    def _model(self) -> EntailmentModel:
+    def _model(self) -> EntailmentModel | RemoteModel:
+        if self._ray_address:
+            return RemoteModel(self._name, self._ray_address)
         return EntailmentModel(self._name, self._threads)
+
+    def _answers(self, batches: list[list[Claim]]) -> Iterator[list[float]]:
+        """No model is loaded until the first answer is asked for."""
+        if isinstance(self._model, RemoteModel):
+            yield from self._model.scores(batches)
+        else:
+            yield from map(self._model.scores, batches)
 
     def _scores(self, asked: Iterable[Claim], store: sqlite3.Connection, progress: Progress) -> dict[Claim, float]:
         keys = {claim: hashlib.sha256(repr((self._identity, *claim)).encode()).digest()[:16] for claim in asked}
@@ -77,10 +88,12 @@ class Verifier:
         scores = {claim: row[0] for claim, row in stored.items() if row}
         scores |= {claim: 0.0 for claim in keys if claim.adds_a_qualifier}
         new = sorted(keys.keys() - scores.keys(), key=lambda claim: (len("".join(claim)), claim))
-        for batch in (new[start : start + _BATCH] for start in range(0, len(new), _BATCH)):
+        batches = [new[start : start + _BATCH] for start in range(0, len(new), _BATCH)]
+        answers = self._answers(batches)
+        for batch in batches:
             if self._deadline is not None and time.time() > self._deadline:
                 raise OutOfTimeError("The time budget ran out while facts were verified. Run again to go on.")
-            scores |= zip(batch, self._model.scores(batch), strict=True)
+            scores |= zip(batch, next(answers), strict=True)
             self.scored += len(batch)
             progress.advance(len(batch))
             if not self._read_only:
