@@ -219,7 +219,7 @@ models:
       - name: compare_models
         description: Other models to score the labels under, in `model_comparison`. `neardup compare` sets it.
       - name: threads
-        description: How many threads embedding, search and DuckDB may use. If empty, one for each core.
+        description: How many threads or worker processes a step may use. If empty, one for each core.
       - name: memory_limit
         description: >
           DuckDB's memory limit, as a size such as `4GB`. The model and the search index need memory beyond it.
@@ -231,7 +231,7 @@ models:
           on from them.
       - name: ray_address
         description: >
-          The address of a Ray cluster to spread embedding and search over. If empty, they run on this machine.
+          The address of a Ray cluster to spread the work outside SQL over. If empty, it runs on this machine.
       - name: version
         description: Derived. The version of neardup.
       - name: is_demo

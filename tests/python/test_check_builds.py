@@ -46,7 +46,8 @@ def demo_rows():
     return [json.loads(line) for line in lines]
 
 
-def test_answers_agree_with_the_next_build_under_the_screen_and_a_users_rules(neardup, demo):
+def test_answers_agree_with_the_next_build_under_the_screen_and_a_users_rules(neardup, demo, monkeypatch):
+    monkeypatch.setattr("neardup_udfs.search.update.MAX_EXACT_KEYS", 0)  # so that so few vectors get a graph
     shutil.copytree(demo.root / "cache" / "vectors", neardup.root / "cache" / "vectors")
     (rules := neardup.folder / "rules").mkdir()
     (rules / "other_team.sql").write_text(OTHER_TEAM)

@@ -375,6 +375,15 @@ def test_a_rewrite_with_another_unit_has_another_figure():
     assert (found["a_only_figures"], found["b_only_figures"]) == (["30 days"], ["30 months"])
 
 
+def test_ordinary_words_in_capitals_are_one_row_up_to_a_word_whose_case_may_matter():
+    text = "Clean the lens with a dry cloth before you set the laser to 5 mW and close the lid of the housing."
+    assert [row["a_text"] for row in compare(Text(text), Text(text.upper()))["differences"]] == [
+        "Clean the lens with a dry cloth before you set the laser to",
+        "mW",
+        "and close the lid of the housing",
+    ]
+
+
 def test_long_texts_are_aligned():
     text = article("long", 100)
     found = compare(Text(f"{text} 5 {text}"), Text(f"{text} 6 {text}"))["differences"]

@@ -111,7 +111,8 @@ class TestAHistory:
 
 
 @pytest.mark.parametrize(("seed", "screen"), [(1, "off"), (2, "on")])
-def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_factory, seed, screen):
+def test_a_random_history_decides_as_a_fresh_run_does(neardup, demo, tmp_path_factory, monkeypatch, seed, screen):
+    monkeypatch.setattr("neardup_udfs.search.update.MAX_EXACT_KEYS", 0)  # so that so few vectors get a graph
     randomness = random.Random(seed)
     pool = demo.rows("select doc_id, title, family, text from documents order by doc_id")
     options = ["--threshold", "0.92", "--set", "accept_changes=true", "--set", f"screen={screen}"]

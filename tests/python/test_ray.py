@@ -5,6 +5,7 @@ The test runs this file as a script, inside its own network and process namespac
 
 import contextlib
 import importlib.util
+import json
 import os
 import secrets
 import signal
@@ -21,17 +22,22 @@ from unittest import mock
 import numpy as np
 import pytest
 
+from neardup_udfs.cluster.connection import Cluster as Connection
 from neardup_udfs.embedding import Embedder, load_model
 from neardup_udfs.embedding.encoders import unit
 from neardup_udfs.errors import InputError
 from neardup_udfs.search import VectorIndex
+from neardup_udfs.verifying import Verifier
 from pipeline import Built, CommandLine
 
 MODEL = "all-MiniLM-L6-v2"
+VERIFIER = "cross-encoder/nli-deberta-v3-xsmall"
+CLAIMS = [(f"Dogs {verb} go on deck.", "Dogs are allowed on deck.") for verb in ("can", "cannot")]
 DEMO = Path(__file__).parents[2] / "examples" / "demo" / "corpus.jsonl"
 NAMESPACES = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
 ISOLATED = [*NAMESPACES, "sh", "-c", 'ip link set lo up && "$@"', "sh"]
 ENVIRONMENT = {
+    "HF_HUB_OFFLINE": "1",
     "RAY_USAGE_STATS_ENABLED": "0",
     # Despite its name this holds on Linux too: Ray stays on loopback and does not look for a route out.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -40,7 +46,9 @@ ENVIRONMENT = {
 
 @pytest.mark.skipif(importlib.util.find_spec("ray") is None, reason="Ray is optional")
 def test_a_cluster_gives_the_local_results(tmp_path):
-    load_model(MODEL)  # Nothing can be downloaded from inside the namespace.
+    # Nothing can be downloaded from inside the namespace.
+    load_model(MODEL)
+    (tmp_path / "verified.json").write_text(json.dumps(Verifier(VERIFIER, tmp_path / "scores").weakest(CLAIMS, 0)))
     command = [*(ISOLATED if can_isolate() else []), sys.executable, __file__, str(tmp_path)]
     log = tmp_path / "log"
     with log.open("w") as output:
@@ -146,10 +154,17 @@ def check_sharded_search(address: str, folder: Path) -> None:
             assert remote.exact_search(vectors, 0.5, 7) == local.exact_search(vectors, 0.5, 7)
 
 
+def check_verifier(address: str, folder: Path) -> None:
+    allowed, forbidden = (score for _, score in json.loads((folder.parent / "verified.json").read_text()))
+    found = Verifier(VERIFIER, folder, ray_address=address).weakest(CLAIMS, 0)
+    assert [each.entailment for each in found] == pytest.approx([allowed, forbidden], abs=2e-4)
+    assert allowed > 0.9 > forbidden
+
+
 def check_whole_pipeline(address: str, folder: Path) -> None:
-    folder.mkdir()
-    corpus = folder / "corpus.jsonl"
-    corpus.write_bytes(b"".join(DEMO.read_bytes().splitlines(keepends=True)[15:55]))
+    (corpus := folder / "pages").mkdir(parents=True)
+    for number, line in enumerate(DEMO.read_bytes().splitlines()[15:55]):
+        (corpus / f"{number}.md").write_text(json.loads(line)["text"], encoding="utf-8")
 
     def groups(name: str, *options: str) -> list[dict]:
         built = CommandLine(folder)("run", corpus, "-w", folder / name, "--threshold", "0.85", *options)
@@ -158,10 +173,17 @@ def check_whole_pipeline(address: str, folder: Path) -> None:
         assert tables.rows("from candidate_pairs where rung = 'semantic'")
         return tables.rows("select group_id, chunk_id, is_canonical from groups order by all")
 
-    assert groups("remote", "--set", f"ray_address={address}") == groups("local") != []
+    with (
+        mock.patch("neardup_udfs.cluster.rows._CHARACTERS_A_TASK", 100),
+        mock.patch.object(Connection, "run", autospec=True, side_effect=Connection.run) as run,
+    ):
+        assert groups("remote", "--set", f"ray_address={address}") == groups("local") != []
+    sent = {str(part)[:80] for call in run.call_args_list for part in (call.args[1], call.args[2][0][0])}
+    for name in ("_read_if_seen", "chunks", "band_hashes", "jaccard", "compare_all", "_encode", "_exact"):
+        assert any(f"function {name} " in each for each in sent), name
 
 
-CHECKS = [check_embedding_while_a_worker_dies, check_sharded_search, check_whole_pipeline]
+CHECKS = [check_embedding_while_a_worker_dies, check_sharded_search, check_verifier, check_whole_pipeline]
 
 if __name__ == "__main__":
     with two_nodes() as cluster_address:
