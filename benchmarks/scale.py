@@ -1,9 +1,10 @@
-"""Time and memory for chunks that bring their own vectors, at two sizes.
+"""Time and memory at two sizes, for texts of 30 words of which one in twenty repeats another.
 
-    python benchmarks/scale.py [--sizes 100000 1000000]
+    python benchmarks/scale.py [--sizes 100000 1000000]            chunks that bring their own vectors
+    python benchmarks/scale.py --quick --sizes 1000000 10000000    documents without
 
-Vectors have 384 dimensions and lie around 2,000 topics. One chunk in twenty is a rewrite of another: other words and
-nearly the same vector.
+Vectors have 384 dimensions and lie around 2,000 topics, and a repeat is a rewrite: other words and nearly the same
+vector. Without vectors, a repeat is by turns a copy, a copy on two lines, and one with a word more, which must stay.
 """
 
 import argparse
@@ -16,24 +17,44 @@ import pyarrow.parquet as pq
 
 from measuring import query, run_neardup
 
-DIMENSIONS, TOPICS, BATCH, REWRITE_EVERY = 384, 2000, 10_000, 20
+DIMENSIONS, TOPICS, BATCH, REPEAT_EVERY = 384, 2000, 10_000, 20
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmprst" for vowel in "aiou"]
+WORDS = np.array([first + second for first in SYLLABLES for second in SYLLABLES])
+
+
+def texts(random: np.random.Generator) -> list[str]:
+    """One batch of unrelated texts."""
+    return [" ".join(row) for row in WORDS[random.integers(len(WORDS), size=(BATCH, 30))].tolist()]
+
+
+def write_documents(path: Path, count: int) -> None:
+    """Write the corpus without vectors, in batches."""
+    random = np.random.default_rng(0)
+    schema = pa.schema({"doc_id": pa.string(), "text": pa.string()})
+    with pq.ParquetWriter(path, schema) as writer:
+        for start in range(0, count, BATCH):
+            batch = texts(random)
+            for turn, at in enumerate(range(0, BATCH, REPEAT_EVERY)):
+                text = batch[at]
+                batch[at + 1] = (text, f"{text[:74]}\n{text[75:]}", f"{text} not")[turn % 3]
+            writer.write_table(
+                pa.table([[f"d{number:08}" for number in range(start, start + BATCH)], batch], schema=schema)
+            )
 
 
 def write_chunks(path: Path, count: int) -> None:
-    """Write the corpus in batches."""
+    """Write the corpus with vectors, in batches."""
     random = np.random.default_rng(0)
     topics = random.standard_normal((TOPICS, DIMENSIONS), dtype=np.float32)
-    syllables = [consonant + vowel for consonant in "bdfgklmprst" for vowel in "aiou"]
-    words = np.array([first + second for first in syllables for second in syllables])
     schema = pa.schema({"chunk_id": pa.string(), "text": pa.string(), "embedding": pa.list_(pa.float32())})
     with pq.ParquetWriter(path, schema) as writer:
         for start in range(0, count, BATCH):
             noise = random.standard_normal((BATCH, DIMENSIONS), dtype=np.float32)
             vectors = topics[random.integers(TOPICS, size=BATCH)] + noise
-            vectors[1::REWRITE_EVERY] = vectors[::REWRITE_EVERY] + 0.2 * noise[1::REWRITE_EVERY]
+            vectors[1::REPEAT_EVERY] = vectors[::REPEAT_EVERY] + 0.2 * noise[1::REPEAT_EVERY]
             columns = [
                 [f"c{number:08}" for number in range(start, start + BATCH)],
-                [" ".join(row) for row in words[random.integers(len(words), size=(BATCH, 30))].tolist()],
+                texts(random),
                 pa.ListArray.from_arrays(np.arange(BATCH + 1, dtype=np.int32) * DIMENSIONS, vectors.ravel()),
             ]
             writer.write_table(pa.table(columns, schema=schema))
@@ -42,17 +63,22 @@ def write_chunks(path: Path, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sizes", nargs="+", type=int, default=[100_000, 1_000_000])
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting for every run")
+    options = parser.parse_args()
+    mode = ["--quick"] if options.quick else ["--threshold", "0.95", "--set", "vector_model=synthetic"]
     seconds = []
-    for size in parser.parse_args().sizes:
+    for size in options.sizes:
         with tempfile.TemporaryDirectory() as folder:
-            corpus, workspace = Path(folder) / "chunks.parquet", Path(folder) / "workspace"
-            write_chunks(corpus, size)
-            cost = run_neardup(corpus, workspace, "--threshold", "0.95", "--set", "vector_model=synthetic")
+            corpus, workspace = Path(folder) / "corpus.parquet", Path(folder) / "workspace"
+            (write_documents if options.quick else write_chunks)(corpus, size)
+            cost = run_neardup(corpus, workspace, *mode, *(f"--set={setting}" for setting in options.set))
             [(dropped,)] = query(workspace, "select chunks_dropped from runs")
+            disk = sum(path.stat().st_size for path in workspace.rglob("*")) / 1e9
         seconds.append(cost.seconds)
         print(
-            f"{size:,} chunks: {cost.seconds:.0f} s ({cost.seconds / seconds[0]:.1f} times the first), "
-            f"{cost.gigabytes:.1f} GB, {dropped:,} of {size // REWRITE_EVERY:,} rewrites dropped",
+            f"{size:,} texts: {cost.seconds:.0f} s ({cost.seconds / seconds[0]:.1f} times the first), "
+            f"{cost.gigabytes:.1f} GB, {disk:.1f} GB on disk, {dropped:,} of {size // REPEAT_EVERY:,} repeats dropped",
             flush=True,
         )
 

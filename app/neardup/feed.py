@@ -73,7 +73,7 @@ def open_feed(workspace: Workspace) -> Iterator[Feed]:
 def write_changes(workspace: Workspace, since: int, stream: IO[str]) -> int:
     """Write the net changes as JSON Lines, removals last, and give the run that they lead to."""
     with open_feed(workspace) as feed:
-        for change in feed.since(since, ["run_id", "level", "item_id", "change", "row", "also_in"]):
+        for change in feed.since(since, ["run_id", "level", "item_id", "change", "row", "also_in", "vector"]):
             del change["first_cursor"], change["last_cursor"]
             stream.write(json.dumps(change | {"row": parsed(change["row"])}) + "\n")
         return int(feed.run["run_id"])

@@ -243,8 +243,8 @@ models:
       - name: row
         data_type: json
         description: >
-          The row of `kept_documents` or `kept_chunks`. For a document in parts, its first row with the whole text. Null
-          for a `remove`.
+          The row of `kept_documents` or `kept_chunks`, less `embedding`. For a document in parts, its first row with the
+          whole text. Null for a `remove`.
       - name: row_hash
         data_type: varchar
         description: A hash of the item's rows, to which the order of the columns makes no difference.

@@ -1,4 +1,4 @@
-with input_rows as (
+with input_rows as not materialized (
     select * from {{ ref('neardup', 'input_rows') }}
 ),
 
@@ -11,9 +11,9 @@ documents as (
     where not is_reference
 ),
 
--- No input column can have this name, so it always means the whole row.
+-- No input column can have this name, so it always means the whole row. As JSON, a vector is five times its size.
 _nd_kept_chunks as (
-    select * from {{ ref('neardup', 'kept_chunks') }}
+    select columns(lambda name: lower(name) != 'embedding') from {{ ref('neardup', 'kept_chunks') }}
 ),
 
 dropped as (
@@ -41,19 +41,30 @@ row_log as (
     select * from {{ source('neardup', 'row_log') }}
 ),
 
+vector_hashes as materialized (
+    select
+        _nd_row as input_row,
+        _nd_chunk_id as chunk_id,
+        hash(_nd_embedding) as vector_hash
+    from input_rows
+    where _nd_embedding is not null
+),
+
 document_parts as (
     select
+        vector_hashes.vector_hash,
         parts.doc_id,
         parts.part_number,
         parts.part_count,
         to_json(struct_pack(
             doc_id := input_rows._nd_doc_id
-            {%- for name in neardup.input_column_names() if name | lower != 'doc_id' %}
+            {%- for name in neardup.input_column_names() if name | lower not in ('doc_id', 'embedding') %}
                 {{ ', ' ~ neardup.identifier(name) ~ ' := input_rows.' ~ neardup.identifier(name) }}
             {%- endfor %}
         )) as part
     from parts
     inner join input_rows on parts.input_row = input_rows._nd_row
+    left join vector_hashes on parts.input_row = vector_hashes.input_row
     anti join dropped on parts.doc_id = dropped.dropped_id and dropped.level = 'document'
 ),
 
@@ -61,7 +72,9 @@ document_parts as (
 document_hashes as (
     select
         doc_id,
-        md5(cast(cast(bit_xor(md5_number(part_number || json_normalize(part))) as bignum) as varchar)) as row_hash
+        md5(cast(
+            cast(bit_xor(md5_number(concat(part_number, json_normalize(part), vector_hash))) as bignum) as varchar
+        )) as row_hash
     from document_parts
     group by doc_id
 ),
@@ -86,8 +99,9 @@ kept_rows as (
         'chunk' as level,
         _nd_kept_chunks.chunk_id as item_id,
         to_json(_nd_kept_chunks) as kept_row,
-        left(md5(json_normalize(to_json(_nd_kept_chunks))), 16) as row_hash
+        left(md5(concat(json_normalize(to_json(_nd_kept_chunks)), vector_hashes.vector_hash)), 16) as row_hash
     from _nd_kept_chunks
+    left join vector_hashes on _nd_kept_chunks.chunk_id = vector_hashes.chunk_id
     semi join documents on _nd_kept_chunks.doc_id = documents.doc_id
 ),
 

@@ -31,14 +31,15 @@ def chunk(doc_id, seed, **more):
 
 
 def corpora():
-    """Adds, edits, deletions, changed metadata, changed keepers, and changes that are undone."""
+    """Adds, edits, deletions, changed metadata, vectors and keepers, and changes that are undone."""
     rows = {f"d{n}": chunk(f"d{n}", n) for n in range(12)} | {"e0": chunk("e0", 0), "e1": chunk("e1", 1)}
     rows["it's %s"] = chunk("it's %s", 20, team="\"'); drop table x; -- é")
     steps = [
-        {},
+        {"d9": chunk("d9", 9, embedding=[0.0, 1.0, 0.0, 0.0])},
         {"d2": chunk("d2", 30), "d3": chunk("d3", 3, team="b"), "d4": None, "brief": chunk("brief", 31), "d0": None},
         {"d2": chunk("d2", 2), "brief": None, "e1": chunk("e1", 1, priority=5), "e5": chunk("e5", 5), "d6": None},
-        {"d4": chunk("d4", 4), "d7": chunk("d7", 32), "new": chunk("new", 33), "d8": chunk("d8", 8, team=None)},
+        {"d4": chunk("d4", 4), "d7": chunk("d7", 32), "new": chunk("new", 33), "d8": chunk("d8", 8, team=None)}
+        | {"d9": chunk("d9", 9)},
     ]
     for step in steps:
         rows |= step
@@ -123,11 +124,7 @@ def sync(neardup, built, store, *options, status=0):
 
 def kept(built):
     tables = {"document": ("kept_documents", "doc_id"), "chunk": ("kept_chunks", "chunk_id")}
-    return {
-        (level, row[key]): {name: value for name, value in row.items() if name != "embedding"}
-        for level, (table, key) in tables.items()
-        for row in built.rows(f"from {table}")
-    }
+    return {(level, row[key]): row for level, (table, key) in tables.items() for row in built.rows(f"from {table}")}
 
 
 @pytest.mark.parametrize(("since", "now"), [(since, now) for now in range(1, 5) for since in range(now + 1)])
@@ -141,7 +138,10 @@ def test_the_feed_is_the_difference_between_any_two_runs(neardup, runs, since, n
     done = neardup("changes", "-w", runs[now].root, *(["--since", since] if since else []))
     lines = [json.loads(line) for line in done.out.splitlines()]
     for line in lines:
-        assert line["row"] is None or len(line["row"].pop("embedding")) == 4
+        if line["row"]:
+            assert "embedding" not in line["row"]
+            line["row"]["embedding"] = vector = after[line["level"], line["item_id"]]["embedding"]
+            assert line["vector"] == (pytest.approx(vector) if line["level"] == "chunk" else None)
     assert {(line["level"], line["item_id"]): (line["change"], line["row"]) for line in lines} == difference
     assert len(lines) == runs[now].value(
         "select count(*) from change_feed where ? between first_cursor and last_cursor", since
@@ -167,7 +167,7 @@ def test_a_store_that_misses_three_runs_catches_up_and_keeps_the_users_rows(near
     for name in ("upsert", "delete", "save_cursor"):
         write = getattr(kind, name)
         monkeypatch.setattr(kind, name, lambda *given, write=write: order.append(write.__name__) or write(*given))
-    assert "at run 4, from run 1: 3 added, 4 updated, 3 removed" in sync(neardup, runs[4], store)
+    assert "at run 4, from run 1: 3 added, 5 updated, 3 removed" in sync(neardup, runs[4], store)
     assert order == ["upsert", "delete", "save_cursor"]
     assert store.rows() == expected(runs[4]) | {"mine": ["mine", "mine", {}, [1, 0, 0, 0]]}
     assert store.rows()["d5:0"][2]["also_in"] == ["e5"]

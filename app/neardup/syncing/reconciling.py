@@ -90,7 +90,7 @@ def _hash(*parts: object) -> str:
 
 def _row(chunk: dict[str, Any], vector: list[float] | None, mark: Mark) -> Row:
     row = chunk["row"]
-    metadata = {name: row[name] for name in row if name.lower() not in ("chunk_id", "doc_id", "text", "embedding")}
+    metadata = {name: row[name] for name in row if name.lower() not in ("chunk_id", "doc_id", "text")}
     return Row(row["chunk_id"], row["doc_id"], row["text"], metadata | {"also_in": chunk["also_in"]}, vector, mark)
 
 
