@@ -59,6 +59,12 @@
 {% endmacro %}
 
 
+{# The `general_cause` of a difference in case alone, where one side is all capitals. #}
+{% macro capitals_cause() -%}
+    'one side is in capitals'
+{%- endmacro %}
+
+
 {# Whether an answer about a `general_cause` may excuse a difference. Only one about its very words may excuse the rest.
    A yes to a kind covers what nobody saw, so this lists what may be covered, and leaves out whatever it does not know. #}
 {% macro is_plain_difference() -%}
@@ -69,7 +75,7 @@
             and not regexp_matches(a_text || b_text || left(text_after, 1), '\pN')
             and list_bool_and([
                 if(
-                    general_cause = 'one side is in capitals',
+                    general_cause = {{ neardup.capitals_cause() }},
                     length(spelling) > 4 or spelling = upper(spelling) or spelling[2:] = lower(spelling[2:]),
                     regexp_full_match(spelling, '\pL\p{Ll}{4,}|\p{Lu}{5,}')
                     and not regexp_matches(text_after, '^\s?\pN')

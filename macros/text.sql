@@ -109,10 +109,10 @@
 {%- endmacro %}
 
 
-{# The words of a title in which case may make a symbol, as in CO and mW. Null where it has only one case. #}
-{% macro title_symbols(title) -%}
-    if({{ title }} in (lower({{ title }}), upper({{ title }})), null, [
-        word for word in regexp_extract_all({{ title }}, '\b\p{L}\p{Lu}\b') if word not in ('II', 'IV', 'VI')
+{# The words of a text in which case may make a symbol, as in CO and mW. Null where it has only one case. #}
+{% macro cased_symbols(text) -%}
+    if({{ text }} in (lower({{ text }}), upper({{ text }})), null, [
+        word for word in regexp_extract_all({{ text }}, '\b\p{L}\p{Lu}\b') if word not in ('II', 'IV', 'VI')
     ])
 {%- endmacro %}
 

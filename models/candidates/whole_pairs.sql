@@ -67,7 +67,7 @@ sides as materialized (
         hash(trim(regexp_replace(
             regexp_replace(lower(documents.text), '\s[-–|]\s(\D)', ' \1', 'g'), '([,;:.!?]*(\s|$))+', ' ', 'g'
         ))) as words_key,
-        {{ neardup.title_symbols('left(documents.text, 2000)') }} as symbols,
+        {{ neardup.cased_symbols('left(documents.text, 2000)') }} as symbols,
         items.title_key is not null
         and count(distinct documents.text_hash) over (partition by items.scope_key, documents.source, items.title_key)
         >= 3 as is_in_series

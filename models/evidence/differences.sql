@@ -28,7 +28,7 @@ named as (
                     if(is_one_sided, 'only one side has some words', 'some words are replaced')
                     || if(len(a_figures) + len(b_figures) > 0, ' with a figure', '')
                     || if(is_one_sided and is_at_end, ' at an end', '')
-            when kind = 'case' and is_in_capitals then 'one side is in capitals'
+            when kind = 'case' and is_in_capitals then {{ neardup.capitals_cause() }}
             when is_one_sided then 'only one side has some ' || kind
             else 'the sides differ in ' || kind
         end || if(context = 'code', ', in code', '') as general_cause,

@@ -212,7 +212,7 @@ named as (
         waiting.passage_ids,
         case
             when not {{ neardup.is_plain_difference() }} then [judged_differences.exact_cause]
-            when judged_differences.general_cause in (judged_differences.cause, 'one side is in capitals')
+            when judged_differences.general_cause in (judged_differences.cause, {{ neardup.capitals_cause() }})
                 then [judged_differences.general_cause]
             else [judged_differences.cause, judged_differences.general_cause]
         end as names

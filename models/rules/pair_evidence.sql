@@ -60,7 +60,7 @@ select
         a_rank.title_key != b_rank.title_key
         or (
             a_rank.title_key = b_rank.title_key
-            and {{ neardup.title_symbols('a_document.title') }} != {{ neardup.title_symbols('b_document.title') }}
+            and {{ neardup.cased_symbols('a_document.title') }} != {{ neardup.cased_symbols('b_document.title') }}
         ),
         false
     ) as titles_conflict,

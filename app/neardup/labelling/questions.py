@@ -11,7 +11,7 @@ from typing import Self
 from neardup.tables import Tables
 from neardup.wording import shortened
 from neardup_udfs.labels import pair_key
-from neardup_udfs.labels.keys import text_key
+from neardup_udfs.labels.keys import half_key
 from neardup_udfs.labels.store import CAUSES, OVERRIDES, UNSURE, Kind, Record
 
 CAUSE, DOCUMENT, CHUNK = LEVELS = ("cause", "document", "chunk")
@@ -68,7 +68,7 @@ def recalled(tables: Tables, rows: list[Record]) -> dict[str, Record]:
     ids = [row[f"{side}_doc_id"] for row in rows for side in "ab"]
     sides: dict[tuple[str, str], dict[str, Record]] = defaultdict(dict)
     for each in tables.rows(_sql("former_sides"), ids) if ids else []:
-        sides[each["level"], each["doc_id"]][text_key(each["text"])[:16]] = each
+        sides[each["level"], each["doc_id"]][half_key(each["text"])] = each
     found = []
     for row in rows:
         level = row["level"]

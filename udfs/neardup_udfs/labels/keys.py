@@ -11,7 +11,11 @@ def text_key(text: str) -> str:
     return hashlib.sha256(_SPACES.sub(" ", text).strip(" ").encode()).hexdigest()
 
 
+def half_key(text: str) -> str:
+    """A text's part of a pair's key."""
+    return text_key(text)[:16]
+
+
 def pair_key(a: str, b: str) -> str:
     """The same key for either order of the two texts."""
-    smaller, larger = sorted((text_key(a), text_key(b)))
-    return smaller[:16] + larger[:16]
+    return "".join(sorted((half_key(a), half_key(b))))

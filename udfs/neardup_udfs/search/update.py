@@ -37,7 +37,7 @@ def update(
     version = secrets.token_hex(6)
     files = {role: folder / f"{version}-{role}.bin" for role in ("keys", "matrix", "rows", "centres")}
     former_rows, dimensions = _write_entries(files, old, chain(_first_rows(old, same), changed, stream))
-    rows, centres = np.empty(0, np.int64), np.empty(0)
+    rows, centres = np.empty(0, np.int64), np.empty((0, dimensions))
     if len(former_rows) > MAX_EXACT_KEYS:
         matrix = np.memmap(files["matrix"], "<f4", "r").reshape(-1, dimensions)
         if old and (surviving := _surviving(old, former_rows)) is not None:
