@@ -20,6 +20,12 @@ from measuring import query, run_neardup
 DIMENSIONS, TOPICS, BATCH, REPEAT_EVERY = 384, 2000, 10_000, 20
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmprst" for vowel in "aiou"]
 WORDS = np.array([first + second for first in SYLLABLES for second in SYLLABLES])
+# The verifier merges none of them, since their words differ.
+PLANTED_PAIRS = f"""
+    select count(distinct a_chunk) from candidate_pairs
+    where try_cast(a_chunk[2:] as int) % {REPEAT_EVERY} = 0
+        and try_cast(b_chunk[2:] as int) = try_cast(a_chunk[2:] as int) + 1
+"""
 
 
 def texts(random: np.random.Generator) -> list[str]:
@@ -73,12 +79,13 @@ def main() -> None:
             corpus, workspace = Path(folder) / "corpus.parquet", Path(folder) / "workspace"
             (write_documents if options.quick else write_chunks)(corpus, size)
             cost = run_neardup(corpus, workspace, *mode, *(f"--set={setting}" for setting in options.set))
-            [(dropped,)] = query(workspace, "select chunks_dropped from runs")
+            [(count,)] = query(workspace, "select chunks_dropped from runs" if options.quick else PLANTED_PAIRS)
             disk = sum(path.stat().st_size for path in workspace.rglob("*")) / 1e9
         seconds.append(cost.seconds)
         print(
             f"{size:,} texts: {cost.seconds:.0f} s ({cost.seconds / seconds[0]:.1f} times the first), "
-            f"{cost.gigabytes:.1f} GB, {disk:.1f} GB on disk, {dropped:,} of {size // REPEAT_EVERY:,} repeats dropped",
+            f"{cost.gigabytes:.1f} GB, {disk:.1f} GB on disk, "
+            f"{count:,} of {size // REPEAT_EVERY:,} repeats {'dropped' if options.quick else 'found'}",
             flush=True,
         )
 

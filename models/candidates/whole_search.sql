@@ -13,6 +13,7 @@ settings as (
 corpus as (
     select
         coalesce(sum(strlen(text)), 0) / 1e6 as megabytes,
+        count(*) as text_count,
         (select count(*) from labelled_pairs) > 0 as has_labels,
         (select count(*) filter (labelled_pairs.is_whole) from labelled_pairs) > 0 as has_whole_labels
     from document_texts
@@ -26,7 +27,8 @@ select
     case
         when settings.whole_search != 'auto' then settings.whole_search = 'on'
         when not settings.labels_passages or len(settings.also_merges) > 0 then true
-        when can_score and (corpus.has_labels or settings.threshold is not null) then corpus.megabytes <= 100
+        when can_score and (corpus.has_labels or settings.threshold is not null)
+            then corpus.megabytes <= 100 and corpus.text_count <= 50000
         else corpus.megabytes <= 3
     end as is_on
 from corpus

@@ -266,8 +266,8 @@ models:
           own. The workspace remembers it.
       - name: whole_search
         description: >
-          Whether documents are searched as wholes. With `auto`, `same_facts` skips it above 3 MB of text, or 100 MB
-          once there are labels or a threshold.
+          Whether documents are searched as wholes. With `auto`, `same_facts` skips it above 3 MB of text, or once
+          there are labels or a threshold, above 100 MB or 50,000 documents.
       - name: extra_signals
         description: Your own models that each add a signal to the learned score.
       - name: skip_signals

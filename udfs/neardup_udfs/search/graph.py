@@ -10,6 +10,8 @@ from neardup_udfs.progress import Progress
 
 CONNECTIVITY = 16
 EXPANSION = 64
+# A search keeps this many candidates in view, or as many as it must nominate. Near copies stand out, so few suffice.
+BREADTH = 24
 # Well above the error that rounding to int8 puts on a cosine.
 _ROUNDING = 0.02
 _INSERTS_AT_ONCE = 1024
@@ -68,7 +70,7 @@ def _empty(dimensions: int) -> Index:
         dtype="i8",
         connectivity=CONNECTIVITY,
         expansion_add=EXPANSION,
-        expansion_search=EXPANSION,
+        expansion_search=BREADTH,
         enable_key_lookups=False,
     )
 

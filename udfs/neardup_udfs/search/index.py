@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from neardup_udfs.errors import InputError
 from neardup_udfs.search import matches, routing
-from neardup_udfs.search.graph import EXPANSION
+from neardup_udfs.search.graph import BREADTH, EXPANSION
 from neardup_udfs.search.shards import LocalShards, Shards
 from neardup_udfs.search.snapshot import LOCK, DamagedIndexError, Snapshot, read_manifest, remove_unused
 from neardup_udfs.search.update import update, usable
@@ -110,20 +110,20 @@ class VectorIndex:
 
     def _approximate(self, snapshot: Snapshot, queries: np.ndarray, floor: float, k: int) -> np.ndarray:
         """Most queries are in the index. One that misses itself went astray in the graph, and gets a wider search."""
-        found = self._walk(snapshot, queries, floor, k, k + _SPARE)
+        found = self._walk(snapshot, queries, floor, k, min(k + _SPARE, BREADTH))
         astray = np.setdiff1d(np.arange(len(queries)), found["query"][found["score"] >= _SAME_VECTOR])
         wider = self._walk(snapshot, queries[astray], floor, k, max(k + _SPARE, _GROWTH * EXPANSION))
         wider["query"] = astray[wider["query"]]
         return matches.best([found[~np.isin(found["query"], astray)], wider], k)
 
     def _walk(self, snapshot: Snapshot, queries: np.ndarray, floor: float, k: int, count: int) -> np.ndarray:
-        """The best k of `count` nominees from each graph that a query visits."""
+        """The best k of `count` nominees from each graph that a query visits, and of more where those are too few."""
         parts = []
         pending = np.arange(len(queries))
         while len(pending):
             shards = self._nominees(snapshot, queries[pending], count, floor)
             rows = [np.where(labels >= 0, snapshot.rows[labels], -1) for labels in shards]
-            # Removed keys stay in the graphs until a rebuild. Where they took the places of live ones, look further.
+            # Removed keys stay in the graphs until a rebuild, so even k nominees may be too few.
             again = np.zeros(len(pending), bool)
             for labels, found in zip(shards, rows, strict=True):
                 again |= (labels[:, -1] >= 0) & ((found >= 0).sum(axis=1) < k)
