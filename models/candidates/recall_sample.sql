@@ -56,6 +56,7 @@ skipped_sample as (
     limit 100
 ),
 
+-- Sorting gathers the rows into one batch, and each batch costs a pass over every vector.
 queries as materialized (
     select
         embedded_sample.*,
@@ -71,6 +72,7 @@ queries as materialized (
     from skipped_sample
     inner join embeddable_texts on skipped_sample.text_hash = embeddable_texts.text_hash
     cross join settings
+    order by text_hash
 ),
 
 exact as materialized (

@@ -132,7 +132,7 @@ class VectorIndex:
             parts.append(
                 matches.scored(queries, snapshot.matrix, pending[~again][query], settled[query, column], floor)
             )
-            pending, count = pending[again], count * _GROWTH
+            pending, count = pending[again], k + _SPARE if count < k else count * _GROWTH
         return matches.best(parts, k)
 
     def _nominees(self, snapshot: Snapshot, queries: np.ndarray, count: int, floor: float) -> np.ndarray:
