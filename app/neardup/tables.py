@@ -61,3 +61,11 @@ def open_tables(workspace: Workspace) -> Iterator[Tables]:
     with connect(database, read_only=True) as connection:
         connection.execute('use "{}"'.format(build.get("schema", "main").replace('"', '""')))
         yield Tables(connection, build.get("failures", []))
+
+
+def overtaken_run(tables: Tables) -> int | None:
+    """The last published run, if a later build began and published nothing."""
+    state = tables.row(
+        "select max(run_id) as run_id, max(run_id) <= (select max(run_id) from stored_runs) as is_overtaken from runs"
+    )
+    return state["run_id"] if state["is_overtaken"] else None

@@ -167,6 +167,9 @@ HELD = [
         inside(a, b)
         for a, b in [
             ("x < 5", "x > 5"),
+            ("write to ann-\nlee@x.org now", "write to annlee@x.org now"),
+            ("at my-\nbank.com now", "at mybank.com now"),
+            ("part AB-\nC fits", "part ABC fits"),
             ("x == y", "x != y"),
             ("-5", "5"),
             ("from - 5", "from -5"),

@@ -58,6 +58,12 @@ def test_a_trial_foretells_the_build_and_writes_nothing(neardup):
     assert built.value("select reason from item_fates where item_id = 'e'") == effects["merges"][0]["reason"]
     edited = json.loads(neardup("try", rule, "--set", "by_team=false", "--json").out)
     assert [(each["change"], each["item_id"]) for each in edited["merges"]] == [("allowed", "c")]
+    assert "Note" not in said
+
+
+def test_rows_that_name_no_pair_are_pointed_out(tried):
+    said = tried("select 'x' as a_chunk, 'y' as b_chunk, 'exclude' as action, 'no' as reason").out
+    assert "in 1 row, a_chunk and b_chunk name no pair" in said
 
 
 def test_a_rule_that_objects_to_everything_stops_every_merge_and_holds_every_label(demo, tried):

@@ -154,7 +154,8 @@ def _checked_lines(path: Path) -> Iterator[bytes]:
             orjson.loads(line)
         except ValueError:
             raise InputError(
-                f"Line {number:,} of {path} is cut short or damaged. Restore the file from git or your copy."
+                f"Line {number:,} of {path} is cut short or damaged. Restore the file from git or your copy. "
+                "Without one, delete that line and format.json."
             ) from None
         yield line
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from neardup.explain import ids
 from neardup.explain.diffs import Diff, word_diff
-from neardup.tables import Tables
+from neardup.tables import Tables, overtaken_run
 from neardup_udfs.errors import InputError
 
 Answer = dict[str, Any]
@@ -86,12 +86,9 @@ def _note(tables: Tables) -> str | None:
     """A warning if a later build began and published nothing. Without any published run there is no answer."""
     if not tables.has("merge_explanations"):
         raise InputError("No run in this workspace has been published, so nothing was dropped. See its report.html.")
-    state = tables.row(
-        "select max(run_id) as run_id, max(run_id) <= (select max(run_id) from stored_runs) as is_overtaken from runs"
-    )
-    if not state["is_overtaken"]:
+    if (run_id := overtaken_run(tables)) is None:
         return None
     return (
-        f"The last build published nothing. What is kept and dropped is as run {state['run_id']} left it; "
+        f"The last build published nothing. What is kept and dropped is as run {run_id} left it; "
         "comparisons and the review queue are those of the last build, as far as it got."
     )

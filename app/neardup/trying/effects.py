@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from neardup import project
-from neardup.tables import last_build, open_tables
+from neardup.tables import last_build, open_tables, overtaken_run
 from neardup.trying.trial import Trial
 from neardup_udfs import compiled
 from neardup_udfs.errors import InputError
@@ -41,6 +41,12 @@ left join decided
     and decided.b_id = greatest(item_id, earlier.canonical_id)
 where list_sort([earlier.fate, later.fate]) = ['dropped', 'kept']
 order by change desc, level desc, item_id
+"""
+_UNKNOWN = """
+select count(*) as unknown_rows
+from {tried} as tried
+anti join {pair_evidence} as known
+    on least(tried.a_chunk, tried.b_chunk) = known.a_chunk and greatest(tried.a_chunk, tried.b_chunk) = known.b_chunk
 """
 _LABELS = """
 with pairs as (
@@ -78,6 +84,7 @@ def try_model(workspace: Workspace, path: Path, assignments: list[str], *, as_js
         unfinished = tables.has("builds") and tables.rows(
             "from builds where node = 'model.neardup.item_fates' and not is_built"
         )
+        is_published = tables.has("runs") and overtaken_run(tables) is None
     if unfinished or not last_build(workspace):
         raise InputError(f"The last build in {workspace.root} did not finish. Finish a `neardup run` first.")
     try:
@@ -94,8 +101,10 @@ def try_model(workspace: Workspace, path: Path, assignments: list[str], *, as_js
             return list(trial.connection.sql(sql.format_map(names)).to_arrow_table().to_pylist())
 
         [counts] = rows("select count(*) as rows, count(distinct (a_chunk, b_chunk)) as pairs from {tried}")
+        [unknown] = rows(_UNKNOWN)
         labels = {row.pop("label"): row for row in rows(_LABELS)}
         effects = {"name": path.stem, "kind": kind, **counts, "merges": rows(_MERGES), "labels": labels}
+        effects |= {**unknown, "is_published": is_published}
     return json.dumps(effects, ensure_ascii=False) if as_json else _worded(effects)
 
 
@@ -123,6 +132,11 @@ def _worded(effects: Mapping[str, Any]) -> str:
     if effects["kind"] == "excuse":
         does = f"covers {_counted(effects['rows'], 'difference')} in {pairs}"
     lines = [f"{effects['kind'].capitalize():<11}{effects['name']} {does}"]
+    if effects["unknown_rows"]:
+        unknown = _counted(effects["unknown_rows"], "row")
+        lines.append(f"Note       in {unknown}, a_chunk and b_chunk name no pair of pair_evidence, and have no effect")
+    if not effects["is_published"]:
+        lines.append("Note       the last build published nothing, so this compares with what it proposed")
     for change, label in (("stopped", "Stops"), ("allowed", "Allows")):
         merges = [merge for merge in effects["merges"] if merge["change"] == change]
         documents = sum(merge["level"] == "document" for merge in merges)

@@ -55,7 +55,8 @@ models:
 
       **Example.** `recom-` and `mendations` on two lines; a link that wraps.
 
-      **Limit.** A hyphen inside a line counts, so `re-sign` is not `resign`.
+      **Limit.** A hyphen counts inside a line, before a capital, and in an address or a file's name. At a line's end,
+      `re-` and `sign` pass for `resign`, since nothing tells that hyphen from a typesetter's.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns:
       - *a_chunk
