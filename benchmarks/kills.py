@@ -14,8 +14,8 @@ from pathlib import Path
 
 from incremental import stored_vectors
 from measuring import NEARDUP, query, read_rows, run_neardup, write_corpus
-from neardup_udfs import publishing
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.state import publishing
 
 FILES = ("state/merge_log.jsonl", "state/keepers.jsonl", "kept_documents.jsonl", "dropped.jsonl")
 RESULTS = ("pair_decisions", "groups", "document_groups", "merge_log", "kept_chunks")

@@ -26,7 +26,7 @@
     {% do given.update(neardup.target_settings()) %}
     {% do values.update(given) %}
     {% do values.update({'workspace': neardup.workspace()}) %}
-    {{ return({'version': '0.2.0', 'target': var('neardup_target', target.name), 'given': given, 'settings': values}) }}
+    {{ return({'version': '0.3.0', 'target': var('neardup_target', target.name), 'given': given, 'settings': values}) }}
 {% endmacro %}
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from neardup_udfs.errors import InputError, UnfinishedError
+from neardup_udfs.common.errors import InputError, UnfinishedError
 
 if TYPE_CHECKING:
     from neardup.api import DataTestError, Report, Result, deduplicate

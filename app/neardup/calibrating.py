@@ -5,8 +5,8 @@ from typing import Any
 from neardup import project
 from neardup.running import errors_of, exclusive, raise_for
 from neardup.tables import open_tables
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 
 _COMPARISON = {
     "model": ("model", "{}"),

@@ -12,8 +12,8 @@ from types import FrameType
 
 from neardup import arguments
 from neardup_udfs import collect_garbage_rarely
-from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
-from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
+from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError
+from neardup_udfs.common.workspace import DEFAULT_FOLDER, Workspace
 
 _BAD_INPUT, _STOPPED_EARLY, _INTERRUPTED = 2, 3, 130
 

@@ -18,10 +18,10 @@ from boltons.fileutils import atomic_save
 from dbt.cli.main import dbtRunner, dbtRunnerResult
 
 from neardup import project
-from neardup_udfs import dbt_internals, runtime
-from neardup_udfs.errors import InputError
-from neardup_udfs.user_cache import user_cache
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import dbt_internals, runtime
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.user_cache import user_cache
+from neardup_udfs.common.workspace import Workspace
 
 # Only these can add to what a model depends on. A project parsed without the others serves any value of them.
 _RULE_SETTINGS = ("rules", "extra_rules", "excuses", "extra_excuses", "extra_signals")

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from neardup_udfs import history, publishing
-from neardup_udfs.errors import InputError
-from neardup_udfs.history import History
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.state import history, publishing
+from neardup_udfs.state.history import History
 
 _BATCH_ROWS = 1024
 

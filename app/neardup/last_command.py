@@ -8,7 +8,7 @@ from typing import NamedTuple
 from boltons.fileutils import atomic_save
 
 from neardup.tables import last_build
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
 
 
 class Command(NamedTuple):

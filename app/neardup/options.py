@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 
 from neardup import project
-from neardup_udfs import settings
-from neardup_udfs.errors import InputError
-from neardup_udfs.preparation import CURRENT
+from neardup_udfs.building.preparation import CURRENT
+from neardup_udfs.common import settings
+from neardup_udfs.common.errors import InputError
 
 
 def _parse_set(assignment: str, rules: list[Path]) -> tuple[str, Any]:

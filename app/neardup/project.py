@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 
 _PARTS = ("dbt_project.yml", "profiles.yml", "macros", "models", "seeds", "tests/data")
 _RULE_SUFFIXES = (".sql", ".yml", ".yaml", ".md")

@@ -14,9 +14,11 @@ from neardup import last_command, project, summary
 from neardup.report import write_report
 from neardup.report.lineage import write_lineage
 from neardup.tables import Tables, last_build, open_tables
-from neardup_udfs import preparation, publishing, settings
-from neardup_udfs.errors import InputError, OutOfTimeError, UnfinishedError
-from neardup_udfs.workspace import DATABASE_NAME, Workspace, busy, make_ready, set_aside
+from neardup_udfs.building import preparation
+from neardup_udfs.common import settings
+from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError
+from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, busy, make_ready, set_aside
+from neardup_udfs.state import publishing
 
 _DESCRIBED = "described.json"
 _KNOWN_ERROR = re.compile(r"\b(InputError|OutOfTimeError): (.*)")

@@ -8,7 +8,7 @@ from neardup.explain.terminal import printable
 from neardup.label_uses import LABEL_COUNTS
 from neardup.tables import Tables
 from neardup.wording import counted, shortened
-from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
+from neardup_udfs.common.workspace import DEFAULT_FOLDER, Workspace
 
 _EXAMPLE_ROWS = 3
 

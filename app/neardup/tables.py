@@ -8,8 +8,8 @@ from typing import Any
 
 import duckdb
 
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import DATABASE_NAME, Workspace, connect
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, connect
 
 
 @dataclass(frozen=True)

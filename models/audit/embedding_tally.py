@@ -2,7 +2,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from neardup_udfs import runtime
+from neardup_udfs.building import runtime
 
 
 def model(dbt: Any, session: Any) -> Any:

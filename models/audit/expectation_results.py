@@ -1,6 +1,6 @@
 from typing import Any
 
-from neardup_udfs.expectations import validate
+from neardup_udfs.building.expectations import validate
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import Any
 
-from neardup_udfs.publishing import publish
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.state.publishing import publish
 
 
 def model(dbt: Any, session: Any) -> Any:

@@ -8,7 +8,7 @@ import sys
 
 from neardup import syncing
 from neardup.syncing import reconciling
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["neardup.syncing.pgvector", "neardup.syncing.qdrant", "pyarrow.acero"])

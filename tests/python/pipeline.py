@@ -34,7 +34,7 @@ def dbt_here(project, workspace, *arguments):
     """The same in this process and with neardup's shortcuts, which is quicker."""
     from dbt.cli.main import dbtRunner
 
-    from neardup_udfs import dbt_internals, runtime
+    from neardup_udfs.building import dbt_internals, runtime
 
     # The shortcuts would take one target's parse for another's.
     words = [*arguments, *([] if arguments[0] == "deps" else [*_paths(workspace), "--no-partial-parse"])]

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from neardup_udfs.builds import FIRST, GATE, LAST, Invocation, plan
-from neardup_udfs.errors import InputError
+from neardup_udfs.building.builds import FIRST, GATE, LAST, Invocation, plan
+from neardup_udfs.common.errors import InputError
 
 ARTICLES, RULE, INLINED = (f"model.mine.{name}" for name in ("articles", "rule", "inlined"))
 PAIRS, GROUPS, KEPT = (f"model.neardup.{name}" for name in ("pairs", "groups", "kept"))

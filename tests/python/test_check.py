@@ -13,8 +13,8 @@ import pytest
 
 from neardup import Checker, InputError
 from neardup.checking import answer_stream
-from neardup_udfs import compiled, snapshot
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import compiled, snapshot
+from neardup_udfs.common.workspace import Workspace
 
 PAGE = "wiki/gateway-offline-power"
 BEES = (

@@ -6,10 +6,10 @@ import pytest
 
 from neardup import InputError
 from neardup.checking.database import Database
-from neardup_udfs import compiled, snapshot
-from neardup_udfs.compiled import Node
-from neardup_udfs.snapshot import Role, Snapshot
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import compiled, snapshot
+from neardup_udfs.building.compiled import Node
+from neardup_udfs.building.snapshot import Role, Snapshot
+from neardup_udfs.common.workspace import Workspace
 
 NUMBERS = '"my db"."main"."numbers"'
 

@@ -12,8 +12,8 @@ from dbt.context.macros import MacroNamespaceBuilder
 
 from neardup import project
 from neardup.dbt_session import DbtSession
-from neardup_udfs import dbt_internals
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import dbt_internals
+from neardup_udfs.common.workspace import Workspace
 from pipeline import CHECKOUT
 
 RULE = "select a_chunk, b_chunk, 'review' as action, 'no' as reason from {{ ref('pair_evidence') }}"

@@ -6,8 +6,9 @@ import re
 import pytest
 
 from neardup import project
-from neardup_udfs import definitions, labels, settings
-from neardup_udfs.errors import InputError
+from neardup_udfs import definitions, labels
+from neardup_udfs.common import settings
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.store import LABELS, open_store
 from pipeline import CHECKOUT, CommandLine
 from writing import article, prose

@@ -17,7 +17,7 @@ from reportlab.pdfbase.pdfdoc import Annotation, PDFArray, PDFDictionary, PDFNam
 from reportlab.platypus import Paragraph, Table
 
 from document_files import OPENING, book, mail, open_document, pdf, picture, read, run, slides, word, zipped
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 
 def text(folder, name, content, beside=()):

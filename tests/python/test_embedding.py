@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from neardup_udfs import progress
+from neardup_udfs.common import progress
+from neardup_udfs.common.errors import OutOfTimeError
 from neardup_udfs.embedding import Embedder, interrupt, load_model
 from neardup_udfs.embedding.cache import DiskCache, MemoryCache
-from neardup_udfs.errors import OutOfTimeError
 
 MODEL = "all-MiniLM-L6-v2"
 TEXTS = [f"Sensor {number} is offline." for number in range(20)]

@@ -12,9 +12,9 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from neardup.cli import main
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import Embedder, Model, distil, export, gpus, load_model, prepared, source
 from neardup_udfs.embedding.encoders import TorchEncoder
-from neardup_udfs.errors import InputError
 
 MODEL = "all-MiniLM-L6-v2"
 TEXTS = ["cat", "Restart the gateway.", "  Überblick: x = f(a[0]) ", "Hold the button for ten seconds. " * 8]

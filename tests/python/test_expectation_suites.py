@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from neardup_udfs.errors import InputError
-from neardup_udfs.expectations import read_suite
+from neardup_udfs.building.expectations import read_suite
+from neardup_udfs.common.errors import InputError
 
 
 def test_a_suites_parameters_are_filled_in_or_refused(tmp_path):

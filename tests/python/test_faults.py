@@ -12,7 +12,7 @@ import duckdb
 from neardup import project
 from neardup.dbt_session import DbtSession
 from neardup.running import errors_of
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
 from pipeline import CHECKOUT, dbt
 from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, documents, prose
 

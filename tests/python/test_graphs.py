@@ -5,7 +5,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neardup_udfs import graphs
+from neardup_udfs.algorithms import graphs
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 pairs = st.sets(st.sampled_from(list(combinations(range(9), 2))))

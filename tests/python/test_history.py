@@ -10,9 +10,10 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from neardup_udfs import history, inputs, publishing
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace, connect, make_ready
+from neardup_udfs import inputs
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace, connect, make_ready
+from neardup_udfs.state import history, publishing
 
 FORMAT_1 = Path(__file__).with_name("workspaces") / "format-1"
 

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from document_files import pdf, picture, word, zipped
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import stage
 
 

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from neardup.checking.lines import LineReader
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import stage
 
 SCOPES = ["north/east", "south", None]

@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from neardup_udfs import settings
-from neardup_udfs.errors import InputError
+from neardup_udfs.common import settings
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits, pieces, read_header, read_table, stage
 from neardup_udfs.inputs.encoding import decode
 

@@ -12,8 +12,9 @@ import networkx
 import pytest
 import yaml
 
-from neardup_udfs import __version__, preparation
-from neardup_udfs.errors import InputError
+from neardup_udfs import __version__
+from neardup_udfs.building import preparation
+from neardup_udfs.common.errors import InputError
 from pipeline import CHECKOUT, dbt_here
 
 

@@ -8,7 +8,7 @@ from neardup.labelling.blinding import without_scores
 from neardup.labelling.desk import Desk, Place
 from neardup.labelling.questions import Questions, key_of
 from neardup.labelling.queues import SHARED_PAIRS
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import import_labels, pair_key
 from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, open_store
 from sheets import write

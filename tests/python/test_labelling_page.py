@@ -14,7 +14,7 @@ import sittings
 from browser import answer, chromium, open_page
 from neardup.labelling.desk import Desk
 from neardup.labelling.server import LabellingServer
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import pair_key
 
 MARKUP = "<script>document.title = 'ran'</script><img src=x>"

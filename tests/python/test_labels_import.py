@@ -3,7 +3,7 @@ from unittest.mock import ANY
 
 import pytest
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import import_labels, import_overrides, pair_key
 
 HEADER = "a_text,b_text,is_duplicate\n"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import import_labels, pair_key, write_sample
 from neardup_udfs.labels.formula_guard import guard, unguard
 

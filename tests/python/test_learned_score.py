@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from neardup import Checker
-from neardup_udfs import fitting
+from neardup_udfs.algorithms import fitting
 from neardup_udfs.search import VectorIndex, overlap
 from neardup_udfs.search.profiles import Profile
 from neardup_udfs.search.wholes import WholeIndex

@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from neardup import project
-from neardup_udfs.settings import KINDS
+from neardup_udfs.common.settings import KINDS
 from pipeline import CHECKOUT, CommandLine
 
 PAGES = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/**/*.md"), *CHECKOUT.glob("examples/*/README.md")]

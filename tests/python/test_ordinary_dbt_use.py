@@ -6,8 +6,8 @@ import shutil
 from neardup import project
 from neardup.dbt_session import DbtSession
 from neardup.running import errors_of
-from neardup_udfs import publishing
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.state import publishing
 from pipeline import CHECKOUT, Built
 from writing import LEAVE, NOTICE, RUNBOOK, prose
 

@@ -23,9 +23,9 @@ import numpy as np
 import pytest
 
 from neardup_udfs.cluster.connection import Cluster as Connection
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import Embedder, load_model
 from neardup_udfs.embedding.encoders import unit
-from neardup_udfs.errors import InputError
 from neardup_udfs.search import VectorIndex
 from neardup_udfs.verifying import Verifier
 from pipeline import Built, CommandLine

@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from browser import chromium, open_page
 from neardup.report import write_report
 from neardup.tables import Tables
-from neardup_udfs import finishing
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import finishing
+from neardup_udfs.common.workspace import Workspace
 from pipeline import CHECKOUT
 
 CHARTS = ["funnel", "bands", "errors", "residuals", "components", "history"]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from neardup.project import defaults
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import load_model
-from neardup_udfs.errors import InputError
 from neardup_udfs.search import Screen, token_counts
 
 MODEL = "all-MiniLM-L6-v2"

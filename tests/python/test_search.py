@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.progress import Progress
 from neardup_udfs.embedding.encoders import unit
-from neardup_udfs.errors import InputError
-from neardup_udfs.progress import Progress
 from neardup_udfs.search import VectorIndex, graph, matches, routing, update
 
 RANDOM = np.random.default_rng(0)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from neardup_udfs.workspace import FORMAT_VERSION
+from neardup_udfs.common.workspace import FORMAT_VERSION
 
 STORED = Path(__file__).with_name("workspaces")
 

@@ -5,8 +5,9 @@ import json
 import duckdb
 import pytest
 
-from neardup_udfs import functions, runtime
-from neardup_udfs.errors import InputError, OutOfTimeError
+from neardup_udfs import functions
+from neardup_udfs.building import runtime
+from neardup_udfs.common.errors import InputError, OutOfTimeError
 from neardup_udfs.verifying import Verifier
 from neardup_udfs.verifying.claims import Claim, claims, reworded_claims
 from writing import LEAVE, NOTICE, RUNBOOK

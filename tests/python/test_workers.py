@@ -11,7 +11,7 @@ import pytest
 from neardup_udfs import functions, inputs
 from neardup_udfs.cluster import rows, workers
 from neardup_udfs.cluster.workers import Workers
-from neardup_udfs.errors import UnfinishedError
+from neardup_udfs.common.errors import UnfinishedError
 from writing import prose
 
 

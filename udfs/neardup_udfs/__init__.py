@@ -4,7 +4,7 @@ import atexit
 import gc
 import os
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Set before any dependency is imported, since most read these once.
 os.environ.update(

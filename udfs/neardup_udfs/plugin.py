@@ -8,8 +8,10 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs import collect_garbage_rarely, dbt_internals, finishing, functions, workspace
-from neardup_udfs.errors import InputError
+from neardup_udfs import collect_garbage_rarely, functions
+from neardup_udfs.building import dbt_internals, finishing
+from neardup_udfs.common import workspace
+from neardup_udfs.common.errors import InputError
 
 
 class Plugin(BasePlugin):

@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from neardup.api import command, containers
 from neardup.api.result import DataTestError, Report, Result
-from neardup_udfs.errors import InputError, UnfinishedError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.errors import InputError, UnfinishedError
+from neardup_udfs.common.workspace import Workspace
 
 Data = TypeVar("Data")
 StrPath = str | os.PathLike[str]

@@ -16,9 +16,9 @@ import pyarrow.compute as pc
 
 from neardup.api import containers
 from neardup.tables import Tables, open_tables
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import DATABASE_NAME, Workspace
 from neardup_udfs.inputs import load_staged
-from neardup_udfs.workspace import DATABASE_NAME, Workspace
 
 Data = TypeVar("Data")
 

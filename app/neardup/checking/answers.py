@@ -6,7 +6,7 @@ from typing import Literal
 
 from neardup.checking.corpus import Record, where
 from neardup.checking.small_build import SmallBuild
-from neardup_udfs.snapshot import KEEPERS
+from neardup_udfs.building.snapshot import KEEPERS
 
 Verdict = Literal["new", "duplicate", "review"]
 

@@ -13,9 +13,9 @@ from neardup.checking.corpus import Corpus
 from neardup.checking.database import Database
 from neardup.checking.naming import Naming
 from neardup.checking.small_build import SmallBuild
-from neardup_udfs import runtime, snapshot
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import DEFAULT_FOLDER, Workspace
+from neardup_udfs.building import runtime, snapshot
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import DEFAULT_FOLDER, Workspace
 
 
 class Checker:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neardup.checking.indexed_table import IndexedTable
-from neardup_udfs.snapshot import INPUT, KEEPERS, Snapshot
+from neardup_udfs.building.snapshot import INPUT, KEEPERS, Snapshot
 
 Record = dict[str, Any]
 

@@ -12,9 +12,9 @@ import pyarrow as pa
 from duckdb.sqltypes import BOOLEAN, INTEGER, VARCHAR
 
 from neardup_udfs import functions
-from neardup_udfs.compiled import literal, make_schemas, quoted
-from neardup_udfs.errors import InputError
-from neardup_udfs.snapshot import Snapshot
+from neardup_udfs.building.compiled import literal, make_schemas, quoted
+from neardup_udfs.building.snapshot import Snapshot
+from neardup_udfs.common.errors import InputError
 
 # From this size, handing a frozen table over on each use costs more than planning does.
 _MANY_ROWS = 2000

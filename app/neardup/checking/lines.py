@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES, find_roles, has_column, safe_names
 from neardup_udfs.inputs.dates import as_timestamps

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from neardup.checking.corpus import Corpus
 from neardup.checking.lines import LineReader
-from neardup_udfs.snapshot import INPUT
+from neardup_udfs.building.snapshot import INPUT
 
 _APART = "input:"
 

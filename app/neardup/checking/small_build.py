@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from neardup.checking.corpus import Corpus, Ids, Record, where
 from neardup.checking.database import Database
-from neardup_udfs.compiled import reachable
-from neardup_udfs.snapshot import INPUT, KEEPERS, Snapshot
+from neardup_udfs.building.compiled import reachable
+from neardup_udfs.building.snapshot import INPUT, KEEPERS, Snapshot
 
 
 class SmallBuild:

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from typing import Any, TextIO
 
 from neardup.checking.checker import Checker
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 
 _BAD_INPUT = 2
 

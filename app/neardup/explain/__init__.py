@@ -4,7 +4,7 @@ import json
 
 from neardup.explain import answers, terminal
 from neardup.tables import Tables, open_tables
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
 
 
 def explain(workspace: Workspace, item_id: str, other_id: str | None = None, *, as_json: bool = False) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from neardup.explain import ids
 from neardup.explain.diffs import Diff, word_diff
 from neardup.tables import Tables, overtaken_run
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 Answer = dict[str, Any]
 

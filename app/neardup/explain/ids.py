@@ -2,7 +2,7 @@
 
 from neardup.explain.terminal import printable
 from neardup.tables import Tables
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 # The last build's items, and those of the last published run, which differ when that build failed.
 _KNOWN = """

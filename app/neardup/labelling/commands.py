@@ -16,8 +16,8 @@ from neardup.summary import workspace_option
 from neardup.tables import open_tables
 from neardup.wording import counted
 from neardup_udfs import labels
+from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.labels.store import open_store
-from neardup_udfs.workspace import Workspace
 
 
 def sample(workspace: Workspace, options: argparse.Namespace) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from neardup.labelling.questions import Questions, key_of
 from neardup.labelling.reviewing import Review
 from neardup.wording import counted
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.store import CAUSES, Answers, Record, open_store
 
 _EXCUSE = """\

@@ -8,8 +8,8 @@ from typing import Any
 from neardup import last_command
 from neardup.labelling.work import LabellingWork, read_work
 from neardup.tables import last_build, open_tables
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 
 _LINES_SHOWN = 12
 

@@ -21,7 +21,7 @@ from neardup.labelling.questions import (
 from neardup.labelling.reviewing import Review
 from neardup.tables import Tables
 from neardup.wording import counted, shortened
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import read_header, read_table
 from neardup_udfs.labels.formula_guard import unguard
 from neardup_udfs.labels.sample_file import write_sheet

@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 from neardup.labelling.desk import REPLIES, Desk, Place
 from neardup.labelling.rebuilding import Rebuilder
 from neardup.labelling.work import MODES, LabellingWork
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 _ADDRESS = "127.0.0.1"
 _LARGEST_BODY = 16384

@@ -6,8 +6,8 @@ from pathlib import Path
 from neardup.label_uses import LABEL_USES
 from neardup.labelling.questions import Questions
 from neardup.tables import Tables
+from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.labels.store import Answers, Record
-from neardup_udfs.workspace import Workspace
 
 SAMPLE, ADJUDICATE, REVIEW, ANSWERS = MODES = ("sample", "adjudicate", "review", "answers")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from neardup.report import browser, charts, facts, page, search_index
 from neardup.report.build import Build
 from neardup.tables import Tables
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
 
 
 def write_report(tables: Tables, workspace: Workspace) -> Path:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from neardup.tables import Tables, last_build
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.workspace import Workspace
 
 Rows = list[dict[str, Any]]
 

@@ -8,8 +8,8 @@ from boltons.fileutils import atomic_save
 from neardup.report.packing import Packer
 from neardup.report.page import as_json, static
 from neardup.tables import Tables
-from neardup_udfs import compiled
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import compiled
+from neardup_udfs.common.workspace import Workspace
 
 _LIMITS = (3_000_000, 40_000_000)
 _MERGES = """
@@ -31,7 +31,7 @@ _COLUMNS = """
 def write_lineage(tables: Tables, workspace: Workspace, manifest: str) -> None:
     """`manifest` is the parsed project as JSON. The page's script fills in what only a build knows."""
     # dbt takes a second to import, which bad input should not have to wait for.
-    from neardup_udfs import dbt_internals
+    from neardup_udfs.building import dbt_internals
 
     nodes = compiled.load(workspace.compiled) if workspace.compiled.exists() else {}
     data = {

@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 
 from neardup.wording import counted, shortened
-from neardup_udfs.errors import UnfinishedError
+from neardup_udfs.common.errors import UnfinishedError
 
 
 def render(facts: dict[str, Any], data: dict[str, Any]) -> str:

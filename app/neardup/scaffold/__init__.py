@@ -7,7 +7,7 @@ from pathlib import Path
 
 from neardup import project
 from neardup_udfs import __version__
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 _TEMPLATE = Path(__file__).parent / "template"
 _LABEL_SEEDS = ("labels", "overrides")

@@ -13,7 +13,7 @@ from psycopg.sql import SQL, Identifier, Literal
 from psycopg.types.json import Jsonb
 
 from neardup.syncing.store import CURSORS, Mark, Row, wrong_dimensions
-from neardup_udfs.errors import InputError, UnfinishedError
+from neardup_udfs.common.errors import InputError, UnfinishedError
 
 _COLUMNS = ("chunk_id", "doc_id", "text", "metadata", "embedding", "neardup_owner", "neardup_hash")
 _CREATE = """

@@ -11,7 +11,7 @@ from qdrant_client import QdrantClient, models
 from qdrant_client.http.exceptions import ApiException
 
 from neardup.syncing.store import CURSORS, Mark, Row, wrong_dimensions
-from neardup_udfs.errors import InputError, UnfinishedError
+from neardup_udfs.common.errors import InputError, UnfinishedError
 
 _MARK = ["neardup_owner", "neardup_hash"]
 _PAGE_POINTS = 10_000

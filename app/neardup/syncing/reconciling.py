@@ -18,12 +18,12 @@ from boltons.iterutils import chunked_iter
 
 from neardup.feed import Feed, open_feed, parsed
 from neardup.syncing.store import Mark, Row, Store, open_store
-from neardup_udfs.errors import InputError
-from neardup_udfs.progress import Progress
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.progress import Progress
+from neardup_udfs.common.workspace import Workspace
 
 if TYPE_CHECKING:
-    from neardup_udfs.runtime import Runtime
+    from neardup_udfs.building.runtime import Runtime
 
 BATCH_ROWS = 256
 
@@ -57,7 +57,7 @@ class _Vectors:
 
     @cached_property
     def _runtime(self) -> "Runtime":
-        from neardup_udfs.runtime import Runtime
+        from neardup_udfs.building.runtime import Runtime
 
         return Runtime(json.dumps(self._config))
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 CURSORS = "neardup_cursors"
 # Each scheme's module, which is also the name of its extra.

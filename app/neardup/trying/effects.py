@@ -11,9 +11,9 @@ import yaml
 from neardup import project
 from neardup.tables import last_build, open_tables, overtaken_run
 from neardup.trying.trial import Trial
-from neardup_udfs import compiled
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import compiled
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 
 _EXAMPLES = 10
 _COMPARED = ("item_fates", "verdicts", "document_decisions", "objections")

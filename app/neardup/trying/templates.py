@@ -10,8 +10,8 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
 from neardup import project
-from neardup_udfs.compiled import Node, Nodes
-from neardup_udfs.errors import InputError
+from neardup_udfs.building.compiled import Node, Nodes
+from neardup_udfs.common.errors import InputError
 
 _MACRO = re.compile(r"\{%-?\s*macro\s+(\w+)")
 _OWN_PROJECT = "yours"

@@ -12,10 +12,11 @@ import yaml
 
 from neardup import project
 from neardup.trying.templates import Renderer
-from neardup_udfs import compiled, functions, runtime
-from neardup_udfs.compiled import Node, literal, quoted, reachable
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs import functions
+from neardup_udfs.building import compiled, runtime
+from neardup_udfs.building.compiled import Node, literal, quoted, reachable
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 
 # The columns by which each kind of model is known, and the model that gathers those in force.
 _KINDS = {

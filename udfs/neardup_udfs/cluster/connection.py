@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 PORT_TIMEOUT = 3.0
 JOIN_TIMEOUT = 45.0

@@ -11,7 +11,7 @@ from typing import Any
 
 from neardup_udfs import collect_garbage_rarely
 from neardup_udfs.cluster.connection import Cluster
-from neardup_udfs.errors import UnfinishedError
+from neardup_udfs.common.errors import UnfinishedError
 
 # A process takes half a second and 150 MB to start, so none starts until this much work has been done without them.
 ALONE_SECONDS = 2.0

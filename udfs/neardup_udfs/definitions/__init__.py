@@ -7,8 +7,8 @@ from typing import Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from neardup_udfs import settings
-from neardup_udfs.errors import InputError
+from neardup_udfs.common import settings
+from neardup_udfs.common.errors import InputError
 
 BUILT_IN = ("same_facts", "nothing_new", "same_story", "same_thing")
 # Columns of the `settings` model that come from the definition.

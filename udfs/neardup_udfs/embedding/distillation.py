@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.progress import Progress
 from neardup_udfs.embedding import encoders, gpus, source
 from neardup_udfs.embedding.prepared import prepare
 from neardup_udfs.embedding.rarity import token_rarity
-from neardup_udfs.errors import InputError
-from neardup_udfs.progress import Progress
 
 DIMENSIONS = 256
 _TOKENS_AT_ONCE = 256

@@ -11,11 +11,11 @@ from typing import Self
 
 import numpy as np
 
+from neardup_udfs.common.errors import OutOfTimeError
+from neardup_udfs.common.progress import Progress
 from neardup_udfs.embedding.cache import DiskCache, MemoryCache
 from neardup_udfs.embedding.encoders import Encoder, unit
 from neardup_udfs.embedding.model import Model
-from neardup_udfs.errors import OutOfTimeError
-from neardup_udfs.progress import Progress
 
 # Embedded even past the deadline, so that a series of short runs always ends.
 MIN_TEXTS_A_RUN = 32

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import encoders, gpus, scripts, source
 from neardup_udfs.embedding.prepared import GRAPH, TOKEN_VECTORS, TOKENIZER, Prepared, prepare
-from neardup_udfs.errors import InputError
 
 MIN_TOKEN_LIMIT = 8
 

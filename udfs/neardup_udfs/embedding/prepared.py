@@ -12,9 +12,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.user_cache import user_cache
 from neardup_udfs.embedding import source
-from neardup_udfs.errors import InputError
-from neardup_udfs.user_cache import user_cache
 
 FORMAT = 1
 TOKENIZER = "tokenizer.json"

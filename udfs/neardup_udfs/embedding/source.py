@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _E5_NAME = re.compile(r"(^|[/_-])e5([_-]|$)", re.IGNORECASE)

@@ -6,12 +6,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from neardup_udfs import builds, finishing, inputs, preparation, runtime
+from neardup_udfs import inputs
+from neardup_udfs.building import builds, finishing, preparation, runtime
 from neardup_udfs.cluster import rows
 from neardup_udfs.cluster.workers import Workers
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.settings import KINDS
 from neardup_udfs.functions.registry import udf
-from neardup_udfs.settings import KINDS
 
 _COLUMNS = {name: kind.sql_type for name, kind in KINDS.items()} | preparation.DERIVED
 _BUILD = "struct(node varchar, build_key varchar, invocation bigint, is_built boolean, refusal varchar)"

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from neardup_udfs import graphs
+from neardup_udfs.algorithms import graphs
 from neardup_udfs.functions.registry import udf
 
 _TEXT_PAIRS = "struct(a varchar, b varchar)[]"

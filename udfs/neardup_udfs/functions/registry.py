@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from neardup_udfs import runtime
+from neardup_udfs.building import runtime
 from neardup_udfs.cluster.rows import ByRows
 
 Function = Callable[..., Any]

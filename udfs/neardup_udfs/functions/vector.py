@@ -8,9 +8,9 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from neardup_udfs import runtime
+from neardup_udfs.building import runtime
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import Embedder
-from neardup_udfs.errors import InputError
 from neardup_udfs.functions.registry import runtime_of, udf
 
 _NEIGHBOURS = "struct(vector_key varchar, score double)[]"

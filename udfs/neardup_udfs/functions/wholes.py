@@ -7,7 +7,8 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from neardup_udfs import fitting, runtime
+from neardup_udfs.algorithms import fitting
+from neardup_udfs.building import runtime
 from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.functions.vector import to_matrix
 from neardup_udfs.search.wholes import read_wholes

@@ -10,7 +10,7 @@ from typing import IO
 
 from xopen import xopen
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.discovery import is_hidden
 from neardup_udfs.inputs.formats import InputFile, compression_of

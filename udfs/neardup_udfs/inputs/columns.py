@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.header import name_key
 from neardup_udfs.inputs.notices import listed, quoted
 

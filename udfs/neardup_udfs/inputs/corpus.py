@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow.compute as pc
 
 from neardup_udfs.cluster.workers import Workers
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import unpack
 from neardup_udfs.inputs.columns import find_roles, has_column, has_text, header_names, is_address
 from neardup_udfs.inputs.documents import COLUMNS, read_documents

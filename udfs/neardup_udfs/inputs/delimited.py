@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO, Any
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.encoding import open_text
 from neardup_udfs.inputs.formats import InputFile

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import is_workspace
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.notices import cause
-from neardup_udfs.workspace import is_workspace
 
 
 def find_files(arguments: Sequence[str], ignore: Sequence[Path]) -> list[InputFile]:

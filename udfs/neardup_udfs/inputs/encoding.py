@@ -10,7 +10,7 @@ from typing import IO
 
 import chardet
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.formats import InputFile
 
 _CANDIDATES = (

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import packed
 from neardup_udfs.inputs.json_values import dumps, from_mixed_text
 from neardup_udfs.inputs.manifest import Staged

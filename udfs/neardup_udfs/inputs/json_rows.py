@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.encoding import open_text
 from neardup_udfs.inputs.formats import InputFile

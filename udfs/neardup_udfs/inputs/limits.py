@@ -1,6 +1,6 @@
 """Limits on input. They lie above real use, and turn a runaway file into a quick refusal."""
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 MB = 1_000_000
 

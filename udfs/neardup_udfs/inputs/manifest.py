@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 ROWS = "rows.parquet"
 MANIFEST = "manifest.json"

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.columns import STRING_ROLES
 from neardup_udfs.inputs.dates import as_timestamps

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import scratch_file
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.notices import quoted

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from neardup_udfs.cluster.workers import Workers
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES
 from neardup_udfs.inputs.corpus import Opener, column_notices
 from neardup_udfs.inputs.dates import TIMESTAMP

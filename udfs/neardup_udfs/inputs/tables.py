@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import unpack
 from neardup_udfs.inputs.delimited import read_delimited
 from neardup_udfs.inputs.formats import InputFile

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.formula_guard import unguard
 from neardup_udfs.labels.keys import pair_key
 from neardup_udfs.labels.spellings import decimal_mark, read_verdict, readings

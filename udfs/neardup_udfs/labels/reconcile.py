@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.answer_files import Answer
 from neardup_udfs.labels.store import PAGE_ORIGIN, UNSURE, Kind, Record, Store
 

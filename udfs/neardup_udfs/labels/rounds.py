@@ -1,6 +1,6 @@
 """Additions to the labelling rule. Each starts a round, in which agreement is measured afresh."""
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.store import CLARIFICATIONS, Store
 
 

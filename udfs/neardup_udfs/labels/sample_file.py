@@ -8,7 +8,7 @@ from typing import Any
 
 from boltons.fileutils import atomic_save
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.answer_files import read_answers
 from neardup_udfs.labels.formula_guard import guard
 from neardup_udfs.labels.reconcile import reconcile

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from usearch.index import BatchMatches, Index
 
-from neardup_udfs.progress import Progress
+from neardup_udfs.common.progress import Progress
 
 CONNECTIVITY = 16
 EXPANSION = 64

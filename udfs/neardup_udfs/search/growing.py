@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.search.index import Neighbours, VectorIndex
 from neardup_udfs.search.snapshot import KEY
 from neardup_udfs.search.update import usable

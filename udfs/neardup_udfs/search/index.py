@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.search import matches, routing
 from neardup_udfs.search.graph import BREADTH, EXPANSION
 from neardup_udfs.search.shards import LocalShards, Shards

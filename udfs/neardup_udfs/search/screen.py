@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import Model
 from neardup_udfs.embedding.encoders import unit
 from neardup_udfs.embedding.rarity import token_rarity
-from neardup_udfs.errors import InputError
 from neardup_udfs.search.token_counts import TokenCounter
 
 # These were chosen together with `screen_cutoff`: after changing one, find it again with benchmarks/screen.py.

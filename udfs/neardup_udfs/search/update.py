@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from neardup_udfs.progress import Progress
+from neardup_udfs.common.progress import Progress
 from neardup_udfs.search import graph, routing
 from neardup_udfs.search.snapshot import KEY, Snapshot, publish
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from boltons.fileutils import atomic_save
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.search.growing_wholes import GrowingWholeIndex
 from neardup_udfs.search.index import VectorIndex
 from neardup_udfs.search.wholes import WholeIndex, read_wholes, vector_batches

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.verifying.claims import Claim
 
 _MOST_TOKENS = 512

@@ -11,9 +11,9 @@ from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
+from neardup_udfs.common.errors import OutOfTimeError
+from neardup_udfs.common.progress import Progress
 from neardup_udfs.embedding.source import stamp
-from neardup_udfs.errors import OutOfTimeError
-from neardup_udfs.progress import Progress
 from neardup_udfs.verifying.claims import Claim, claims, reworded_claims
 from neardup_udfs.verifying.model import EntailmentModel
 from neardup_udfs.verifying.remote import RemoteModel

@@ -2,7 +2,7 @@
 
 import pypdfium2
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.notices import cause
 
 _SCALE = 300 / 72

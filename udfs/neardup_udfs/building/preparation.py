@@ -9,13 +9,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from neardup_udfs import __version__, definitions, expectations, history, inputs, labels, publishing, settings
+from neardup_udfs import __version__, definitions, inputs, labels
+from neardup_udfs.building import expectations
 from neardup_udfs.cluster.workers import Workers
+from neardup_udfs.common import settings
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.embedding import load_model
-from neardup_udfs.errors import InputError
+from neardup_udfs.state import history, publishing
 from neardup_udfs.text import chunking
 from neardup_udfs.text.tokens import PLAIN_TOKEN_LIMIT
-from neardup_udfs.workspace import Workspace
 
 # Columns of the `settings` model that are worked out here and not set by the user.
 DERIVED = {

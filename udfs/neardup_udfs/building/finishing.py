@@ -11,8 +11,9 @@ from typing import Any
 from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs import compiled, publishing, snapshot
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building import compiled, snapshot
+from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.state import publishing
 
 # dbt's connection, from the plugin. No other can be opened while dbt holds the database.
 connections: list[DuckDBPyConnection] = []

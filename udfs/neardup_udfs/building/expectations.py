@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 _RESULTS = pa.schema(
     {

@@ -16,9 +16,9 @@ from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
 
 from neardup_udfs import __version__
-from neardup_udfs.compiled import Node, Nodes, literal, quoted, reachable
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import Workspace
+from neardup_udfs.building.compiled import Node, Nodes, literal, quoted, reachable
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
 
 ANSWERING = ("verdicts", "document_decisions", "accepted_pairs", "oversized_texts", "document_groups")
 """The models that an answer is read from."""

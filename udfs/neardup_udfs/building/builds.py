@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 FIRST, GATE, LAST = (f"model.neardup.{name}" for name in ("staged_input", "gate", "exports"))
 Record = dict[str, Any]

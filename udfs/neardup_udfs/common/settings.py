@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from neardup_udfs.errors import InputError
+from neardup_udfs.common.errors import InputError
 
 
 class Kind(NamedTuple):

@@ -10,8 +10,8 @@ from urllib.parse import quote
 import duckdb
 from boltons.fileutils import atomic_save
 
-from neardup_udfs.errors import InputError
-from neardup_udfs.user_cache import user_cache
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.user_cache import user_cache
 
 FORMAT_VERSION = 2
 DEFAULT_FOLDER = "neardup-out"

@@ -15,8 +15,8 @@ from typing import Any, Self
 
 import orjson
 
-from neardup_udfs.errors import InputError
-from neardup_udfs.workspace import FORMAT_VERSION, STAMP
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import FORMAT_VERSION, STAMP
 
 LOGS = ("runs", "merge_log", "row_log")
 LEDGERS = (*LOGS, "keepers", "set_aside")

@@ -16,10 +16,11 @@ import pyarrow as pa
 from duckdb import DuckDBPyRelation
 from filelock import FileLock
 
-from neardup_udfs import history, inputs
-from neardup_udfs.errors import InputError
-from neardup_udfs.history import History
-from neardup_udfs.workspace import Workspace
+from neardup_udfs import inputs
+from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.state import history
+from neardup_udfs.state.history import History
 
 _BATCH_ROWS = 8192
 # The name and size of each export, so that a later run removes no file but those.

@@ -33,7 +33,7 @@ from dbt_common.events.event_manager import EventManager
 from jinja2 import FileSystemBytecodeCache, pass_context
 from jinja2.runtime import Context
 
-from neardup_udfs.user_cache import user_cache
+from neardup_udfs.common.user_cache import user_cache
 
 _LIBRARIES = ("dbt-core", "dbt-common", "dbt-adapters", "dbt-duckdb", "jinja2", "mashumaro")
 _compile = MacroFuzzEnvironment.compile

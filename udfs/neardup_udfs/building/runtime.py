@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.embedding import Embedder, Model, load_model
 from neardup_udfs.search import VectorIndex
 from neardup_udfs.search.growing import GrowingIndex
 from neardup_udfs.search.whole_store import WholeStore
 from neardup_udfs.verifying import Verifier
-from neardup_udfs.workspace import Workspace
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer

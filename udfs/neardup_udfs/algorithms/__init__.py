@@ -1,0 +1,1 @@
+"""Fitting and graph algorithms, which know nothing of texts or files."""

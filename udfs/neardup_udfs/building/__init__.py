@@ -1,0 +1,1 @@
+"""What opens, serves and closes a build of the dbt project."""

@@ -1,0 +1,1 @@
+"""The durable record of runs, and how a run is added to it."""
