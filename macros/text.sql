@@ -72,15 +72,6 @@
 {% endmacro %}
 
 
-{# The words of a text that could name a subject. #}
-{% macro subject_words(text) -%}
-    list_filter(
-        regexp_extract_all(lower({{ text }}), '[\p{L}\p{N}]+'),
-        lambda word: word not in ('a', 'an', 'and', 'at', 'for', 'how', 'in', 'of', 'on', 'our', 'the', 'to', 'your')
-    )
-{%- endmacro %}
-
-
 {# Some of a user's words, for a cause. Answers are stored under it, so a hash stands for what is cut off. #}
 {% macro cited(words) -%}
     {%- set spaced = neardup.single_spaced(words) -%}
@@ -114,16 +105,6 @@
     if({{ text }} in (lower({{ text }}), upper({{ text }})), null, [
         word for word in regexp_extract_all({{ text }}, '\b\p{L}\p{Lu}\b') if word not in ('II', 'IV', 'VI')
     ])
-{%- endmacro %}
-
-
-{# Whether a line that looks like furniture also says how its page stands. #}
-{% macro states_a_status(text) -%}
-    regexp_matches(
-        lower({{ text }}),
-        '\b(draft|preliminary|sample|specimen|(un)?approved|rejected|final|confidential|secret|internal|restricted|'
-        || 'obsolete|outdated|superseded|withdrawn|retracted|void|expired|deprecated|archived|cancell?ed|only)\b'
-    )
 {%- endmacro %}
 
 

@@ -12,6 +12,24 @@ seeds:
       - name: sample_size
         description: How many of the band's pairs the first round of labelling draws.
 
+  - name: neardup_words
+    description: |
+      One row for each word or phrase of each list that the rules and excuses read.
+
+      | list | holds |
+      |---|---|
+      | `minor` | words that name no subject |
+      | `status` | words by which a line that looks like furniture says how its page stands |
+    config:
+      column_types: {list: varchar, word: varchar}
+    columns:
+      - name: list
+        description: The list's name.
+      - name: word
+        description: >
+          A word or a phrase in lower case, with one space for whatever stands between words. A `*` at either end
+          matches any letters, so a word of a script without spaces has one at both.
+
   - name: neardup_labelling_rule
     description: >
       One row: the question that labellers answer, and so what "duplicate" means in every error rate. To ask another,

@@ -331,8 +331,8 @@ models:
       **Why.** Reference pages are often written from one pattern. The word that differs is then the page's whole
       subject, however little it weighs in a score.
 
-      **To change it.** The rule needs titles, and never objects without them. The macro `subject_words` lists the words
-      that it ignores. `--skip-rule subject_differs` switches it off.
+      **To change it.** The rule needs titles, and never objects without them. It ignores the list `minor` of
+      `neardup_words`. `--skip-rule subject_differs` switches it off.
     config:
       meta:
         grain: [a_chunk, b_chunk]

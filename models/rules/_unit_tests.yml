@@ -103,6 +103,8 @@ unit_tests:
   - name: subject_differs_objects_when_the_titles_differ_alike
     model: subject_differs
     given:
+      - input: ref('neardup', 'neardup_words')
+        rows: [{list: minor, word: a}]
       - input: ref('neardup', 'pair_evidence')
         rows:
           - {a_chunk: title words, b_chunk: b, edit_count: 1, a_title: Pause a queue, b_title: Purge a queue}

@@ -14,7 +14,8 @@ class Models:
         )
         self.connection.execute("use neardup")
         for (table,) in self.connection.execute("select table_name from duckdb_tables()").fetchall():
-            self.connection.execute(f"create table {table} as from demo.{table} where {table in ('settings', 'bands')}")
+            is_copied = table in ("settings", "bands", "neardup_words")
+            self.connection.execute(f"create table {table} as from demo.{table} where {is_copied}")
         self.connection.execute("detach demo")
         self._database = demo.root / "neardup.duckdb"
 
