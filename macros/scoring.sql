@@ -34,12 +34,6 @@
 {%- endmacro %}
 
 
-{# Whether a line of the store answered the definition in force. A line that names none answered the first. #}
-{% macro answers_this_definition() -%}
-    coalesce(definition, 'same_facts') = (select settings.definition_name from {{ ref('neardup', 'settings') }} as settings)
-{%- endmacro %}
-
-
 {# The rewrites in `pair_evidence` to which no rule but the verifier's could object. #}
 {% macro unopposed_rewrites() %}
     with raised as (

@@ -38,8 +38,9 @@ overrides as (
     select * from {{ ref('neardup', 'overrides') }}
 ),
 
-stored_causes as (
-    select * from {{ ref('neardup', 'stored_causes') }}
+cause_answers as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'cause'
 ),
 
 edit_kinds as (
@@ -104,7 +105,7 @@ select
             select count(*) from overrides
             where overrides.verdict != 'never'
         ),
-        (select string_agg(stored_causes.sequence order by stored_causes.sequence) from stored_causes),
+        (select string_agg(cause_answers.sequence order by cause_answers.sequence) from cause_answers),
         -- Null under the first definition, so that the keys of older runs still match.
         nullif(settings.definition_name, 'same_facts'), calibration_card.learned_threshold,
         (select list(thresholds.merge_threshold order by thresholds.family) from thresholds),

@@ -26,8 +26,9 @@ label_scores as (
     select * from {{ ref('neardup', 'label_scores') }}
 ),
 
-stored_labels as (
-    select * from {{ ref('neardup', 'stored_labels') }}
+labels as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'label'
 ),
 
 overrides as (
@@ -210,7 +211,7 @@ raised as (
         'agreement' as topic,
         'Every label comes from one labeller alone, so agreement is unknown. Have a second label the same pairs.'
             as message
-    from stored_labels
+    from labels
     having count(*) > 0 and not exists (select 1 from labeller_agreement)
     union all
     select

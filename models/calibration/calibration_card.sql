@@ -18,8 +18,9 @@ labeller_agreement as (
     select * from {{ ref('neardup', 'labeller_agreement') }}
 ),
 
-stored_labels as (
-    select * from {{ ref('neardup', 'stored_labels') }}
+labels as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'label'
 ),
 
 label_scores as (
@@ -133,7 +134,7 @@ select
     coalesce(settings.question, (select string_agg(labelling_rule.rule, chr(10)) from labelling_rule))
         as labelling_rule,
     in_force.* exclude (score_name, false_merge_low, false_merge_high),
-    (select list(distinct stored_labels.labeller order by stored_labels.labeller) from stored_labels) as labellers,
+    (select list(distinct labels.labeller order by labels.labeller) from labels) as labellers,
     (
         select min(labeller_agreement.kappa) from labeller_agreement
         where labeller_agreement.is_tested

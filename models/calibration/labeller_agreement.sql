@@ -1,5 +1,6 @@
-with stored_labels as (
-    select * from {{ ref('neardup', 'stored_labels') }}
+with labels as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'label'
 ),
 
 answers as (
@@ -10,7 +11,7 @@ answers as (
         verdict = 'duplicate' as is_duplicate,
         count(*) over others as other_count,
         count(distinct verdict) over others = 2 and other_count = 2 as settles_a_dispute
-    from stored_labels
+    from labels
     where verdict != 'unsure' and not is_adjudication
     window others as (
         partition by round, pair_key order by labeller rows between unbounded preceding and unbounded following

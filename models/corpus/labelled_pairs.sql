@@ -1,5 +1,6 @@
-with stored_labels as (
-    select * from {{ ref('neardup', 'stored_labels') }}
+with labels as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'label'
 ),
 
 settings as (
@@ -11,7 +12,7 @@ latest as (
     select
         *,
         if(is_adjudication, null, verdict) as vote
-    from stored_labels
+    from labels
     qualify row_number() over (
         partition by pair_key, is_adjudication, if(is_adjudication, '', labeller) order by sequence desc
     ) = 1
@@ -39,7 +40,7 @@ populations as (
     select
         stratum,
         arg_max(population, sequence) as population
-    from stored_labels
+    from labels
     group by stratum
 )
 

@@ -6,16 +6,26 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-stored_overrides as (
-    select * from {{ ref('neardup', 'stored_overrides') }}
+override_answers as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'override'
 ),
 
 given as (
     select
-        * exclude (sequence, labeller, answered_at),
+        pair_key,
+        level,
+        a_doc_id,
+        b_doc_id,
+        a_title,
+        b_title,
+        a_hash,
+        b_hash,
+        keeper_id,
+        verdict,
         if(verdict = 'never', 'marked never by ', 'approved by ') || labeller
         || coalesce(' on ' || strftime(answered_at, '%Y-%m-%d at %H:%M UTC'), '') as reason
-    from stored_overrides
+    from override_answers
     where verdict in ('always', 'never')
     union all by name
     select

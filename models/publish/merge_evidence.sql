@@ -30,8 +30,9 @@ judged_differences as (
     select * from {{ ref('neardup', 'judged_differences') }}
 ),
 
-stored_causes as (
-    select * from {{ ref('neardup', 'stored_causes') }}
+cause_answers as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'cause'
 ),
 
 residual_scores as (
@@ -109,7 +110,7 @@ harmless_answers as (
             labeller || ' answered yes' || coalesce(strftime(answered_at, ' on %Y-%m-%d'), '') || ' to: ' || cause,
             sequence
         ) as answer
-    from stored_causes
+    from cause_answers
     where verdict = 'harmless'
     group by cause
 ),

@@ -222,15 +222,15 @@ unit_tests:
     model: harmless_cause
     given:
       - &cause_answers
-        input: ref('neardup', 'stored_causes')
+        input: ref('neardup', 'answers')
         rows:
-          - {cause: added, labeller: first, verdict: harmless}
-          - {cause: added DRAFT, labeller: first, verdict: matters}
-          - {cause: added 2025, labeller: first, verdict: harmless}
-          - {cause: case, labeller: first, verdict: harmless}
-          - {cause: case, labeller: second, verdict: matters}
-          - {cause: symbol, labeller: first, verdict: unsure}
-          - {cause: one side is in capitals, labeller: first, verdict: harmless}
+          - {kind: cause, cause: added, labeller: first, verdict: harmless}
+          - {kind: cause, cause: added DRAFT, labeller: first, verdict: matters}
+          - {kind: cause, cause: added 2025, labeller: first, verdict: harmless}
+          - {kind: cause, cause: case, labeller: first, verdict: harmless}
+          - {kind: cause, cause: case, labeller: second, verdict: matters}
+          - {kind: cause, cause: symbol, labeller: first, verdict: unsure}
+          - {kind: cause, cause: one side is in capitals, labeller: first, verdict: harmless}
       - input: ref('neardup', 'differences')
         format: sql
         rows: |

@@ -6,8 +6,9 @@ pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
 ),
 
-stored_causes as (
-    select * from {{ ref('neardup', 'stored_causes') }}
+cause_answers as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'cause'
 ),
 
 unexcused as (
@@ -23,9 +24,9 @@ select
     unexcused.a_chunk,
     unexcused.b_chunk,
     'exclude' as action,
-    min(format('{} answered that this matters: {}', stored_causes.labeller, stored_causes.cause)) as reason
+    min(format('{} answered that this matters: {}', cause_answers.labeller, cause_answers.cause)) as reason
 from unexcused
-inner join stored_causes on unexcused.cause = stored_causes.cause
+inner join cause_answers on unexcused.cause = cause_answers.cause
 inner join pair_evidence on unexcused.a_chunk = pair_evidence.a_chunk and unexcused.b_chunk = pair_evidence.b_chunk
-where stored_causes.verdict = 'matters' and pair_evidence.is_same_wording
+where cause_answers.verdict = 'matters' and pair_evidence.is_same_wording
 group by unexcused.a_chunk, unexcused.b_chunk

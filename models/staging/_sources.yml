@@ -9,57 +9,35 @@ sources:
         description: >
           The files or the relation that the settings name, with the reference, as neardup's readers give them.
 
-      - name: labels
-        identifier: state_labels
+      - name: answer_log
+        identifier: state_answers
         description: >
-          Every label that was ever given, in order.
+          Every answer that was ever given or withdrawn, in order, with the columns of the model `answers`.
         columns:
           - {name: sequence, data_type: bigint}
+          - {name: kind, data_type: varchar}
+          - {name: labeller, data_type: varchar}
+          - {name: verdict, data_type: varchar}
+          - {name: answered_at, data_type: timestamp}
+          - {name: definition, data_type: varchar}
           - {name: pair_key, data_type: varchar}
           - {name: a_doc_id, data_type: varchar}
           - {name: b_doc_id, data_type: varchar}
           - {name: a_text, data_type: varchar}
           - {name: b_text, data_type: varchar}
-          - {name: labeller, data_type: varchar}
-          - {name: verdict, data_type: varchar}
           - {name: weight, data_type: double}
           - {name: stratum, data_type: varchar}
           - {name: population, data_type: bigint}
           - {name: round, data_type: integer}
           - {name: is_adjudication, data_type: boolean}
-          - {name: definition, data_type: varchar}
-
-      - name: overrides
-        identifier: state_overrides
-        description: >
-          Every decision that a person made about a pair, in order.
-        columns:
-          - {name: sequence, data_type: bigint}
-          - {name: pair_key, data_type: varchar}
           - {name: level, data_type: varchar}
-          - {name: a_doc_id, data_type: varchar}
-          - {name: b_doc_id, data_type: varchar}
           - {name: a_title, data_type: varchar}
           - {name: b_title, data_type: varchar}
           - {name: a_hash, data_type: varchar}
           - {name: b_hash, data_type: varchar}
           - {name: keeper_id, data_type: varchar}
-          - {name: labeller, data_type: varchar}
-          - {name: verdict, data_type: varchar}
-          - {name: answered_at, data_type: timestamp}
-          - {name: definition, data_type: varchar}
-
-      - name: causes
-        identifier: state_causes
-        description: >
-          Every answer that a person gave about a cause, in order.
-        columns:
-          - {name: sequence, data_type: bigint}
           - {name: cause, data_type: varchar}
-          - {name: labeller, data_type: varchar}
-          - {name: verdict, data_type: varchar}
-          - {name: answered_at, data_type: timestamp}
-          - {name: definition, data_type: varchar}
+          - {name: text, data_type: varchar}
 
       - name: runs
         identifier: state_runs

@@ -104,7 +104,6 @@ settings: [input, reference, relation, id_column, text_column, workspace, quick,
 small_edit: [a_chunk, b_chunk, action, reason]
 standing_objections: [a_chunk, b_chunk, rule, rule_number, action, reason, level]
 stored_keepers: [level, item_id, text_hash, kept_since, group_id, canonical_id]
-stored_labels: [sequence, pair_key, a_doc_id, b_doc_id, a_text, b_text, labeller, verdict, weight, stratum, population]
 stored_log: [run_id, event, level, dropped_id, canonical_id, previous_canonical_id, rung, score, jaccard, threshold, model, reason]
 stored_runs: [run_id, started_at, version, model, chunker, threshold, documents, documents_dropped, chunks, chunks_dropped, candidate_pairs, review_pairs, texts_embedded, largest_component, search_recall, median_tokens, component_sizes, sources, policy_key, settings]
 stratum_stats: [stratum_kind, stratum, population, labelled, duplicates, effective_labels, duplicate_rate, duplicate_rate_low, duplicate_rate_high]

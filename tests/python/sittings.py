@@ -1,9 +1,22 @@
 """Made-up work for the labelling page, so that most of its tests need no build."""
 
 import hashlib
+import json
 
 from neardup.labelling import LabellingWork
 from neardup.labelling.questions import Questions, key_of
+from neardup_udfs.labels import Answers
+
+
+def answers_in(folder):
+    return Answers(folder, "same_facts")
+
+
+def logged(folder, kind):
+    """Every line of one kind in a state folder's log."""
+    path = folder / "answers.jsonl"
+    records = map(json.loads, path.read_bytes().splitlines() if path.exists() else [])
+    return [record for record in records if record["kind"] == kind]
 
 
 def sampled(name, **fields):
@@ -38,4 +51,4 @@ def work(state, sample=(), pairs=(), rule="The rule."):
             cause = causes.setdefault(name, {"level": "cause", "cause": name, "examples": [example], "holdings": []})
             cause["holdings"].append(holding | {"needs_more": pair["needs_own_answer"]})
     questions = Questions({key_of(each): each for each in [*causes.values(), *pairs]})
-    return LabellingWork(state, rule, list(sample), questions)
+    return LabellingWork(answers_in(state), rule, list(sample), questions)

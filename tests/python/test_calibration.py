@@ -104,7 +104,7 @@ def test_from_too_few_labels_to_a_threshold(neardup, demo):
     built = neardup.run(renamed, *options, "--labels", labels)
     assert built.value("select count(*) from label_scores where not is_from_corpus") == len(foreign)
     assert built.value("select merge_threshold from thresholds where family is null") == 0.9
-    assert built.value("select count(*) from stored_labels") == 40 + len(second)
+    assert built.value("select count(*) from answers where kind = 'label'") == 40 + len(second)
     assert built.value("select count(*) from merge_log where rung = 'semantic'") >= 20
     for reason, pair in (("marked never", refused), ("approved", approved)):
         assert texts([pair]) == texts(

@@ -192,15 +192,9 @@ def test_a_bad_definition_is_refused_with_its_cause(tmp_path, name, content, mes
 def test_a_label_counts_only_under_the_definition_that_it_answered(tmp_path, stratum):
     file = tmp_path / "labels.csv"
     file.write_text(f"a_text,b_text,stratum,is_duplicate\none,two,{stratum},yes\n")
-    story, facts = labels.Answers(tmp_path, "same_story"), labels.Answers(tmp_path)
+    story, facts = labels.Answers(tmp_path, "same_story"), labels.Answers(tmp_path, "same_facts")
     labels.import_labels([file], story)
     assert "answer the question of same_story" in labels.import_labels([file], facts)[0]
-    assert [len(labels.answered_pairs(each)) for each in (story, facts)] == [1, 0]
-
-
-def test_a_label_that_names_no_definition_answered_the_first(tmp_path):
-    line = {"sequence": 1, "pair_key": "k", "a_text": "a", "b_text": "b", "labeller": "x", "verdict": "duplicate"}
-    (tmp_path / "labels.jsonl").write_text(json.dumps(line) + "\n")
-    with open_store(labels.Answers(tmp_path, "same_thing")) as store:
-        assert store.current(LABELS) == {}
-    assert labels.answered_pairs(tmp_path) == {"k"}
+    for answers, count in ((story, 1), (facts, 0)):
+        with open_store(answers) as store:
+            assert len(store.current(LABELS)) == count

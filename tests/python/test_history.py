@@ -160,7 +160,7 @@ def test_line_ends_that_git_changed_are_no_damage(publish):
 
 
 def test_answers_may_grow_but_not_shrink_or_conflict(publish):
-    labels = publish.state / "labels.jsonl"
+    labels = publish.state / "answers.jsonl"
     labels.write_bytes(b"{}\n" * 3)
     publish(2)
     labels.write_bytes(b"{}\n" * 4)
@@ -174,11 +174,11 @@ def test_answers_may_grow_but_not_shrink_or_conflict(publish):
         publish.open().verify_answers(may_shrink=True)
 
 
-def test_format_1_is_migrated_with_every_byte(tmp_path):
+def test_the_ledgers_of_format_1_are_migrated_with_every_byte(tmp_path):
     shutil.copytree(FORMAT_1 / "state", tmp_path / "state")
     migrated = publishing.open_history(Workspace(tmp_path), is_demo=False)
-    for path in (FORMAT_1 / "state").glob("*.jsonl"):
-        assert (tmp_path / "state" / path.name).read_bytes() == path.read_bytes()
+    for name in ("runs.jsonl", "merge_log.jsonl", "keepers.jsonl"):
+        assert (tmp_path / "state" / name).read_bytes() == (FORMAT_1 / "state" / name).read_bytes()
     assert migrated == history.read(tmp_path / "state")
     assert (migrated.feed_from, migrated.parts["row_log"][0]["lines"]) == (2, 6)
 

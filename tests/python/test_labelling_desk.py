@@ -12,7 +12,7 @@ from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import import_labels, pair_key
 from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, open_store
 from sheets import write
-from sittings import held, sampled, work
+from sittings import answers_in, held, sampled, work
 
 SAMPLE, ADJUDICATE, REVIEW, ANSWERS = map(Place, ("sample", "adjudicate", "review", "answers"))
 
@@ -37,7 +37,7 @@ def reply(sitting, place, answer, **options):
 
 
 def stored(state, kind, *fields):
-    with open_store(state) as store:
+    with open_store(answers_in(state)) as store:
         return [tuple(record[field] for field in fields) for record in store.in_force(kind)]
 
 
@@ -77,9 +77,9 @@ def test_an_answer_is_changed_from_the_list_in_a_later_sitting_and_never_by_a_st
 
 def test_a_correction_outlives_the_file_that_it_corrects(tmp_path):
     (tmp_path / "file.csv").write_text("a_text,b_text,labeller,is_duplicate\none,one again,first,yes\n")
-    import_labels([tmp_path / "file.csv"], tmp_path)
+    import_labels([tmp_path / "file.csv"], answers_in(tmp_path))
     reply(desk(tmp_path), Place("sample", key=key("one")), "no")
-    import_labels([tmp_path / "file.csv"], tmp_path)
+    import_labels([tmp_path / "file.csv"], answers_in(tmp_path))
     assert stored(tmp_path, LABELS, "verdict") == [("distinct",)]
 
 
@@ -173,12 +173,12 @@ def test_an_unchanged_sheet_reverses_no_correction_and_an_unknown_row_is_not_ove
     pair, path = held("one"), tmp_path / "held.csv"
     questions = work(tmp_path, pairs=[pair]).questions
     write(path, [{name: pair[name] for name in ("level", "a_doc_id", "b_doc_id")} | {"cause": "", "is_duplicate": 1}])
-    review_file.store_answers(questions, tmp_path, path, "first")
+    review_file.store_answers(questions, answers_in(tmp_path), path, "first")
     reply(desk(tmp_path, pairs=[pair]), Place("review", key=key_of(pair)), "no")
-    assert "changed later" in review_file.store_answers(questions, tmp_path, path, "first")[0]
+    assert "changed later" in review_file.store_answers(questions, answers_in(tmp_path), path, "first")[0]
     assert stored(tmp_path, OVERRIDES, "verdict") == [("never",)]
     with pytest.raises(InputError, match="not overwritten"):
-        review_file.write(Questions(), tmp_path / "other", path, "first")
+        review_file.write(Questions(), answers_in(tmp_path / "other"), path, "first")
 
 
 @pytest.mark.parametrize("keepers", [("v1", "a"), ("v1", "v2"), ("a", "v2"), ("a", "a")])

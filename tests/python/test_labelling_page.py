@@ -42,9 +42,8 @@ def server(work):
         running.shutdown()
 
 
-def verdicts(work, name="labels"):
-    path = work.state / f"{name}.jsonl"
-    return [json.loads(line)["verdict"] for line in path.read_bytes().splitlines()] if path.exists() else []
+def verdicts(work, kind="label"):
+    return [record["verdict"] for record in sittings.logged(work.state.folder, kind)]
 
 
 def send(server, path="/api/answer", method="POST", headers=None, **fields):
@@ -80,7 +79,7 @@ def test_a_sitting_from_first_pair_to_review(browser, server, work):
         expect(page.locator("#given-list")).to_contain_text(MARKUP)
         page.go_back()
         expect(page.locator("#finished")).to_be_visible()
-        assert (verdicts(work)[3:], verdicts(work, "overrides")) == (["unsure"], ["always"])
+        assert (verdicts(work)[3:], verdicts(work, "override")) == (["unsure"], ["always"])
         assert page.title() != "ran"
         assert tab.errors == []
         assert all(url.startswith(server.url) for url in tab.requests)
@@ -180,8 +179,10 @@ def test_serve_prints_its_address_and_stops_on_ctrl_c(tmp_path):
     script = """
 import pathlib, signal, sys
 from neardup.labelling import LabellingWork, serve
+from neardup_udfs.labels import Answers
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits SIG_IGN.
-serve(LabellingWork(pathlib.Path(sys.argv[1]), "The rule.", []), "", "review", open_browser=False)
+state = Answers(pathlib.Path(sys.argv[1]), "same_facts")
+serve(LabellingWork(state, "The rule.", []), "", "review", open_browser=False)
 """
     with subprocess.Popen([sys.executable, "-c", script, tmp_path], stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -1,17 +1,17 @@
-import json
 from unittest.mock import ANY
 
 import pytest
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import import_labels, import_overrides, pair_key
+from sittings import answers_in, logged
 
 HEADER = "a_text,b_text,is_duplicate\n"
 
 
 @pytest.fixture
 def state(tmp_path):
-    return tmp_path / "state"
+    return answers_in(tmp_path / "state")
 
 
 @pytest.fixture
@@ -23,9 +23,8 @@ def file(tmp_path):
     return write
 
 
-def stored(state, field=None, name="labels"):
-    path = state / f"{name}.jsonl"
-    records = [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+def stored(state, field=None, kind="label"):
+    records = logged(state.folder, kind)
     return [record[field] for record in records] if field else records
 
 
@@ -34,6 +33,7 @@ def test_a_bare_label_gets_every_field(file, state):
     assert stored(state) == [
         {
             "sequence": 1,
+            "kind": "label",
             "pair_key": pair_key("one", "two"),
             "a_doc_id": None,
             "b_doc_id": None,
@@ -165,8 +165,8 @@ def test_overrides_stay_out_of_the_labels(file, state):
     path = file("a_text,b_text,verdict\na,b,Always\nc,d,never\ne,f,Y\ng,h,FALSE\n")
     import_overrides([path], state)
     assert import_overrides([path], state) == []
-    assert stored(state, "verdict", "overrides") == ["always", "never", "always", "never"]
-    assert "weight" not in stored(state, name="overrides")[0]
+    assert stored(state, "verdict", "override") == ["always", "never", "always", "never"]
+    assert "weight" not in stored(state, kind="override")[0]
     assert stored(state) == []
 
 

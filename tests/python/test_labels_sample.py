@@ -1,5 +1,4 @@
 import csv
-import json
 
 import pytest
 from hypothesis import given, seed, settings
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import import_labels, pair_key, write_sample
 from neardup_udfs.labels.formula_guard import guard, unguard
+from sittings import answers_in, logged
 
 ROW = {"a_doc_id": "007", "b_doc_id": "=A1", "a_text": "=1+1", "b_text": "- a list\n- of two"}
 ROW |= {"weight": 1.125, "stratum": "s3fa9c1", "population": 9}
@@ -41,7 +41,7 @@ def fill_in(path, answer="yes", delimiter=",", keeps_guard=True):
 
 def test_the_file_has_a_bom_no_score_and_no_formula(tmp_path):
     path = tmp_path / "new" / "sample.csv"
-    write_sample([ROW | {"score": 0.93}], path, tmp_path)
+    write_sample([ROW | {"score": 0.93}], path, answers_in(tmp_path))
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert read(path) == [
         [*ROW, "labeller", "is_duplicate"],
@@ -66,25 +66,25 @@ def test_the_guard_is_undone_whether_or_not_it_was_kept(text):
 )
 def test_a_sample_reaches_the_store_unchanged(tmp_path_factory, sample, delimiter, keeps_guard):
     folder = tmp_path_factory.mktemp("round_trip")
-    write_sample(sample, folder / "sample.csv", folder)
+    write_sample(sample, folder / "sample.csv", answers_in(folder))
     fill_in(folder / "sample.csv", "Y", delimiter, keeps_guard)
-    import_labels([folder / "sample.csv"], folder)
-    records = [json.loads(line) for line in (folder / "labels.jsonl").read_bytes().splitlines()]
+    import_labels([folder / "sample.csv"], answers_in(folder))
+    records = logged(folder, "label")
     assert [{name: record[name] for name in ROW} for record in records] == sample
 
 
 def test_answers_are_not_overwritten_until_they_are_stored(tmp_path):
     path = tmp_path / "sample.csv"
-    write_sample([], path, tmp_path)
-    write_sample([ROW], path, tmp_path)
-    write_sample([ROW], path, tmp_path)
+    write_sample([], path, answers_in(tmp_path))
+    write_sample([ROW], path, answers_in(tmp_path))
+    write_sample([ROW], path, answers_in(tmp_path))
     for answer in ("yes", "no"):
         fill_in(path, answer)
         with pytest.raises(InputError, match=r"row 2.*neardup run --labels"):
-            write_sample([ROW], path, tmp_path)
+            write_sample([ROW], path, answers_in(tmp_path))
         assert read(path)[1][-1] == answer
-        import_labels([path], tmp_path)
-    write_sample([ROW], path, tmp_path)
+        import_labels([path], answers_in(tmp_path))
+    write_sample([ROW], path, answers_in(tmp_path))
     assert read(path)[1][-1] == ""
 
 
@@ -92,10 +92,10 @@ def test_answers_are_not_overwritten_until_they_are_stored(tmp_path):
 def test_a_file_that_cannot_be_imported_is_not_overwritten(tmp_path, content):
     (tmp_path / "mine.csv").write_text(content)
     with pytest.raises(InputError, match="Choose another file"):
-        write_sample([ROW], tmp_path / "mine.csv", tmp_path)
+        write_sample([ROW], tmp_path / "mine.csv", answers_in(tmp_path))
     assert (tmp_path / "mine.csv").read_text() == content
 
 
 def test_csv_is_not_written_under_the_name_of_another_format(tmp_path):
     with pytest.raises(InputError, match=r"ends in \.csv"):
-        write_sample([ROW], tmp_path / "sample.xlsx", tmp_path)
+        write_sample([ROW], tmp_path / "sample.xlsx", answers_in(tmp_path))

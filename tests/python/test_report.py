@@ -103,7 +103,7 @@ def test_back_returns_to_the_list_the_search_and_what_was_open(tab):
 
 def test_the_counts_of_labels_add_up(demo, tab):
     uses = [int(line.split()[0]) for line in tab.page.locator("#label-uses li").all_inner_texts()]
-    assert sum(uses) == demo.value("select count(distinct pair_key) from stored_labels")
+    assert sum(uses) == demo.value("select count(distinct pair_key) from answers where kind = 'label'")
     assert f"{demo.value('select labelled from calibration_card')} for the threshold" in tab.page.inner_text("main")
 
 

@@ -14,6 +14,7 @@ from browser import answer, chromium, open_page
 from compiled import Models
 from neardup.label_uses import LABEL_COUNTS
 from sheets import read, write
+from sittings import logged
 from writing import article, documents, prose
 
 FOOTER, BANNER = 'only one side has "Sent from my phone"', 'only one side has "DRAFT"'
@@ -112,7 +113,7 @@ def answer_through_a_file(neardup):
     given.append(about(rows, "footer0/0", "footer0/1") | {"is_duplicate": "FALSE"})
 
     bad = neardup("review", "--from", write(neardup.folder / "bad.csv", [*given, rows[0] | {"is_duplicate": "later"}]))
-    assert (bad.status, "row 7" in bad.err, (neardup.root / "state/overrides.jsonl").read_text()) == (2, True, "")
+    assert (bad.status, "row 7" in bad.err, logged(neardup.root / "state", "override")) == (2, True, [])
     bare = [{name: row[name] for name in ("level", "a_doc_id", "b_doc_id", "cause", "is_duplicate")} for row in given]
     path = write(neardup.folder / "answers.csv", bare)
     assert "not stored yet" in neardup("review", "--to", path, "--labeller", "first").err

@@ -69,6 +69,7 @@ def votes(round=1, is_adjudication=False, **answers):
     return pa.Table.from_pylist(
         [
             {
+                "kind": "label",
                 "pair_key": str(pair),
                 "labeller": name,
                 "verdict": "duplicate" if answer else "distinct",
@@ -86,7 +87,7 @@ def test_kappa_equals_scikit_learns(models):
     random = np.random.default_rng(3)
     truth = random.random(80) < 0.3
     answers = {name: truth ^ (random.random(80) < slips) for name, slips in {"a": 0.05, "b": 0.1, "c": 0.3}.items()}
-    models.fill("stored_labels", votes(**answers))
+    models.fill("answers", votes(**answers))
     rows = models.build("labeller_agreement")
     assert len(rows) == 3
     for row in rows:
@@ -94,13 +95,13 @@ def test_kappa_equals_scikit_learns(models):
 
 
 def test_an_undefined_kappa_is_said_to_be(models):
-    models.fill("stored_labels", votes(a=[True] * 5, b=[True] * 5))
+    models.fill("answers", votes(a=[True] * 5, b=[True] * 5))
     [row] = models.build("labeller_agreement")
     assert (row["kappa"], row["raw_agreement"], "undefined" in row["note"]) == (None, 1, True)
 
 
 def test_a_third_label_settles_a_disagreement(models):
-    models.fill("stored_labels", votes(a=[True, True], b=[False, False], c=[True]))
+    models.fill("answers", votes(a=[True, True], b=[False, False], c=[True]))
     assert {row["pair_key"]: row["consensus"] for row in models.build("labelled_pairs")} == {
         "0": "duplicate",
         "1": "disputed",
@@ -109,9 +110,9 @@ def test_a_third_label_settles_a_disagreement(models):
 
 def test_an_adjudication_decides_the_pair_and_leaves_kappa_alone(models):
     given = votes(a=[True, False] * 6, b=[False, False] * 3 + [True, False] * 3)
-    models.fill("stored_labels", given)
+    models.fill("answers", given)
     before = models.build("labeller_agreement")
-    models.fill("stored_labels", pa.concat_tables([given, votes(is_adjudication=True, b=[True])]))
+    models.fill("answers", pa.concat_tables([given, votes(is_adjudication=True, b=[True])]))
     assert models.build("labeller_agreement") == before
     assert {row["pair_key"]: row["consensus"] for row in models.build("labelled_pairs")}["0"] == "duplicate"
 
@@ -120,14 +121,14 @@ def test_an_adjudication_decides_the_pair_and_leaves_kappa_alone(models):
 def test_only_the_latest_round_with_enough_shared_pairs_is_tested_and_never_an_adjudicator(models, later_pairs, tested):
     first = votes(a=[True] * 12 + [False] * 12, b=[False] * 24, c=[True] * 14)
     later = votes(round=2, a=([True, False] * 5)[:later_pairs], b=[True, False] * 5)
-    models.fill("stored_labels", pa.concat_tables([first, later]))
+    models.fill("answers", pa.concat_tables([first, later]))
     rows = models.build("labeller_agreement")
     assert [(row["round"], row["a_labeller"], row["b_labeller"]) for row in rows if row["is_tested"]] == [tested]
 
 
 def test_the_rounds_of_a_stratum_share_its_population(models):
     rounds = [{"weight": 50.0}] * 2 + [{"weight": 20.0}] * 3
-    shared = {"labeller": "a", "verdict": "duplicate", "stratum": "s1-a", "population": 100}
+    shared = {"kind": "label", "labeller": "a", "verdict": "duplicate", "stratum": "s1-a", "population": 100}
     rows = [row | shared | {"pair_key": str(number), "sequence": number} for number, row in enumerate(rounds)]
-    models.fill("stored_labels", pa.Table.from_pylist(rows))
+    models.fill("answers", pa.Table.from_pylist(rows))
     assert [row["weight"] for row in models.build("labelled_pairs")] == [20] * 5

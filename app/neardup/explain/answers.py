@@ -64,7 +64,7 @@ def _evidence(tables: Tables, level: str, pair: Sequence[str] | None) -> Answer:
 
 def _answers(tables: Tables, level: str, item_id: str, other_id: str | None = None) -> Answer:
     """The labels and the answers of review that bear on an item or a pair, as the last build read them."""
-    return _listed(tables, "answers", tables.has("stored_causes"), level, item_id, other_id)
+    return _listed(tables, "answers", tables.has("answers"), level, item_id, other_id)
 
 
 def _listed(tables: Tables, name: str, is_known: bool, *parameters: str | None) -> Answer:

@@ -20,7 +20,6 @@ from neardup_udfs.labels.store import (
     Record,
     Store,
     open_store,
-    round_of,
     slot,
 )
 
@@ -116,7 +115,7 @@ class Desk:
             if self._standing(store, step.kind, step.given)["verdict"] != step.given["verdict"]:
                 self._undoable.pop()
                 return self._screen(store, place, f"Not undone: {given} was changed elsewhere in the meantime.")
-            store.append(step.kind, [step.before])
+            store.append([step.before])
             self._undoable.pop()
             message = f"Undone: {given}. It now has {_reply(step.kind, step.before)}."
             screen = self._screen(store, place, message, first=step.key)
@@ -138,13 +137,13 @@ class Desk:
 
     def _save(self, store: Store, kind: Kind, key: str, record: Record) -> None:
         before = self._standing(store, kind, record)
-        store.append(kind, [record])
+        store.append([record])
         self._undoable.append(_Step(kind, key, record, before))
 
     @staticmethod
     def _standing(store: Store, kind: Kind, record: Record) -> Record:
         """What is in force in a record's slot."""
-        same_slot = (each for each in store.in_force(kind) if slot(kind, each) == slot(kind, record))
+        same_slot = (each for each in store.in_force(kind) if slot(each) == slot(record))
         return next(same_slot, record | {"verdict": WITHDRAWN})
 
     def _review_record(
@@ -165,14 +164,15 @@ class Desk:
         labels = Labels(store)
         own = labels.own.get(key, {}).get(self.labeller)
         pair = labels.as_drawn(key) if key in labels.own else self._sample.get(key)
-        is_repeat = mode == SAMPLE and own is not None and round_of(own) == labels.round
+        is_repeat = mode == SAMPLE and own is not None and own["round"] == labels.round
         if pair is None or (is_repeat and not is_correction) or (mode == ADJUDICATE and not labels.is_contested(key)):
             return None
         return LABELS, pair | {
+            "kind": LABELS.name,
             "labeller": self.labeller,
             "verdict": {"yes": LABELS.yes, "no": LABELS.no, "unsure": UNSURE}[reply],
             "origin": PAGE_ORIGIN,
-            "round": round_of(own) if own and is_correction else labels.round,
+            "round": own["round"] if own and is_correction else labels.round,
             # Changing one's mind after a disagreement decides the pair, and is no sign that the rule is clear.
             "is_adjudication": mode == ADJUDICATE or (is_correction and labels.is_contested(key)),
         }

@@ -42,7 +42,7 @@ def file_name(answer: Record) -> str:
     return "_".join([answer["verdict"], *(word[:12] for word in words), key_of(answer)[-6:]]) + ".sql"
 
 
-def write_models(state: Path | Answers, folder: Path) -> list[str]:
+def write_models(state: Answers, folder: Path) -> list[str]:
     """Write every answered cause under `excuses` or `rules`, and say what was written."""
     with open_store(state) as store:
         review = Review(Questions(), store)

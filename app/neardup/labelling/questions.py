@@ -31,8 +31,8 @@ class Questions:
     answered: dict[str, Record] = field(default_factory=dict)
     """The questions whose answers the last build read, by key, each with what came of it."""
 
-    built: frozenset[tuple[str, int]] = frozenset()
-    """The file and the `sequence` of each of those answers."""
+    built: frozenset[int] = frozenset()
+    """The `sequence` of each of those answers."""
 
     distant: int = 0
     """How many held pairs are too far apart to be worth a question."""
@@ -50,15 +50,12 @@ class Questions:
             "count(*) filter (is_distant) as distant from held_pairs"
         )
         answered = tables.rows(_sql("answered_causes")) + tables.rows(_sql("answered_pairs"))
-        built = tables.rows(
-            "select 'overrides' as name, sequence from stored_overrides union all "
-            "select 'causes', sequence from stored_causes"
-        )
+        built = tables.rows("select sequence from answers where kind in ('override', 'cause')")
         return cls(
             {key_of(row): row for row in waiting},
             counts["asked"] - len(waiting),
             {key_of(row): row for row in answered},
-            frozenset((row["name"], row["sequence"]) for row in built),
+            frozenset(row["sequence"] for row in built),
             counts["distant"],
         )
 
@@ -113,7 +110,7 @@ def record_of(question: Record, labeller: str, answer: str, origin: str, keeper_
     kind, level = kind_of(question), level_of(question)
     record = {name: question[name] for name in kind.fields if name in question and name != "answered_at"}
     verdict = {"yes": kind.yes, "no": kind.no, "unsure": UNSURE}[answer]
-    record |= {"labeller": labeller, "verdict": verdict, "origin": origin}
+    record |= {"kind": kind.name, "labeller": labeller, "verdict": verdict, "origin": origin}
     if level == DOCUMENT:
         record |= {f"{side}_text": shortened(question[f"{side}_text"], _OPENING) for side in "ab"}
         record |= {"pair_key": key_of(question), "keeper_id": keeper_id if answer == "yes" else None}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from neardup_udfs.labels import pair_key
-from neardup_udfs.labels.store import LABELS, SAMPLING_FIELDS, Record, Store, round_of
+from neardup_udfs.labels.store import LABELS, SAMPLING_FIELDS, Record, Store
 
 Pairs = dict[str, Record]
 
@@ -56,7 +56,7 @@ class Labels:
     def to_label(self, sample: Pairs, labeller: str) -> Queue:
         """First what others have labelled in this round, until enough is shared to measure agreement."""
         this_round = {
-            key: {name for name, record in answers.items() if round_of(record) == self.round}
+            key: {name for name, record in answers.items() if record["round"] == self.round}
             for key, answers in self.own.items()
         }
         mine = {key for key, names in this_round.items() if labeller in names}

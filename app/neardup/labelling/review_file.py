@@ -49,7 +49,7 @@ def with_former(questions: Questions, tables: Tables, path: Path) -> Questions:
     return replace(questions, former=recalled(tables, gone))
 
 
-def write(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> list[str]:
+def write(questions: Questions, state: Answers, path: Path, labeller: str) -> list[str]:
     with open_store(state) as store:
         review = Review(questions, store)
         waiting = review.waiting(store.labeller(labeller))
@@ -65,12 +65,11 @@ def write(questions: Questions, state: Path | Answers, path: Path, labeller: str
     ]
 
 
-def store_answers(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> list[str]:
+def store_answers(questions: Questions, state: Answers, path: Path, labeller: str) -> list[str]:
     with open_store(state) as store:
         records, unknown, lines = _new_answers(questions, store, path, labeller)
         lines += [f"{place}: passed over, since the corpus does not have these texts now." for place in unknown]
-        for kind in (CAUSES, OVERRIDES):
-            store.append(kind, [record for record in records if kind_of(record) is kind])
+        store.append(records)
         review = Review(questions, store)
     stored = [review.answers[key_of(record)][record["labeller"]] for record in records]
     for record in stored[:_EFFECTS_SHOWN]:
@@ -106,7 +105,7 @@ def _bracketed(pieces: Pieces) -> str:
     return "".join(forms[kind].format(shortened(text, _CHARACTERS_SHOWN)) for text, kind in pieces).strip()
 
 
-def _check_replaceable(questions: Questions, state: Path | Answers, path: Path, labeller: str) -> None:
+def _check_replaceable(questions: Questions, state: Answers, path: Path, labeller: str) -> None:
     try:
         with open_store(state) as store:
             unsaved, unknown, _ = _new_answers(questions, store, path, labeller)
@@ -164,7 +163,7 @@ def _new_answers(
     # A cell that says what it said when it was last stored is no news, and must not reverse a later correction.
     imported = {
         (key_of(record), record["labeller"]): _said(record)
-        for record in store.history(CAUSES) + store.history(OVERRIDES)
+        for record in store.history(CAUSES, OVERRIDES)
         if record.get("origin") == path.name
     }
     new = [record for key, record in changed.items() if imported.get(key) != _said(record)]

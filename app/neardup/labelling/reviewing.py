@@ -16,7 +16,7 @@ class Review:
         self.questions = questions
         self.answers: dict[str, dict[str, Record]] = defaultdict(dict)
         """The answers in force, by key and then by labeller."""
-        for record in store.in_force(CAUSES) + store.in_force(OVERRIDES):
+        for record in store.in_force(CAUSES, OVERRIDES):
             self.answers[key_of(record)][record["labeller"]] = record
         self.answers = dict(self.answers)
 
@@ -68,11 +68,7 @@ class Review:
 
     def pending(self) -> int:
         """How many answers were given or withdrawn since the last build."""
-        standing = {
-            (kind_of(record).name, record["sequence"]): key
-            for key, answers in self.answers.items()
-            for record in answers.values()
-        }
+        standing = {record["sequence"]: key for key, answers in self.answers.items() for record in answers.values()}
         new = {key for line, key in standing.items() if line not in self.questions.built}
         return len(new | (self.questions.answered.keys() - self.answers.keys()))
 
@@ -110,7 +106,7 @@ class Review:
             return "Decides nothing." if decision else "Decides nothing: the question stays open for others."
         if decision and decision["verdict"] != record["verdict"]:
             return f"No effect: {decision['labeller']} answered no, and where people disagree both texts are kept."
-        if (kind.name, record["sequence"]) in self.questions.built and key in self.questions.answered:
+        if record["sequence"] in self.questions.built and key in self.questions.answered:
             built = self.questions.answered[key]
             return _cause_outcome(record, built) if kind is CAUSES else str(built["outcome"])
         forecast = self.forecast(self.find(key) or record, record.get("keeper_id"))[answer]

@@ -9,7 +9,7 @@ from neardup.labelling.questions import CAUSE, DOCUMENT, answer_of, kind_of, lev
 from neardup.labelling.queues import Labels, Pairs
 from neardup.labelling.reviewing import Review
 from neardup.labelling.work import LabellingWork
-from neardup_udfs.labels.store import Record, round_of
+from neardup_udfs.labels.store import Record
 
 
 def blind_pair(pair: Record) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def label_progress(work: LabellingWork, labels: Labels, sample: Pairs) -> dict[s
 def agreement(work: LabellingWork, labels: Labels) -> dict[str, Any]:
     """Kappa as the last build measured it, and how many pairs this round's labellers share by now."""
     shared = sum(
-        sum(round_of(record) == labels.round for record in answers.values()) > 1 for answers in labels.own.values()
+        sum(record["round"] == labels.round for record in answers.values()) > 1 for answers in labels.own.values()
     )
     columns = ("round", "a_labeller", "b_labeller", "shared_pairs", "disagreements", "kappa", "note")
     return {

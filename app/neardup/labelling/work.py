@@ -1,7 +1,6 @@
 """What the page needs from the database, read beforehand so that the database is free while someone labels."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from neardup.label_uses import LABEL_USES
 from neardup.labelling.questions import Questions
@@ -14,7 +13,7 @@ SAMPLE, ADJUDICATE, REVIEW, ANSWERS = MODES = ("sample", "adjudicate", "review",
 
 @dataclass(frozen=True)
 class LabellingWork:
-    state: Path | Answers
+    state: Answers
     """The folder of the store, and the definition that is answered."""
 
     rule: str
@@ -39,6 +38,7 @@ class LabellingWork:
 
 
 def state_and_rule(tables: Tables, workspace: Workspace) -> tuple[Answers, str]:
+    tables.require("answers")
     tables.require("calibration_card")
     row = tables.row(
         "select settings.is_demo, card.definition, card.labelling_rule from settings, calibration_card as card"
@@ -61,7 +61,7 @@ def read_work(tables: Tables, workspace: Workspace) -> LabellingWork:
         read_sample(tables),
         Questions.read(tables, is_limited=True),
         {row["pair_key"]: row["used_for"] for row in uses},
-        frozenset(row["sequence"] for row in tables.rows("select sequence from stored_labels")),
+        frozenset(row["sequence"] for row in tables.rows("select sequence from answers where kind = 'label'")),
         tables.row("select explanation from calibration_card")["explanation"],
         tables.rows("select * from labeller_agreement order by round desc, a_labeller, b_labeller"),
     )

@@ -2,8 +2,9 @@ with differences as (
     select * from {{ ref('neardup', 'differences') }}
 ),
 
-stored_causes as (
-    select * from {{ ref('neardup', 'stored_causes') }}
+cause_answers as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind = 'cause'
 ),
 
 -- Where people disagree, the difference matters.
@@ -11,7 +12,7 @@ answers as (
     select
         cause,
         bool_and(verdict = 'harmless') as is_harmless
-    from stored_causes
+    from cause_answers
     where verdict in ('harmless', 'matters')
     group by cause
 )

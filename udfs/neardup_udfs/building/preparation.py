@@ -180,9 +180,7 @@ def comparable_settings(request: dict[str, Any]) -> dict[str, Any]:
 
 def _source_files(workspace: Workspace, stored: history.History) -> dict[str, list[str]]:
     """As DuckDB's file readers need them."""
-    files = {name: stored.files(name) for name in history.LEDGERS} | {
-        path.stem: [path] for path in stored.answer_files()
-    }
+    files = {name: stored.files(name) for name in history.LEDGERS} | {"answer_log": [stored.answer_log]}
     files |= {"input": [workspace.staged_input / "rows.parquet"], "undelivered": [workspace.undelivered]}
     return {name: [glob.escape(str(path)) for path in paths] for name, paths in files.items()}
 
@@ -218,7 +216,7 @@ def stage(request: dict[str, Any]) -> dict[str, Any]:
         *labels.import_labels(demo_labels + _answer_files(workspace, values["labels"]), state),
         *labels.import_overrides(_answer_files(workspace, values["overrides"]), state),
     ]
-    files = [workspace.staged_input / "rows.parquet", *stored.answer_files()]
+    files = [workspace.staged_input / "rows.parquet", stored.answer_log]
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     return {
         "setting_values": json.dumps(values),

@@ -13,7 +13,7 @@ from boltons.fileutils import atomic_save
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.user_cache import user_cache
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DEFAULT_FOLDER = "neardup-out"
 DATABASE_NAME = "neardup.duckdb"
 STAMP = "format.json"
@@ -62,7 +62,7 @@ class Workspace:
         return self.cache / "last_build.json"
 
     def state(self, *, is_demo: bool = False) -> Path:
-        """The log, keepers, run history, labels and overrides. The demo has its own, so it never touches a user's."""
+        """The log, keepers, run history and answers. The demo has its own, so it never touches a user's."""
         return self.root / ("demo-state" if is_demo else "state")
 
     def for_target(self, target: str, *, is_demo: bool) -> "Workspace":

@@ -4,11 +4,10 @@ from neardup_udfs.labels.importing import import_labels, import_overrides
 from neardup_udfs.labels.keys import pair_key, text_key
 from neardup_udfs.labels.rounds import clarified_rule, clarify
 from neardup_udfs.labels.sample_file import write_sample
-from neardup_udfs.labels.store import Answers, answered_pairs
+from neardup_udfs.labels.store import Answers
 
 __all__ = [
     "Answers",
-    "answered_pairs",
     "clarified_rule",
     "clarify",
     "import_labels",

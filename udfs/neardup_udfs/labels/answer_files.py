@@ -34,7 +34,7 @@ def read_answers(path: Path, kind: Kind) -> tuple[list[Answer], list[str]]:
     if missing := [name for name in required if name not in header]:
         raise InputError(
             f"{path}: the header row has no column {' or '.join(missing)}. "
-            f"A file of {kind.name} needs the columns {', '.join(required)}."
+            f"A file of {kind.name}s needs the columns {', '.join(required)}."
         )
     mark = decimal_mark(cells.get("weight", "") for _, cells in rows)
     answers = [
@@ -61,6 +61,7 @@ def _read_row(cells: dict[str, str], kind: Kind, place: str, origin: str, mark: 
         )
     a_text, b_text = (_read_text(cells, name, place) for name in ("a_text", "b_text"))
     record: Record = {
+        "kind": kind.name,
         "pair_key": pair_key(a_text, b_text),
         "a_doc_id": unguard(cells.get("a_doc_id", "")).strip() or None,
         "b_doc_id": unguard(cells.get("b_doc_id", "")).strip() or None,

@@ -7,35 +7,24 @@ from pathlib import Path
 
 from neardup_udfs.labels.answer_files import Answer, read_answers
 from neardup_udfs.labels.reconcile import Change, reconcile
-from neardup_udfs.labels.store import (
-    FIRST_DEFINITION,
-    LABELS,
-    OVERRIDES,
-    SAMPLING_FIELDS,
-    Answers,
-    Kind,
-    Record,
-    Store,
-    definition_of,
-    open_store,
-    round_of,
-)
+from neardup_udfs.labels.store import LABELS, OVERRIDES, SAMPLING_FIELDS, Answers, Kind, Record, Store, open_store
 
-# As the macro `stratum_code` writes it.
+# As the macro `stratum_code` writes it. It names every definition but the default.
+_DEFAULT_DEFINITION = "same_facts"
 _STRATUM = re.compile(r"(?:(\w+)\.)?[sd][0-9a-f]{4,8}-[0-9a-f]{6}")
 
 
-def import_labels(paths: Sequence[Path], state: Path | Answers) -> list[str]:
-    """Returns notices for the user. Afterwards all of the store's files exist and are whole, even with no paths."""
+def import_labels(paths: Sequence[Path], state: Answers) -> list[str]:
+    """Returns notices for the user. Afterwards the log exists and is whole, even with no paths."""
     return _import(paths, state, LABELS)
 
 
-def import_overrides(paths: Sequence[Path], state: Path | Answers) -> list[str]:
+def import_overrides(paths: Sequence[Path], state: Answers) -> list[str]:
     """As `import_labels`, for pairs that must always or never merge."""
     return _import(paths, state, OVERRIDES)
 
 
-def _import(paths: Sequence[Path], state: Path | Answers, kind: Kind) -> list[str]:
+def _import(paths: Sequence[Path], state: Answers, kind: Kind) -> list[str]:
     answers, notices = [], []
     for path in dict.fromkeys(paths):
         file_answers, file_notices = read_answers(path, kind)
@@ -47,13 +36,13 @@ def _import(paths: Sequence[Path], state: Path | Answers, kind: Kind) -> list[st
             notices += left_out
         changes = reconcile(answers, store, kind)
         records = [_record(change) for change in changes]
-        store.append(kind, records)
+        store.append(records)
 
     notices += [
         _correction(change.answer.place, change.replaces, change.answer.record) for change in changes if change.replaces
     ]
     if records:
-        notices.append(f"Stored {len(records)} new {kind.name if len(records) > 1 else kind.name[:-1]}.")
+        notices.append(f"Stored {len(records)} new {kind.name}{'s' * (len(records) > 1)}.")
     if kind is LABELS and (unweighted := sum(record["weight"] is None for record in records)):
         notices.append(
             f"No sampling weight on {unweighted} of the new labels: error rates measured on them may be biased. "
@@ -69,11 +58,11 @@ def _of_this_definition(answers: list[Answer], store: Store) -> tuple[list[Answe
     which its file was first read.
     """
     foreign = store.foreign(LABELS)
-    earlier = {(record.get("origin"), record["pair_key"]): definition_of(record) for record in foreign}
+    earlier = {(record.get("origin"), record["pair_key"]): record["definition"] for record in foreign}
     own, others = [], Counter[str]()
     for answer in answers:
         if drawn := _STRATUM.fullmatch(answer.record.get("stratum") or ""):
-            definition = drawn[1] or FIRST_DEFINITION
+            definition = drawn[1] or _DEFAULT_DEFINITION
         else:
             definition = earlier.get((answer.record["origin"], answer.record["pair_key"]), store.definition)
         if definition == store.definition:
@@ -98,7 +87,7 @@ def _record(change: Change) -> Record:
     record, previous = change.answer.record, change.replaces
     if previous is None:
         return record
-    record = record | {"round": round_of(previous)}
+    record = record | {"round": previous.get("round")}
     if record.get("weight") is not None:
         return record
     return record | {field: previous[field] for field in SAMPLING_FIELDS if previous.get(field) is not None}

@@ -18,7 +18,7 @@ _COLUMNS = ("a_doc_id", "b_doc_id", "a_text", "b_text", "weight", "stratum", "po
 _OTHER_FORMATS = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".tsv", ".gz"}
 
 
-def write_sample(rows: Iterable[Mapping[str, Any]], path: Path, state: Path | Answers) -> None:
+def write_sample(rows: Iterable[Mapping[str, Any]], path: Path, state: Answers) -> None:
     """Replaces an existing file only if it is a labels file whose answers are all in the store."""
     write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(path, state))
 
@@ -48,7 +48,7 @@ def write_sheet(
         ) from error
 
 
-def _check_replaceable(path: Path, state: Path | Answers) -> None:
+def _check_replaceable(path: Path, state: Answers) -> None:
     try:
         answers, _ = read_answers(path, LABELS)
         with open_store(state) as store:

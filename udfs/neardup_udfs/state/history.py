@@ -1,14 +1,14 @@
 """The files in `state/` that runs write: splitting them into parts, checking them, and migrating them.
 
-`format.json` lists each part with its line count and checksum. Files of answers, such as the labels, grow between
-runs, so it holds only how many lines they had.
+`format.json` lists each part with its line count and checksum. The log of answers grows between runs, so it holds
+only how many lines that had.
 """
 
 import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +17,7 @@ import orjson
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import FORMAT_VERSION, STAMP
+from neardup_udfs.labels.store import LOG
 
 LOGS = ("runs", "merge_log", "row_log")
 LEDGERS = (*LOGS, "keepers", "set_aside")
@@ -31,7 +32,7 @@ class History:
 
     folder: Path
     parts: dict[str, list[dict[str, Any]]]
-    answers: dict[str, int] = field(default_factory=dict)
+    answers: int = 0
     feed_from: int = 0
 
     @property
@@ -63,22 +64,20 @@ class History:
             if found != part:
                 raise _damaged(path, "is not as it was published")
 
-    def verify_answers(self, *, may_shrink: bool) -> None:
-        """Refuse a file of answers that has a conflict, or has lost lines."""
-        for name in dict.fromkeys([*self.answers, *(path.name for path in self.answer_files())]):
-            path, expected = self.folder / name, self.answers.get(name, 0)
-            content = b"".join(file.read_bytes() for file in (path, path.with_suffix(".damaged")) if file.exists())
-            if path.exists() and _CONFLICT.search(path.read_bytes()):
-                raise InputError(f"{path} has a git conflict. Delete the marker lines, and keep both sides' answers.")
-            if (found := len(content.splitlines())) < expected and not may_shrink:
-                raise InputError(
-                    f"{path} has {found:,} lines, but had {expected:,} at the last good run. Restore it from git or "
-                    "your copy. If you removed answers on purpose, run once with accept_changes=true."
-                )
+    @property
+    def answer_log(self) -> Path:
+        """The file of everyone's answers."""
+        return self.folder / LOG
 
-    def answer_files(self) -> list[Path]:
-        """The labels, the overrides and the like."""
-        return sorted(path for path in self.folder.glob("*.jsonl") if not path.name.startswith(LEDGERS))
+    def verify_answers(self, *, may_shrink: bool) -> None:
+        """Refuse a log of answers that has a conflict, or has lost lines. Lines that were set aside are not lost."""
+        check_no_conflict(self.answer_log)
+        found = sum(map(_count_lines, (self.answer_log, *self.folder.glob("*.damaged"))))
+        if found < self.answers and not may_shrink:
+            raise InputError(
+                f"{self.answer_log} has {found:,} lines, but had {self.answers:,} at the last good run. Restore the "
+                "answers from git or your copy. If you removed some on purpose, run once with accept_changes=true."
+            )
 
     def written(self, draft: Path, rows: dict[str, Iterable[bytes]]) -> Self:
         """Write into `draft` the files that change when these lines are added to logs, or replace other ledgers."""
@@ -91,11 +90,21 @@ class History:
                 file = f"{name}.{len(parts[name]) + 1}.jsonl" if parts[name] else f"{name}.jsonl"
                 (draft / file).write_bytes(content)
                 parts[name].append(_describe(file, content))
-        counts = {path.name: path.read_bytes().count(b"\n") for path in self.answer_files()}
-        answers = {name: count for name, count in counts.items() if count}
-        stamp = {"format_version": FORMAT_VERSION, "feed_from": self.feed_from, "parts": parts, "answers": answers}
-        (draft / STAMP).write_bytes(orjson.dumps(stamp, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
-        return replace(self, parts=parts, answers=answers)
+        after = replace(self, parts=parts, answers=_count_lines(self.answer_log))
+        after.stamp(draft)
+        return after
+
+    def stamp(self, draft: Path) -> None:
+        """Write this history's description into `draft`, in the current format."""
+        stamp = {"format_version": FORMAT_VERSION, "feed_from": self.feed_from}
+        described = stamp | {"parts": self.parts, "answers": self.answers}
+        (draft / STAMP).write_bytes(orjson.dumps(described, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+
+
+def check_no_conflict(answers: Path) -> None:
+    """Refuse a file of answers that git could not merge."""
+    if answers.exists() and _CONFLICT.search(answers.read_bytes()):
+        raise InputError(f"{answers} has a git conflict. Delete the marker lines, and keep both sides' answers.")
 
 
 def read(state: Path) -> History | None:
@@ -106,8 +115,10 @@ def read(state: Path) -> History | None:
         stamp = json.loads(_read(state / STAMP))
         if stamp["format_version"] == 1:
             return None
-        return History(state, {name: stamp["parts"][name] for name in LEDGERS}, stamp["answers"], stamp["feed_from"])
-    except (ValueError, KeyError, TypeError):
+        # Format 2 counted the lines of each kind's file.
+        answers = sum(stamp["answers"].values()) if stamp["format_version"] == 2 else int(stamp["answers"])
+        return History(state, {name: stamp["parts"][name] for name in LEDGERS}, answers, stamp["feed_from"])
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise _damaged(state / STAMP, "cannot be read") from None
 
 
@@ -172,6 +183,10 @@ def _read(path: Path) -> bytes:
             "and run again."
         )
     return content
+
+
+def _count_lines(path: Path) -> int:
+    return len(path.read_bytes().splitlines()) if path.exists() else 0
 
 
 def _lines(path: Path) -> Iterator[bytes]:

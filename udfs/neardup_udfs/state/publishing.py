@@ -18,8 +18,8 @@ from filelock import FileLock
 
 from neardup_udfs import inputs
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.common.workspace import Workspace
-from neardup_udfs.state import history
+from neardup_udfs.common.workspace import FORMAT_VERSION, Workspace, stated_version
+from neardup_udfs.state import answer_migration, history
 from neardup_udfs.state.history import History
 
 _BATCH_ROWS = 8192
@@ -84,10 +84,14 @@ def open_history(workspace: Workspace, *, is_demo: bool) -> History:
     state = workspace.state(is_demo=is_demo)
     with settled(workspace):
         stored = history.read(state)
-        if stored is None:
+        if stored is not None:
+            stored.verify()
+        if stored is None or stated_version(state) != FORMAT_VERSION:
             with _transaction(workspace, is_demo=is_demo) as staging:
-                stored = history.migrate(state, staging.state(is_demo=is_demo))
-        stored.verify()
+                stored = stored or history.migrate(state, staging.state(is_demo=is_demo))
+                stored.stamp(staging.state(is_demo=is_demo))
+        # Only now, so that a release that would look for the earlier files refuses the folder.
+        answer_migration.gather(state)
     workspace.undelivered.touch()
     return stored
 

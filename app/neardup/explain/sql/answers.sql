@@ -10,9 +10,12 @@ compared as (
 ),
 
 given as (
-    select pair_key, a_doc_id, b_doc_id, labeller, verdict, answered_at, 'review' as kind from stored_overrides
-    union all
-    select pair_key, a_doc_id, b_doc_id, labeller, verdict, null, 'label' from stored_labels
+    select
+        pair_key, a_doc_id, b_doc_id, labeller, verdict,
+        if(kind = 'label', null, answered_at) as answered_at,
+        if(kind = 'label', 'label', 'review') as kind
+    from answers
+    where kind in ('override', 'label')
 ),
 
 -- An answer about passages follows their texts, and one about documents names them.
@@ -40,7 +43,7 @@ differing as (
 of_causes as (
     select 'cause', cause, labeller, verdict, answered_at
     from differing
-    inner join stored_causes using (cause)
+    inner join answers using (cause)
     where case verdict
         when 'harmless' then excuse = 'harmless_cause'
         when 'matters' then

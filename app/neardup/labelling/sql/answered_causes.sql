@@ -1,12 +1,12 @@
 -- What came of each answer about a cause. Copies of a text count once, as they do in its question.
-with answers as (
-    select cause, bool_or(verdict = 'matters') as matters from stored_causes group by cause
+with given as (
+    select cause, bool_or(verdict = 'matters') as matters from answers where kind = 'cause' group by cause
 ),
 
 named as (
     select a_chunk, b_chunk, excuse, exact_cause, a_text, a_start, b_text, b_start, unnest([exact_cause, general_cause]) as cause
     from judged_differences
-    where (excuse is null or excuse = 'harmless_cause') and exists (from answers)
+    where (excuse is null or excuse = 'harmless_cause') and exists (from given)
 ),
 
 met as (
@@ -15,7 +15,7 @@ met as (
         level,
         list_sort(if(level = 'chunk', [a_chunk, b_chunk], [a_doc_id, b_doc_id])) as ids
     from named
-    inner join answers using (cause)
+    inner join given using (cause)
     inner join verdicts using (a_chunk, b_chunk)
     where level != 'label' and matters = (excuse is null)
 ),
@@ -23,13 +23,13 @@ met as (
 drops as (
     select level, list_sort([item_id, canonical_id]) as ids, text_hash
     from item_fates
-    where fate = 'dropped' and not starts_with(reason, 'approved') and exists (from answers)
+    where fate = 'dropped' and not starts_with(reason, 'approved') and exists (from given)
 ),
 
 shown as (
     select distinct on (cause, a_chunk, b_chunk) named.*, md5(a_chunk || b_chunk || exact_cause) as draw
     from named
-    inner join answers using (cause)
+    inner join given using (cause)
     where matters = (excuse is null)
     order by cause, a_chunk, b_chunk, draw, a_start
 ),
@@ -56,7 +56,7 @@ examples as (
 ),
 
 held as (
-    select level, list_sort([a_id, b_id]) as ids, place from held_pairs where is_asked and exists (from answers)
+    select level, list_sort([a_id, b_id]) as ids, place from held_pairs where is_asked and exists (from given)
 )
 
 select
@@ -67,7 +67,7 @@ select
     count(held.place) as still_held,
     list_distinct(flatten(list(drops.ids) filter (drops.ids is not null))) as merged_ids,
     any_value(examples.examples) as examples
-from answers
+from given
 left join examples using (cause)
 left join met using (cause)
 left join drops using (level, ids)

@@ -1,14 +1,18 @@
 -- What came of each answer about two documents or two passages. The texts are null once they have changed.
-with answers as (
-    select distinct on (pair_key) stored_overrides.*, overrides.verdict as decided, overrides.reason as decided_why
-    from stored_overrides
+with own as (
+    select * exclude (a_text, b_text) from answers where kind = 'override'
+),
+
+given as (
+    select distinct on (pair_key) own.*, overrides.verdict as decided, overrides.reason as decided_why
+    from own
     left join overrides using (pair_key)
     order by pair_key, sequence
 ),
 
 documents_now as (
-    select answers.pair_key, a_side.doc_id as a_id, b_side.doc_id as b_id, a_side.text as a_text, b_side.text as b_text
-    from answers
+    select given.pair_key, a_side.doc_id as a_id, b_side.doc_id as b_id, a_side.text as a_text, b_side.text as b_text
+    from given
     inner join documents as a_side on a_doc_id = a_side.doc_id and a_hash = a_side.text_hash
     inner join documents as b_side on b_doc_id = b_side.doc_id and b_hash = b_side.text_hash
 ),
@@ -21,7 +25,7 @@ met as (
     select
         level, pair_key, if(level = 'chunk', a_chunk, a_doc_id), if(level = 'chunk', b_chunk, b_doc_id), decision, reason
     from verdicts
-    where level != 'label' and pair_key in (select pair_key from answers)
+    where level != 'label' and pair_key in (select pair_key from given)
 ),
 
 fared as (
@@ -43,8 +47,8 @@ fared as (
 )
 
 select
-    answers.level,
-    answers.pair_key,
+    given.level,
+    given.pair_key,
     a_doc_id,
     b_doc_id,
     a_hash,
@@ -54,7 +58,7 @@ select
     case
         when fared.pair_key is null
             then 'No effect: the corpus no longer has these two as they were answered, or the search does not pair them.'
-        when decided = 'never' and pair_key not in (select pair_key from stored_overrides where verdict = 'never')
+        when decided = 'never' and pair_key not in (select pair_key from own where verdict = 'never')
             then format('No effect: a label outweighs an approval ({}). Change the label to merge them.', decided_why)
         when decided = 'never' then 'They are kept apart.'
         when not are_together and not are_kept and refusal is not null
@@ -66,6 +70,6 @@ select
             coalesce(if(decision = 'merge', refusal, reason), 'the search no longer pairs them')
         )
     end as outcome
-from answers
+from given
 left join documents_now using (pair_key)
 left join fared using (pair_key)
