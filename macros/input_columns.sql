@@ -29,5 +29,5 @@
     {% if not execute or load_relation(relation) is none %}
         {{ return('text') }}
     {% endif %}
-    {{ return(fromjson(run_query('select to_json([text_column_used]) from ' ~ relation)[0][0])[0]) }}
+    {{ return(fromjson(run_query('select to_json([coalesce(text_column_used, \'text\')]) from ' ~ relation)[0][0])[0]) }}
 {% endmacro %}

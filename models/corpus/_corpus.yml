@@ -53,8 +53,10 @@ models:
         description: Whether the input gave the id.
       - name: needs_chunking
         description: False where the user brought its chunks.
+      - name: other_columns
+        description: The columns beside a guessed text column that carry content, in the form of a record's text.
       - name: text
-        description: The full text, with a blank line between parts.
+        description: The full text, with a blank line between parts. In a record, each field starts with its name.
       - &text_hash
         name: text_hash
         description: '{{ doc("neardup_text_hash") }}'

@@ -10,6 +10,8 @@ joined_parts as (
     select
         parts.doc_id,
         string_agg(input_rows._nd_text, chr(10) || chr(10) order by parts.part_number) as text,
+        string_agg(distinct input_rows._nd_other_columns, chr(10) || chr(10) order by input_rows._nd_other_columns)
+            as other_columns,
         bool_or(parts.chunk_id is null) as needs_chunking
     from parts
     inner join input_rows on parts.input_row = input_rows._nd_row
@@ -32,8 +34,9 @@ select
     coalesce(joined_parts.needs_chunking, parts.chunk_id is null) as needs_chunking,
     {{ neardup.input_columns('input_rows', taken=[
         'doc_id', 'title', 'source', 'family', 'scope', 'created_at', 'priority', 'batch_id', 'ordinal',
-        'is_reference', 'has_id', 'needs_chunking', 'text', 'text_hash', 'embedding'
+        'is_reference', 'has_id', 'needs_chunking', 'text', 'text_hash', 'embedding', 'other_columns'
     ]) }}
+    coalesce(joined_parts.other_columns, input_rows._nd_other_columns) as other_columns,
     coalesce(joined_parts.text, input_rows._nd_text) as text,
     sha256(coalesce(joined_parts.text, input_rows._nd_text)) as text_hash
 from parts

@@ -86,7 +86,9 @@ kept_rows as (
         if(
             document_parts.part_count = 1,
             document_parts.part,
-            json_merge_patch(document_parts.part, json_object(settings.text_column_used, documents.text))
+            json_merge_patch(
+                document_parts.part, json_object(coalesce(settings.text_column_used, 'text'), documents.text)
+            )
         ) as kept_row,
         left(document_hashes.row_hash, 16) as row_hash
     from document_parts

@@ -8,7 +8,9 @@ models:
       - name: setting_values
         description: Every setting, checked, as JSON. The workspace is this target's, and remembered settings are filled in.
       - name: text_column
-        description: The input column that the text was read from.
+        description: The input column that the text was read from. Null for records.
+      - name: fields
+        description: The fields of a record, where the text is made of several.
       - name: has_vectors
         description: Whether the input has vectors.
       - name: notices
@@ -45,7 +47,9 @@ models:
       - name: id_column
         description: The input column that identifies a whole document. If empty, it is found by its name.
       - name: text_column
-        description: The input column that holds the text. If empty, it is found by its name.
+        description: The input column that holds the text, or the fields of a record. If empty, it is found by its name.
+      - name: bookkeeping
+        description: Patterns for the names of columns that are never compared, such as `*_id`.
       - name: encoding
         description: The encoding of input files that are not Unicode, such as `windows-1250`. If empty, it is detected.
       - name: ocr
@@ -180,6 +184,8 @@ models:
         description: >
           How many labels in the bands a family needs for a threshold of its own. It also needs one in each band where
           it has pairs.
+      - name: keep
+        description: Which copy stays, as `newest`, `oldest`, `longest` or the column whose highest value wins.
       - name: linkage
         description: >
           What a group requires. Under `complete`, every two of its distinct texts are an accepted pair. Under
@@ -239,7 +245,9 @@ models:
       - name: state_path
         description: Derived. The folder that holds the labels, the overrides and the ledger.
       - name: text_column_used
-        description: Derived. The input column that the text was read from.
+        description: Derived. The input column that the text was read from. Null for records.
+      - name: fields
+        description: Derived. The fields of a record, where the text is made of several.
       - name: has_vectors
         description: Derived. Whether the search uses the input's own vectors.
       - name: model_name
@@ -324,6 +332,8 @@ models:
         description: The priority.
       - name: _nd_ordinal
         description: The row's place in its document or stream.
+      - name: _nd_other_columns
+        description: The other columns that carry content, in the form of a record. Null if the user named the text.
       - name: _nd_embedding
         description: The user's own vector.
 

@@ -120,7 +120,7 @@ def test_bad_lines_are_answered_and_the_stream_goes_on(demo, page):
         b'{"title": "a"}': 'no "text"',
         b'{"text": ["a"]}': "list or an object",
         b'{"text": "\\ud800"}': "surrogate",
-        b'{"text": "a", "priority": "high"}': "priority is not a number",
+        b'{"text": "a", "ordinal": "first"}': "ordinal is not a whole number",
         b'{"text": "a", "created_at": "soon"}': "created_at is not a date",
     }
     status, answers = stream(demo.root, *bad, {"text": page}, {"doc_id": 7, "text": "", "unknown": {"a": 1}})

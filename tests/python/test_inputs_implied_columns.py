@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from neardup import project
 from neardup.checking.lines import LineReader
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import stage
@@ -82,7 +83,7 @@ def test_options_take_dotted_paths(tmp_path):
     record = {"page": {"ref": {"Key": 7}, "words": "one"}, "meta": {"scope": "x"}}
     rows = rows_of(saved(tmp_path / "a.jsonl", [record]), id_column="page.ref.key", text_column="page.words")
     assert (rows["_nd_doc_id"], rows["_nd_text"]) == (["7"], ["one"])
-    settings = {"id_column": "page.ref.key", "text_column_used": "page.words", "extra_rules": []}
+    settings = project.defaults() | {"id_column": "page.ref.key", "text_column_used": "page.words", "fields": []}
     checked = LineReader(pq.read_schema(tmp_path / "staged/rows.parquet"), settings).read(record).roles
     assert (checked["doc_id"], checked["text"], checked["scope"]) == ("7", "one", "x")
     with pytest.raises(InputError, match=r"no column 'page\.gone'"):

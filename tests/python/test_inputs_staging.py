@@ -39,7 +39,7 @@ def test_the_standard_columns_are_always_there(run):
         **{"_nd_row": 0, "_nd_is_reference": False, "_nd_doc_id": "a", "_nd_has_id": True},
         **{"_nd_text": "", "_nd_scope": "7"},
     }
-    assert sum(name.startswith("_nd_") for name in rows) == 15
+    assert sum(name.startswith("_nd_") for name in rows) == 16
 
 
 def test_derived_ids_depend_on_neither_order_nor_format(run, tmp_path):

@@ -127,7 +127,7 @@ REFUSED = {
     "two_texts.csv": ("content,body\na,b\n", "'content' and 'body'.*--text-column"),
     "same_header.csv": ("text,text\na,b\n", "2 columns called 'text'"),
     "listed_text.jsonl": ('{"text": ["a"]}\n', "column 'text' holds lists"),
-    "chats.jsonl": ('{"messages": [{"content": "a"}]}\n' * 2, "no text column.*'messages'"),
+    "chats.jsonl": ('{"messages": [{"content": "a"}]}\n' * 2, "'messages' holds lists or objects"),
     "number.jsonl": ('{"text": "a"}\nnull\n', "row 2 is 'null', not an object"),
     "binary.csv": (XLSX, "binary data"),
     "priority.csv": ("text,priority\na,1\nb,high\n", "row 3, column 'priority': 'high' is not a number"),

@@ -24,7 +24,7 @@ _FAILED_TEST, _BAD_INPUT = 1, 2
 def deduplicate(
     data: StrPath | list[Path],
     *,
-    text_column: str | None = None,
+    text_column: str | list[str] | None = None,
     id_column: str | None = None,
     definition: str | None = None,
     quick: bool = False,
@@ -37,7 +37,7 @@ def deduplicate(
 def deduplicate(
     data: Data,
     *,
-    text_column: str | None = None,
+    text_column: str | list[str] | None = None,
     id_column: str | None = None,
     definition: str | None = None,
     quick: bool = False,
@@ -49,7 +49,7 @@ def deduplicate(
 def deduplicate(
     data: Any,
     *,
-    text_column: str | None = None,
+    text_column: str | list[str] | None = None,
     id_column: str | None = None,
     definition: str | None = None,
     quick: bool = False,

@@ -59,7 +59,7 @@ class Corpus:
             documents = self.rows("documents", ids)
             texts = documents["text"].take(pc.index_in(found["_nd_doc_id"], documents["doc_id"].combine_chunks()))
             for column in (self._settings["text_column_used"], "_nd_text"):
-                if found[column].type == texts.type:
+                if column and found[column].type == texts.type:
                     place = found.column_names.index(column)
                     found = found.set_column(place, column, pc.coalesce(found[column], texts))
         return found

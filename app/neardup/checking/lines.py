@@ -6,21 +6,19 @@ from typing import Any
 
 import pyarrow as pa
 
+from neardup_udfs.common import fields
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.settings import keep_column
 from neardup_udfs.inputs import limits
-from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES, find_roles, has_column, safe_names
-from neardup_udfs.inputs.dates import as_timestamps
+from neardup_udfs.inputs.columns import PREFIX, Named, find_fields, find_roles, has_column, safe_names
 from neardup_udfs.inputs.implied_columns import with_nested
-from neardup_udfs.inputs.json_values import dumps, to_mixed_text
-from neardup_udfs.inputs.values import BadValueError, as_floats, as_integers, as_strings, as_vectors, trimmed
+from neardup_udfs.inputs.json_values import MIXED, dumps, to_mixed_text
+from neardup_udfs.inputs.records import content_cells, is_content, other_columns, record_texts
+from neardup_udfs.inputs.rows import READERS
+from neardup_udfs.inputs.values import BadValueError, as_strings, as_vectors, has_numbers
 
 _LABEL = "The document"
-_READERS: dict[str, Callable[[pa.ChunkedArray], Any]] = dict.fromkeys(("doc_id", *STRING_ROLES), trimmed) | {
-    "created_at": as_timestamps,
-    "priority": as_floats,
-    "ordinal": as_integers,
-    "embedding": as_vectors,
-}
+_READERS: dict[str, Callable[[pa.ChunkedArray], Any]] = READERS | {"embedding": as_vectors}
 _BAD_CAST = (pa.ArrowException, ValueError, TypeError, OverflowError)
 
 
@@ -38,20 +36,29 @@ class LineReader:
     def __init__(self, schema: pa.Schema, settings: Mapping[str, Any]) -> None:
         self._schema = schema
         self._settings = settings
+        self._text_column = settings["text_column_used"]
+        self._named = Named(
+            settings["id_column"], settings["fields"] or [self._text_column], keep_column(settings["keep"])
+        )
         self._own = {field.name.casefold(): field for field in schema if not field.name.startswith(PREFIX)}
 
     def read(self, document: Mapping[str, Any]) -> Line:
         """Check a document, and find what each of its values is."""
         if not isinstance(document, Mapping):
             raise InputError('A document must be an object, such as {"doc_id": "a", "text": "..."}.')
-        document = with_nested(document, [self._settings["id_column"], self._settings["text_column_used"]])
+        document = with_nested(document, self._named.columns)
         names, values = [str(name) for name in document], list(document.values())
         try:
-            places = self._places(names)
-            text = self._text(values[places.pop("text")])
-            roles = {role: self._role(role, values[place]) for role, place in places.items()} | {"text": text}
-            given = dict(zip(map(str.casefold, safe_names(names)), values, strict=True))
-            given |= {self._settings["text_column_used"].casefold(): text, "embedding": None}
+            in_fields, places = self._places(names)
+            text = self._text({name: None if place is None else values[place] for name, place in in_fields.items()})
+            keys = [name.casefold() for name in safe_names(names)]
+            given = dict(zip(keys, values, strict=True))
+            others = self._others({key: values[at] for at, key in enumerate(keys) if at not in places.values()})
+            given |= {"embedding": None}
+            if (place := places.pop("text", None)) is not None and self._text_column:
+                given[self._text_column.casefold()] = values[place] if isinstance(values[place], list) else text
+            roles = {role: self._role(role, values[place]) for role, place in places.items()}
+            roles |= {"text": text, "other_columns": others}
             own = {field.name: self._own_value(field, given.get(key)) for key, field in self._own.items()}
         except UnicodeEncodeError:
             raise InputError(f"{_LABEL} has half of a surrogate pair, which is not text. Remove it.") from None
@@ -68,30 +75,50 @@ class LineReader:
         ]
         return pa.Table.from_arrays(columns, schema=self._schema)
 
-    def _places(self, names: list[str]) -> dict[str, int]:
-        text_column, id_column = self._settings["text_column_used"], self._settings["id_column"]
-        text = next((name for name in (text_column, "text") if has_column(names, name)), None)
-        if text is None:
-            raise InputError(f'{_LABEL} has no "{text_column}". Put its text under that key.')
+    def _places(self, names: list[str]) -> tuple[dict[str, int | None], dict[str, int]]:
+        """Those of the fields, and those of the roles."""
+        wanted, id_column, keep = self._named.fields, self._named.id, self._named.keep
+        given = next((each for each in (wanted, ["text"]) if any(has_column(names, name) for name in each)), None)
+        if given is None:
+            raise InputError(f'{_LABEL} has no "{wanted[0]}". Put its text under that key.')
         if id_column and not has_column(names, id_column):
             id_column = "doc_id" if has_column(names, "doc_id") else None
-        places = find_roles(names, _LABEL, id_column, text)
+        in_fields = find_fields(names, _LABEL, given)
+        places = find_roles(names, _LABEL, Named(id_column, keep=keep if has_column(names, keep) else None), in_fields)
         if self._settings["id_column"] and not id_column:
             places.pop("doc_id", None)
-        return places
+        return in_fields, places
 
-    def _text(self, value: Any) -> str:
-        if isinstance(value, list | dict):
+    def _text(self, values: dict[str, Any]) -> str:
+        text: str = record_texts({name: _as_column(value) for name, value in values.items()})[0].as_py()
+        if isinstance(next(iter(values.values())), list | dict) and not text.startswith(fields.MARK):
             raise InputError(f"{_LABEL}'s text is a list or an object. Join it into one string.")
-        text = _as_string(value) or ""
         limits.check_document(len(text.encode()), _LABEL)
         return text
+
+    def _others(self, values: dict[str, Any]) -> str | None:
+        """As a build gathers them, from the values that have no role."""
+        if self._settings["text_column"] or self._settings["fields"]:
+            return None
+        cells = {
+            field.name: content_cells(
+                pa.chunked_array([self._own_value(field, values[key])])
+                if pa.types.is_nested(field.type)
+                else _as_column(values[key])
+            )
+            for key, field in self._own.items()
+            if key in values and is_content(field.name, self._settings["bookkeeping"])
+        }
+        return other_columns(cells, 1)[0].as_py()
 
     def _role(self, role: str, value: Any) -> Any:
         if role == "embedding" and hasattr(value, "tolist"):
             value = value.tolist()
+        strings = pa.chunked_array([[_as_string(value)]], pa.string())
+        if role == "priority" and not self._named.keep and not has_numbers(strings):
+            return None
         try:
-            return _READERS[role](pa.chunked_array([[_as_string(value)]], pa.string()))[0].as_py()
+            return _READERS[role](strings)[0].as_py()
         except BadValueError as error:
             raise InputError(f"{_LABEL}'s {role} {error.problem}.") from None
 
@@ -111,6 +138,11 @@ class LineReader:
                     f"{_LABEL}'s {field.name} is not of the corpus's type, {field.type}. Correct it."
                 ) from None
             return pa.nulls(1, field.type)
+
+
+def _as_column(value: Any) -> pa.ChunkedArray:
+    strings = pa.chunked_array([[_as_string(value)]], pa.string())
+    return strings.cast(MIXED) if isinstance(value, list | dict) else strings
 
 
 def _as_string(value: Any) -> str | None:

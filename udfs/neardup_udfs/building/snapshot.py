@@ -117,7 +117,8 @@ def _published_rows(name: str, role: Role, project: Nodes, cursor: DuckDBPyConne
         vectors = [
             each for each in cursor.sql(f"from {source}").columns if each.lower() in ("embedding", "_nd_embedding")
         ]
-        kept_if = dict.fromkeys((text, "_nd_text"), "parts.part_count > 1") | dict.fromkeys(vectors, "false")
+        kept_if = dict.fromkeys(filter(None, (text, "_nd_text")), "parts.part_count > 1")
+        kept_if |= dict.fromkeys(vectors, "false")
         source += f" inner join {table['parts']} as parts on own._nd_row = parts.input_row"
     items = [f"if({test}, own.{quoted(column)}, null) as {quoted(column)}" for column, test in kept_if.items()]
     return f"select own.* {f'replace ({chr(44).join(items)})' if items else ''} from {source}"

@@ -54,7 +54,8 @@ KINDS: dict[str, Kind] = {
     "reference": _TEXTS,
     "relation": _TEXT.optional(),
     "id_column": _TEXT.optional(),
-    "text_column": _TEXT.optional(),
+    "text_column": _TEXTS,
+    "bookkeeping": _TEXTS,
     "encoding": _ENCODING.optional(),
     "ocr": _FLAG,
     "ocr_languages": _TEXT,
@@ -107,6 +108,7 @@ KINDS: dict[str, Kind] = {
     "round_labels": _whole(0),
     "sample_by_family": _FLAG,
     "family_min_labels": _whole(1),
+    "keep": _TEXT.optional(),
     "linkage": _one_of("complete", "representative", "split"),
     "split_floor": _SCORE,
     "max_group_size": _whole(1),
@@ -124,6 +126,11 @@ KINDS: dict[str, Kind] = {
     "time_budget": _SECONDS.optional(),
     "ray_address": _TEXT.optional(),
 }
+
+
+def keep_column(keep: str | None) -> str | None:
+    """The column that the setting `keep` names, unless it is one of the orders that need none."""
+    return None if keep in ("newest", "oldest", "longest") else keep
 
 
 def read(name: str, value: Any) -> Any:

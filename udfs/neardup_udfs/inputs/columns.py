@@ -1,6 +1,7 @@
 """Names the input's columns so that DuckDB can tell them apart, and finds the part that each one plays."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.header import name_key
@@ -15,18 +16,39 @@ _METADATA = ("metadata", "meta", "cmetadata", "extrainfo")
 
 # The first tier with a match decides. Two matches in one tier are ambiguous.
 _ADDRESSES = ("url", "uri", "path", "file_path")
+_CHATS = ("messages", "conversations", "conversation")
 _TEXT_TIERS = (
     ("text",),
     ("content", "contents", "body", "page_content", "chunk_text", "full_text", "body_text", "raw_content"),
     ("document", "passage", "message", "markdown", "abstract", "article", "sentence"),
+    _CHATS,
 )
 _ID_TIERS = (("doc_id",), ("document_id",), ("id",), ("uuid",), _ADDRESSES)
 
 
-def header_names(id_column: str | None, text_column: str | None) -> frozenset[str]:
+@dataclass(frozen=True)
+class Named:
+    """What the user has said of the columns."""
+
+    id: str | None = None
+    fields: Sequence[str] = ()
+    keep: str | None = None
+    """The column whose highest value is kept. It takes the place of `priority`."""
+    bookkeeping: Sequence[str] = ()
+    """Patterns for the names of columns that are not content."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in (self.id, *self.fields, self.keep) if name]
+
+
+def header_names(named: Named) -> frozenset[str]:
     """The names that mark a row as a corpus's header."""
-    usual = [name for tier in _TEXT_TIERS + _ID_TIERS[:3] for name in tier]
-    return frozenset([*usual, *filter(None, (id_column, text_column))])
+    return frozenset([*(name for tier in _TEXT_TIERS + _ID_TIERS[:3] for name in tier), *named.columns])
+
+
+def is_chat(name: str) -> bool:
+    return name_key(name).rpartition(".")[2] in _CHATS
 
 
 def is_address(name: str) -> bool:
@@ -54,19 +76,31 @@ def safe_names(names: Sequence[str]) -> list[str]:
     return safe
 
 
-def find_roles(names: Sequence[str], label: str, id_column: str | None, text_column: str | None) -> dict[str, int]:
-    """The position of the column that plays each role. Only `text` is always there."""
-    text = _choose(names, label, text_column, _TEXT_TIERS, "--text-column")
+def find_fields(names: Sequence[str], label: str, given: Sequence[str]) -> dict[str, int | None]:
+    """The position of each field. A file may lack some of several, but not all."""
+    fields = {name.strip(): _find(names, label, name) for name in given}
+    if any(place is not None for place in fields.values()):
+        return fields
+    text = _choose(names, label, next(iter(given), None), _TEXT_TIERS, "--text-column")
     if text is None:
         raise InputError(
-            f"{label} has no text column. Its columns are {_shown(names)}. Name the right one with --text-column."
+            f"{label} has no text column. Its columns are {_shown(names)}. "
+            "Name the right one with --text-column, or each field of a record with one of its own."
         )
+    return {names[text].strip(): text}
+
+
+def find_roles(names: Sequence[str], label: str, named: Named, fields: dict[str, int | None]) -> dict[str, int]:
+    """The position of the column that plays each role. One of several fields may have a role too, such as the title."""
+    text = next(iter(fields.values())) if len(fields) == 1 else None
     others = ["" if index == text else name for index, name in enumerate(names)]
     roles = {
         "text": text,
-        "doc_id": _choose(names if id_column else others, label, id_column, _ID_TIERS, "--id-column"),
+        "doc_id": _choose(names if named.id else others, label, named.id, _ID_TIERS, "--id-column"),
     }
     roles |= {role: _find(others, label, role) for role in OPTIONAL_ROLES}
+    if named.keep:
+        roles["priority"] = _choose(names, label, named.keep, (), "--keep")
     for index, name in enumerate(others):
         holder, _, key = name.rpartition(".")
         for role in NESTED_ROLES:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import unpack
-from neardup_udfs.inputs.columns import find_roles, has_column, has_text, header_names, is_address
+from neardup_udfs.inputs.columns import Named, find_fields, find_roles, has_column, has_text, header_names, is_address
 from neardup_udfs.inputs.documents import COLUMNS, read_documents
 from neardup_udfs.inputs.encoding import decode
 from neardup_udfs.inputs.formats import SUPPORTED, InputFile, compression_of
@@ -18,16 +18,16 @@ from neardup_udfs.inputs.header import matches, name_key
 from neardup_udfs.inputs.implied_columns import add_nested, add_partitions, add_scope_of_documents
 from neardup_udfs.inputs.notices import EMPTY, counted, listed, quoted
 from neardup_udfs.inputs.pieces import Reading
+from neardup_udfs.inputs.records import is_content
 from neardup_udfs.inputs.sources import Source, in_place, spool
 from neardup_udfs.inputs.tables import read_pieces
-from neardup_udfs.inputs.values import trimmed
+from neardup_udfs.inputs.values import has_numbers, trimmed
 
 
 @dataclass
 class Opener:
     scratch: Path
-    id_column: str | None
-    text_column: str | None
+    named: Named
     encoding: str | None
     ocr: str | None
     workers: Workers
@@ -88,7 +88,7 @@ class Opener:
         return file
 
     def _reading(self) -> Reading:
-        return Reading(self.scratch, header_names(self.id_column, self.text_column), self.notices)
+        return Reading(self.scratch, header_names(self.named), self.notices)
 
     def _open_tables(self, files: Sequence[InputFile], is_reference: bool, documents: int) -> list[Source]:
         """A folder may hold tables that are no corpus, such as a package.json among documents."""
@@ -102,7 +102,8 @@ class Opener:
                 self.skipped["among the documents that could not be read as a table"].append(file.label)
                 continue
             names = [name for name, _ in source.types]
-            if not file.named and not (has_text(names) or has_column(names, self.text_column)):
+            fields = self.named.fields or source.reading.fields
+            if not file.named and not (has_text(names) or any(has_column(names, name) for name in fields)):
                 textless.append(source)
             else:
                 sources.append(source)
@@ -112,6 +113,8 @@ class Opener:
         for source in sources:
             if source.types:
                 self._assign_roles(source)
+        if not is_reference:
+            _check_fields([source for source in sources if source.types], self.named.fields)
         return sources
 
     def _parse(self, file: InputFile, is_reference: bool) -> Source:
@@ -123,26 +126,37 @@ class Opener:
         for column in [column for column in source.types if not column[0].strip() and source.is_blank(column)]:
             del source.types[column]
         add_partitions(source)
-        add_nested(source, [self.id_column, self.text_column])
+        add_nested(source, self.named.columns)
         return source
 
     def _assign_roles(self, source: Source) -> None:
-        file, is_reference, columns = source.file, source.is_reference, list(source.types)
+        label, columns, named = source.file.label, list(source.types), self.named
         names = [name for name, _ in columns]
-        # The options describe the input. A reference that lacks those columns is read by the usual names.
-        id_column, text_column = (
-            name if not is_reference or has_column(names, name) else None for name in (self.id_column, self.text_column)
-        )
-        source.roles = {role: columns[at] for role, at in find_roles(names, file.label, id_column, text_column).items()}
-        if id_column is None and _has_repeated_addresses(source):
+        if source.is_reference:
+            # The options describe the input. A reference that lacks those columns is read by the usual names.
+            has_fields = any(has_column(names, name) for name in named.fields)
+            named = Named(named.id if has_column(names, named.id) else None, named.fields if has_fields else ())
+        fields = find_fields(names, label, named.fields or source.reading.fields)
+        source.fields = {name: None if at is None else columns[at] for name, at in fields.items()}
+        source.roles = {role: columns[at] for role, at in find_roles(names, label, named, fields).items()}
+        if not self.named.fields and not source.reading.fields:
+            taken = {*source.roles.values(), *source.implied}
+            source.compared = [
+                column for column in columns if column not in taken and is_content(column[0], self.named.bookkeeping)
+            ]
+        if named.id is None and _has_repeated_addresses(source):
             name = source.roles.pop("doc_id")[0]
-            self.notices.append(f"The column {quoted(name)} of {file.label} has repeated values, so it is not the id.")
+            self.notices.append(f"The column {quoted(name)} of {label} has repeated values, so it is not the id.")
+        if named.keep is None and not has_numbers(source.strings(["priority"])["priority"]):
+            name = source.roles.pop("priority")[0]
+            self.notices.append(f"The column {quoted(name)} of {label} holds words, so it does not choose the keeper.")
 
     def _open_documents(self, files: Sequence[InputFile], is_reference: bool) -> Source:
         reading = self._reading()
         reading.format = "documents"
         source = spool(files[0], reading, is_reference, read_documents(files, self.skipped, self.ocr, self.workers))
         source.roles = {name: (name, 0) for name in COLUMNS if name != "path"}
+        source.fields = {"text": source.roles["text"]}
         add_scope_of_documents(source, (file.label for file in files))
         return source
 
@@ -156,6 +170,28 @@ def column_notices(sources: Iterable[Source]) -> list[str]:
     return [
         f"The {what} is the column {quoted(name)} in {listed(labels, 3)}." for (what, name), labels in chosen.items()
     ]
+
+
+def compared_notice(sources: Iterable[Source], compared: Sequence[str]) -> list[str]:
+    """Which columns were compared and which were not, where the input has any beside the text and the standard ones."""
+    tables = [source for source in sources if not source.file.is_document and not source.is_reference]
+    names = dict.fromkeys([*(name for each in tables for name, column in each.fields.items() if column), *compared])
+    others = dict.fromkeys(
+        name
+        for source in tables
+        for column, name in source.names.items()
+        if column not in (*source.roles.values(), *source.fields.values()) and name not in names
+    )
+    if not others and not compared and all(len(source.fields) < 2 for source in tables):
+        return []
+    passed_over = f" Not compared: {listed([quoted(name) for name in others], 20)}." if others else ""
+    return [f"Compared {listed([quoted(name) for name in names], 20)}.{passed_over}"]
+
+
+def _check_fields(sources: Sequence[Source], fields: Sequence[str]) -> None:
+    for name in fields:
+        if sources and not any(source.fields[name.strip()] for source in sources):
+            find_fields([header for header, _ in sources[0].types], sources[0].file.label, [name])
 
 
 def _is_aside(file: InputFile) -> bool:

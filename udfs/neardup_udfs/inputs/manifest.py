@@ -19,7 +19,8 @@ class Staged:
     rows: int
     columns: list[str]
     """The input's own columns, as the staged file names them."""
-    text_column: str
+    text_column: str | None
+    """None where the text is made of several fields."""
     id_column: str | None
     has_vectors: bool
     dimensions: int | None
@@ -40,6 +41,8 @@ class Staged:
     """The position of each row that was left out, and of the row that it repeats."""
     nested: list[str] = field(default_factory=list)
     """Columns that only repeat a field of another, and so stay out of the exports."""
+    fields: list[str] = field(default_factory=list)
+    """The fields of a record, where the text is made of several."""
     schema: str = ""
     """The Arrow schema of the input's own columns in base64, since DuckDB has fewer types."""
 

@@ -17,7 +17,8 @@ class OwnColumns:
     types: dict[str, pa.DataType]
     headers: dict[str, str]
     """The header of each column that had to be renamed."""
-    text: str
+    text: str | None
+    """None where the text is made of several columns."""
     id: str | None
 
     @property
@@ -62,7 +63,8 @@ def unify(sources: Sequence[Source]) -> OwnColumns:
                 source.names[column] = spellings[name.casefold()]
     types = {name: _common_type(columns) for name, columns in members.items()} or {"text": pa.string()}
     chosen = {role: spellings[name.casefold()] for role, name in leading.items()}
-    return OwnColumns(types, headers, chosen.get("text", "text"), chosen.get("doc_id"))
+    is_records = any(len(source.fields) > 1 for source in sources)
+    return OwnColumns(types, headers, None if is_records else chosen.get("text", "text"), chosen.get("doc_id"))
 
 
 def _common_type(columns: list[tuple[Source, Column]]) -> pa.DataType:

@@ -31,6 +31,8 @@ class Reading:
     notices: list[str] = field(default_factory=list)
     format: str = ""
     delimiter: str = ","
+    fields: tuple[str, ...] = ()
+    """The fields of a format that has its own, for when the user names none."""
     writes_nulls: bool = False
     """A JSON file spells out its nulls, where others leave the key out."""
 

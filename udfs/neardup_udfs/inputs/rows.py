@@ -4,6 +4,7 @@ import hashlib
 import json
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 import numpy as np
@@ -11,18 +12,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from neardup_udfs.common import fields
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.columns import STRING_ROLES
 from neardup_udfs.inputs.dates import as_timestamps
 from neardup_udfs.inputs.json_values import MIXED, python_values
 from neardup_udfs.inputs.notices import quoted
+from neardup_udfs.inputs.records import content_cells, record_texts
 from neardup_udfs.inputs.sources import Column, Source
-from neardup_udfs.inputs.values import VECTOR, as_floats, as_integers, as_strings, as_vectors, trimmed
+from neardup_udfs.inputs.values import VECTOR, BadValueError, as_floats, as_integers, as_strings, as_vectors, trimmed
 
-_READERS = dict.fromkeys(("doc_id", *STRING_ROLES), trimmed) | {
+
+def _as_priorities(strings: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Numbers, or dates as seconds."""
+    try:
+        return as_floats(strings)
+    except BadValueError:
+        with suppress(BadValueError):
+            return pc.divide(as_timestamps(strings).cast(pa.int64()).cast(pa.float64(), safe=False), 1e6)
+        raise
+
+
+READERS = dict.fromkeys(("doc_id", *STRING_ROLES), trimmed) | {
     "created_at": as_timestamps,
-    "priority": as_floats,
+    "priority": _as_priorities,
     "ordinal": as_integers,
 }
 _sorted_json = json.JSONEncoder(sort_keys=True, default=str).encode
@@ -47,9 +61,9 @@ class Rows:
                 "row": np.arange(start, start + len(source)),
                 "is_reference": np.full(len(source), source.is_reference),
             }
-            for role, strings in source.strings(_READERS).items():
+            for role, strings in source.strings(READERS).items():
                 with source.blame(role, strings):
-                    columns[role] = _READERS[role](strings)
+                    columns[role] = READERS[role](strings)
             tables.append(pa.table(columns))
         return pa.concat_tables(tables)
 
@@ -68,15 +82,15 @@ class Rows:
         return [
             hashlib.sha256(text).digest()
             for source, cells in self._take(rows, text_only=True)
-            for text in pc.fill_null(as_strings(cells[source.roles["text"]]), "").cast(pa.binary()).to_pylist()
+            for text in _texts(source, cells).cast(pa.binary()).to_pylist()
         ]
 
     def fingerprints(self, rows: NDArray[np.int64]) -> list[bytes]:
         """A digest of all but the text, to break ties in a way that does not depend on the order of rows."""
         digests = []
         for source, cells in self._take(rows, text_only=False):
-            count = len(cells.pop(source.roles["text"]))
-            listed = [column for column in cells if column not in source.implied]
+            count = _length(cells)
+            listed = [column for column in cells if column not in (*source.implied, *source.fields.values())]
             values = {source.names.get(column, column[0]): _comparable(cells[column]) for column in listed}
             for index in range(count):
                 row = {name: column[index] for name, column in values.items() if column[index] not in (None, "")}
@@ -88,33 +102,51 @@ class Rows:
             wanted = _within(rows, first, len(source))
             if not len(wanted):
                 continue
-            text = source.roles["text"]
-            columns: Collection[Column] = [text] if text_only else source.types
+            columns: Collection[Column] = list(filter(None, source.fields.values())) if text_only else source.types
             for start, cells in source.read(columns):
-                if len(indices := _within(wanted, start, len(cells[text]))):
+                if len(indices := _within(wanted, start, _length(cells))):
                     yield source, {column: values.take(indices) for column, values in cells.items()}
 
 
 def texts_of(source: Source, start: int, cells: Cells) -> pa.ChunkedArray:
-    column = cells[source.roles["text"]]
-    if column.null_count < len(column) and _holds_only_containers(column):
+    texts = _texts(source, cells)
+    column = cells[source.roles["text"]] if "text" in source.roles else texts
+    if (
+        column.null_count < len(column)
+        and _holds_only_containers(column)
+        and not pc.any(pc.starts_with(texts, fields.MARK)).as_py()
+    ):
         raise InputError(
             f"{source.file.label}, column {quoted(source.roles['text'][0])} holds lists or objects, not text. "
             "Join them into one string, or name another column with --text-column."
         )
-    texts = pc.fill_null(as_strings(column), "")
     sizes = np.asarray(pc.binary_length(texts))
     if sizes.max() > limits.DOCUMENT_BYTES:
         limits.check_document(sizes.max(), source.where(start + int(sizes.argmax())))
     return texts
 
 
+def compared_cells(source: Source, cells: Cells) -> dict[str, pa.ChunkedArray]:
+    """The other columns of a piece that have some content, by their names in the staged file."""
+    found = {source.names[column]: content_cells(cells[column]) for column in source.compared if column in source.names}
+    return {name: values for name, values in found.items() if values.null_count < len(values)}
+
+
 def vectors_of(source: Source, start: int, cells: Cells) -> pa.Array:
     if "embedding" not in source.roles:
-        return pa.nulls(len(cells[source.roles["text"]]), VECTOR)
+        return pa.nulls(_length(cells), VECTOR)
     column = cells[source.roles["embedding"]]
     with source.blame("embedding", column, start):
         return as_vectors(column)
+
+
+def _length(cells: Cells) -> int:
+    return len(next(iter(cells.values())))
+
+
+def _texts(source: Source, cells: Cells) -> pa.ChunkedArray:
+    absent = pa.chunked_array([pa.nulls(_length(cells), pa.string())])
+    return record_texts({name: cells[column] if column else absent for name, column in source.fields.items()})
 
 
 def _holds_only_containers(column: pa.ChunkedArray) -> bool:

@@ -35,6 +35,10 @@ class Source:
     tables: Callable[[Collection[Column]], Iterator[pa.Table]]
     """Reads at least the given columns, where a piece has them."""
     roles: dict[str, Column] = field(default_factory=dict)
+    fields: dict[str, Column | None] = field(default_factory=dict)
+    """The columns that make the text, by name. None for one that only other files have."""
+    compared: list[Column] = field(default_factory=list)
+    """The other columns in which two rows must agree."""
     names: dict[Column, str] = field(default_factory=dict)
     """What each column is called in the staged file."""
     implied: dict[Column, tuple[Column, Callable[[pa.ChunkedArray], pa.Array]]] = field(default_factory=dict)

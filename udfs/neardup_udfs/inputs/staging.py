@@ -3,6 +3,7 @@
 import base64
 import tempfile
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,8 @@ import pyarrow.parquet as pq
 
 from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES
-from neardup_udfs.inputs.corpus import Opener, column_notices
+from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES, Named
+from neardup_udfs.inputs.corpus import Opener, column_notices, compared_notice
 from neardup_udfs.inputs.dates import TIMESTAMP
 from neardup_udfs.inputs.discovery import find_files
 from neardup_udfs.inputs.formats import InputFile
@@ -23,12 +24,13 @@ from neardup_udfs.inputs.manifest import ROWS, Staged, load_if_current, publish
 from neardup_udfs.inputs.notices import cause, counted, quoted
 from neardup_udfs.inputs.own_columns import OwnColumns, unify
 from neardup_udfs.inputs.pieces import BLOCK_BYTES
-from neardup_udfs.inputs.rows import Rows, texts_of, vectors_of
+from neardup_udfs.inputs.records import other_columns
+from neardup_udfs.inputs.rows import Rows, compared_cells, texts_of, vectors_of
 from neardup_udfs.inputs.sources import Source
 from neardup_udfs.inputs.values import VECTOR
 
 # Raise it when the same files would be staged differently, so that workspaces are staged again.
-_VERSION = 3
+_VERSION = 4
 
 _STANDARD = {
     "row": pa.int64(),
@@ -41,6 +43,7 @@ _STANDARD = {
     "priority": pa.float64(),
     "ordinal": pa.int64(),
     "embedding": VECTOR,
+    "other_columns": pa.string(),
 }
 
 
@@ -50,7 +53,9 @@ def stage(
     folder: Path,
     *,
     id_column: str | None = None,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] = (),
+    keep_column: str | None = None,
+    bookkeeping: Sequence[str] = (),
     encoding: str | None = None,
     ocr: str | None = None,
     ignore: Sequence[Path] = (),
@@ -59,14 +64,17 @@ def stage(
     """Writes rows.parquet and manifest.json into `folder`, unless they are up to date. A failure leaves the old ones.
 
     `inputs` and `references` are files, folders or globs. The folders in `ignore` are never walked.
+    Several text columns are the fields of a record. With none, columns that `bookkeeping` does not match count too.
     `ocr` names the languages in which to read scanned pages.
     """
     if not inputs:
         raise InputError("No input was given. Name a file, a folder or a glob.")
     input_files, reference_files = (find_files(arguments, [*ignore, folder]) for arguments in (inputs, references))
+    fields = [text_column] if isinstance(text_column, str) else list(dict.fromkeys(text_column))
+    named = Named(id_column, fields, keep_column, list(bookkeeping))
     origin = {
         "version": _VERSION,
-        "arguments": [list(map(str, inputs)), list(map(str, references)), id_column, text_column, encoding, ocr],
+        "arguments": [list(map(str, inputs)), list(map(str, references)), asdict(named), encoding, ocr],
         "files": [list(map(_state, files)) for files in (input_files, reference_files)],
     }
     if staged := load_if_current(folder, origin):
@@ -74,7 +82,7 @@ def stage(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder, ignore_cleanup_errors=True) as scratch:
-            opener = Opener(Path(scratch), id_column, text_column, encoding, ocr, workers or Workers(), [])
+            opener = Opener(Path(scratch), named, encoding, ocr, workers or Workers(), [])
             staged = _stage(_without_references(input_files, reference_files, opener.notices), reference_files, opener)
             publish(Path(scratch), folder, staged, origin)
     except OSError as error:
@@ -111,9 +119,10 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
     ]
     rows = Rows(sources)
     keys, repeats = identify(rows, notices)
-    dimensions, blank = _write(rows, keys, own, opener.scratch / ROWS)
+    dimensions, blank, compared = _write(rows, keys, own, opener.scratch / ROWS)
     if blank:
         notices.append(f"Found {counted(len(blank), 'row')} with no text, first at {rows.where(blank[0])}.")
+    notices += compared_notice(sources, compared)
     first = sources[0]
     return Staged(
         rows=len(keys),
@@ -123,6 +132,7 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
         has_vectors=dimensions is not None,
         dimensions=dimensions,
         notices=notices,
+        fields=next((list(source.fields) for source in sources if len(source.fields) > 1), []),
         format=first.reading.format,
         compression=None if first.file.is_document else first.file.compression,
         delimiter=first.reading.delimiter,
@@ -142,12 +152,13 @@ def _metadata(source: Source) -> dict[bytes, bytes] | None:
     return next((table.schema.metadata for table in source.tables([])), None)
 
 
-def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int | None, list[int]]:
-    """Returns the length of the vectors, if there are any, and the rows that have no text."""
+def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int | None, list[int], list[str]]:
+    """Returns the length of the vectors, if there are any, the rows that have no text, and the other columns' names."""
     schema = pa.schema(own.fields + [pa.field(PREFIX + role, kind) for role, kind in _STANDARD.items()])
     staged_rows = np.asarray(keys["row"])
     lengths: dict[int, int] = {}
     blank: list[int] = []
+    compared: set[str] = set()
     chunks: list[pa.Table] = []
     pending: list[pa.Table] = []
     with (
@@ -157,11 +168,12 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
         for source, start, first, cells in rows.pieces():
             texts, vectors = texts_of(source, start, cells), vectors_of(source, start, cells)
             _check_lengths(vectors, first, lengths, rows)
-            columns = [*own.conform(source, cells, len(texts)), texts, vectors]
+            compared.update(others := compared_cells(source, cells))
+            columns = [*own.conform(source, cells, len(texts)), texts, vectors, other_columns(others, len(texts))]
             low, high = np.searchsorted(staged_rows, [first, first + len(texts)])
             if high - low < len(texts):
                 columns = [column.take(staged_rows[low:high] - first) for column in columns]
-            *columns, texts, vectors = columns
+            *columns, texts, vectors, other_texts = columns
             part = keys.slice(low, high - low)
             blank += part["row"].filter(pc.equal(pc.ascii_trim_whitespace(texts), "")).to_pylist()
             chunks.append(pa.table({"row": part["row"], "chunk_id": chunk_ids(part, vectors.is_valid())}))
@@ -169,6 +181,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
                 "row": np.arange(low, high),
                 "text": texts,
                 "embedding": vectors,
+                "other_columns": other_texts,
                 "chunk_id": chunks[-1]["chunk_id"],
             }
             columns += [made[role] if role in made else part[role] for role in _STANDARD]
@@ -181,7 +194,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
             writer.write_table(pa.concat_tables(pending))
     if lengths:
         check_chunk_ids(pa.concat_tables(chunks), rows)
-    return next(iter(lengths), None), blank
+    return next(iter(lengths), None), blank, sorted(compared)
 
 
 def _check_lengths(vectors: pa.Array, first: int, seen: dict[int, int], rows: Rows) -> None:

@@ -65,6 +65,12 @@ def as_floats(strings: pa.ChunkedArray) -> pa.ChunkedArray:
     return by_distinct(present(strings), lambda texts: pa.array(map(float, _numbers(texts, False)), pa.float64()))
 
 
+def has_numbers(strings: pa.ChunkedArray) -> bool:
+    """At least half of the values are numbers, where a tracker would have `High` or `P1`."""
+    is_number = pc.invert(pc.match_substring_regex(present(strings), r"[^\PL eE]"))
+    return (pc.mean(is_number.cast(pa.int8())).as_py() or is_number.null_count == len(strings)) >= 0.5
+
+
 def as_integers(strings: pa.ChunkedArray) -> pa.ChunkedArray:
     strings = present(strings)
     if pc.all(pc.match_substring_regex(strings, r"^-?\d{1,18}$"), min_count=0).as_py():
