@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import duckdb
 import networkx
 import pytest
 import yaml
+from packaging.specifiers import SpecifierSet
 
 from neardup_udfs import __version__
 from neardup_udfs.building import preparation
@@ -24,7 +26,7 @@ def in_project(project, *arguments):
     return dbt_here(project, project / "neardup-out", *arguments)
 
 
-def test_the_wheel_runs_anywhere_and_writes_only_to_the_workspace(tmp_path):
+def test_the_wheel_runs_anywhere_without_torch_and_writes_only_to_the_workspace(tmp_path):
     build = ["pip", "wheel", "--quiet", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, CHECKOUT]
     subprocess.run([sys.executable, "-m", *build], check=True)
     site, home = tmp_path / "site", tmp_path / "home"
@@ -32,16 +34,27 @@ def test_the_wheel_runs_anywhere_and_writes_only_to_the_workspace(tmp_path):
     home.mkdir()
     installed = set(site.rglob("*"))
 
-    def neardup(*arguments):
+    [metadata] = site.glob("*.dist-info/METADATA")
+    pythons = SpecifierSet(re.search(r"Requires-Python: (.*)", metadata.read_text(encoding="utf-8"))[1])
+    assert list(pythons.filter(["3.10", "3.11", "3.13.9", "3.14"])) == ["3.11", "3.13.9"]
+
+    def neardup(*arguments, lines=""):
         environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+        environment |= {"PYTHONPROFILEIMPORTTIME": "1"}
         command = [sys.executable, "-m", "neardup", *arguments]
-        done = subprocess.run(command, cwd=home, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        done = subprocess.run(command, cwd=home, env=environment, input=lines, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr[-3000:]
+        imported = set(re.findall(r"^import time:.*\| +(\w+)", done.stderr, re.MULTILINE))
+        assert "neardup" in imported
+        assert not imported & {"torch", "transformers", "sentence_transformers", "onnxruntime"}
         return done.stdout
 
     neardup("init", "mine")
     assert str(site) in (home / "mine/packages.yml").read_text()
     assert "1 dropped" in neardup("run", "mine/data/documents.jsonl", "--quick")
+    known = json.loads((home / "mine/data/documents.jsonl").read_text().splitlines()[0])
+    edited = known | {"doc_id": "edited", "text": known["text"].replace(" ", "  ", 1)}
+    assert '"duplicate"' in neardup("check", lines=json.dumps(edited))
     assert {path.name for path in home.iterdir()} == {"mine", "neardup-out"}
     assert {"report.html", "docs.html"} <= {path.name for path in (home / "neardup-out").iterdir()}
 

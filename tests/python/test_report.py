@@ -28,7 +28,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def report(demo, browser):
-    """Loading the charting library takes seconds, so the tests share one page."""
+    """The tests share one page."""
     with open_page((demo.root / "report.html").as_uri(), browser) as opened:
         yield opened
 
@@ -43,7 +43,7 @@ def tab(report):
 
 def test_it_draws_every_chart_offline_and_states_the_totals(demo, tab):
     for name in CHARTS:
-        tab.page.wait_for_selector(f"#{name} .main-svg .trace", state="attached")
+        tab.page.wait_for_selector(f"#{name} .series *", state="attached")
     [run] = demo.rows("select * from runs")
     summary = tab.page.inner_text("#summary")
     assert f"{run['documents_dropped']} of {run['documents']} documents" in summary
@@ -130,7 +130,7 @@ def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back_on_a_ph
     url = f"{(demo.root / 'report.html').as_uri()}#q={quote(row['dropped_id'])}"
     with open_page(url, browser, viewport={"width": 360, "height": 740}) as tab:
         page = tab.page
-        page.wait_for_selector("#history .main-svg", state="attached")
+        page.wait_for_selector("#history svg", state="attached")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.locator(".member", has_text=row["dropped_id"]).get_by_text("Its rules and their SQL").first.click()
         expect(page.locator("#neardup-answer")).to_contain_text(row["explanation"])
@@ -164,7 +164,7 @@ def test_it_is_written_when_no_table_was_built(tmp_path, browser):
         assert tab.errors == []
 
 
-def test_it_stays_under_20_mb_and_says_what_it_left_out(demo, tmp_path, browser):
+def test_it_stays_under_15_mb_and_says_what_it_left_out(demo, tmp_path, browser):
     with duckdb.connect(shutil.copy(demo.root / "neardup.duckdb", tmp_path)) as connection:
         # Each of these characters takes six bytes in the page.
         connection.execute(
@@ -185,7 +185,7 @@ def test_it_stays_under_20_mb_and_says_what_it_left_out(demo, tmp_path, browser)
         )
     with duckdb.connect(tmp_path / "neardup.duckdb") as connection:
         path = write_report(Tables(connection, []), Workspace(tmp_path))
-    assert path.stat().st_size < 20_000_000
+    assert path.stat().st_size < 15_000_000
     with open_page(path.as_uri(), browser) as tab:
         assert re.search(
             r"holds [\d,]+ of [\d,]+ dropped documents. The rest are left out", tab.page.inner_text("#coverage")

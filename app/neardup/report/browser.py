@@ -8,7 +8,7 @@ from neardup.report.build import Build, Rows
 from neardup.report.page import as_json
 from neardup.wording import shortened
 
-# For each of the three lists. With the charting library and the search index, the file stays under 20 MB.
+# For each of the three lists. With the search index, the file stays under 15 MB.
 _BYTES = 1_200_000
 _ITEMS = 1500
 _MEMBERS = 20
@@ -77,7 +77,10 @@ _REVIEW = """
         select level, passage_id, text, text_hash
         from passages
         where passage_id in (select unnest([a_id, b_id]) || if(level = 'document', '#whole', '') from listed)
-    )
+    ),
+
+    -- `documents` has the input's own columns too, which may have any name.
+    titles as not materialized (select doc_id, title from documents)
 
     select
         listed.total,
@@ -104,8 +107,8 @@ _REVIEW = """
     left join verdicts on least(a_id, b_id) = a_chunk and greatest(a_id, b_id) = b_chunk
     inner join sides as a_side on a_id || if(listed.level = 'document', '#whole', '') = a_side.passage_id
     inner join sides as b_side on b_id || if(listed.level = 'document', '#whole', '') = b_side.passage_id
-    inner join documents as a_document on listed.a_doc_id = a_document.doc_id
-    inner join documents as b_document on listed.b_doc_id = b_document.doc_id
+    inner join titles as a_document on listed.a_doc_id = a_document.doc_id
+    inner join titles as b_document on listed.b_doc_id = b_document.doc_id
     cross join settings
     order by number
 """

@@ -13,8 +13,8 @@ given as (
 documents_now as (
     select given.pair_key, a_side.doc_id as a_id, b_side.doc_id as b_id, a_side.text as a_text, b_side.text as b_text
     from given
-    inner join documents as a_side on a_doc_id = a_side.doc_id and a_hash = a_side.text_hash
-    inner join documents as b_side on b_doc_id = b_side.doc_id and b_hash = b_side.text_hash
+    inner join documents as a_side on given.a_doc_id = a_side.doc_id and given.a_hash = a_side.text_hash
+    inner join documents as b_side on given.b_doc_id = b_side.doc_id and given.b_hash = b_side.text_hash
 ),
 
 met as (

@@ -13,6 +13,10 @@ sides as materialized (
     select 'chunk', chunk_id, text, text_hash
     from chunks
     where chunk_id in (select unnest([a_id, b_id]) from asked where level = 'chunk')
+),
+
+titles as not materialized (
+    select doc_id, title from documents
 )
 
 select
@@ -36,6 +40,6 @@ select
 from asked
 inner join sides as a_side on asked.level = a_side.level and a_id = a_side.item_id
 inner join sides as b_side on asked.level = b_side.level and b_id = b_side.item_id
-inner join documents as a_document on a_doc_id = a_document.doc_id
-inner join documents as b_document on b_doc_id = b_document.doc_id
+inner join titles as a_document on a_doc_id = a_document.doc_id
+inner join titles as b_document on b_doc_id = b_document.doc_id
 order by asked.level desc, place
