@@ -1,11 +1,13 @@
-PYTHON ?= python3.11
+PYTHON ?= $(shell for each in python3.11 python3.12 python3.13; do $$each -c '' 2>/dev/null && echo $$each && exit; done; echo python3)
 BIN := .venv/bin
 # Some models compile to the columns of the last input, so they are linted on a workspace that has had none.
 SQLFLUFF := NEARDUP_WORKSPACE=target/lint $(BIN)/sqlfluff
-PROJECT := --constraint constraints.txt --editable '.[dev,pgvector,qdrant,ray]'
+PROJECT := --quiet --constraint constraints.txt --editable '.[dev,pgvector,qdrant,ray]'
 export DO_NOT_TRACK := 1
+# Set-up compiles no module. Python compiles the few that it imports, and must be free to keep them.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo demo-definitions test pytest lint format setup quick-setup lock
+.PHONY: demo demo-definitions test pytest lint format setup lock
 
 demo: setup
 	@echo "Building the demo. The first time, this also downloads and prepares the model."
@@ -17,7 +19,8 @@ demo-definitions: setup
 		$(BIN)/neardup run examples/definitions/corpus.jsonl --quick --definition $$name -w neardup-out/$$name || exit; \
 	done
 
-test: lint pytest
+test: setup
+	@$(MAKE) --no-print-directory --jobs 2 lint pytest
 
 pytest: setup
 	$(BIN)/pytest --numprocesses 2 --dist loadscope --no-loadscope-reorder --durations 10
@@ -35,17 +38,13 @@ format: setup
 
 setup: .venv/installed
 
+# uv is several times quicker, but reads none of pip's settings. So pip chooses the build of torch, and installs
+# everything where uv cannot reach an index.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(PROJECT)
-	touch $@
-
-# The same but sooner, for CI. uv reads none of pip's settings, so pip still chooses the build of torch.
-quick-setup:
-	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --no-deps --constraint constraints.txt torch uv
-	UV_HTTP_TIMEOUT=180 $(BIN)/uv pip install --quiet --python $(BIN)/python $(PROJECT)
-	touch .venv/installed
+	UV_HTTP_TIMEOUT=180 $(BIN)/uv pip install --python $(BIN)/python $(PROJECT) || $(BIN)/pip install --no-compile $(PROJECT)
+	touch $@
 
 # Pins what is installed now. A build tag such as +cpu is dropped, so that the pin suits any platform.
 lock:

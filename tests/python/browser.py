@@ -1,14 +1,14 @@
-"""Opens pages in the Chromium on PATH, and records what they ask for and complain about."""
+"""Opens pages in Chromium, and records what they ask for and complain about."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import pytest
 from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+import programs
 
 # A wait ends as soon as its condition holds, so only a failing test pays for this. It covers a build on a busy machine.
 PATIENCE_MS = 300_000
@@ -27,15 +27,14 @@ class Tab:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """Starting takes a second or two, so share one browser between a module's tests."""
-    executable = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if executable is None:
-        pytest.skip("Chromium is not on PATH")
-    # Chromium's sandbox refuses to start as root.
+    executable = programs.need("chromium")
+    # Chromium's sandbox refuses to start as root, and a fetched one lacks the privileges for it.
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    has_sandbox = not is_root and not executable.is_relative_to(programs.FOLDER)
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(
-            executable_path=executable, chromium_sandbox=not is_root, timeout=PATIENCE_MS
+            executable_path=executable, chromium_sandbox=has_sandbox, timeout=PATIENCE_MS
         ) as browser,
     ):
         yield browser

@@ -16,6 +16,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import Annotation, PDFArray, PDFDictionary, PDFName, PDFString
 from reportlab.platypus import Paragraph, Table
 
+import programs
 from document_files import OPENING, book, mail, open_document, pdf, picture, read, run, slides, word, zipped
 from neardup_udfs.common.errors import InputError
 
@@ -447,7 +448,8 @@ def test_deep_nesting_is_refused(tmp_path):
         read(tmp_path, "a.rst", "- " * 500 + "deep")
 
 
-def test_a_scan_is_read_only_with_ocr(tmp_path):
+def test_a_scan_is_read_only_with_ocr(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(programs.need("tesseract").parent), prepend=":")
     page = Image.new("L", (1600, 200), 255)
     ImageDraw.Draw(page).text((40, 60), OPENING, 0, ImageFont.load_default(34))
     page.save(buffer := io.BytesIO(), "PDF", resolution=200)

@@ -18,6 +18,7 @@ import pytest
 from qdrant_client import QdrantClient, models
 
 import postgres
+import programs
 from killed_sync import was_killed
 from neardup.syncing import pgvector, qdrant
 from pipeline import CHECKOUT, Built, CommandLine
@@ -235,7 +236,9 @@ def test_passwords_come_from_the_environment_and_go_nowhere(neardup, runs, datab
 
 def test_the_guide_runs_as_written(database, tmp_path):
     blocks = re.findall(r"```(sh|text)\n(.*?)```", (CHECKOUT / "docs/guides/pgvector.md").read_text(), re.S)
-    path = os.pathsep.join([str(Path(sys.executable).parent), str(postgres.BIN), os.environ["PATH"]])
+    path = os.pathsep.join(
+        [str(Path(sys.executable).parent), str(programs.need("postgres").parent), os.environ["PATH"]]
+    )
     assert len(blocks) == 8
     for (_, commands), (_, printed) in zip(blocks[::2], blocks[1::2], strict=True):
         environment = os.environ | {"STORE": database, "PATH": path}

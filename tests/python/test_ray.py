@@ -35,7 +35,9 @@ VERIFIER = "cross-encoder/nli-deberta-v3-xsmall"
 CLAIMS = [(f"Dogs {verb} go on deck.", "Dogs are allowed on deck.") for verb in ("can", "cannot")]
 DEMO = Path(__file__).parents[2] / "examples" / "demo" / "corpus.jsonl"
 NAMESPACES = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
-ISOLATED = [*NAMESPACES, "sh", "-c", 'ip link set lo up && "$@"', "sh"]
+# What `ip link set lo up` does (SIOCSIFFLAGS, IFF_UP), without that program.
+LOOPBACK_UP = "import fcntl, socket, struct; fcntl.ioctl(socket.socket(), 0x8914, struct.pack('16sH22x', b'lo', 1))"
+ISOLATED = [*NAMESPACES, "sh", "-c", f'"$0" -c "{LOOPBACK_UP}" && "$@"', sys.executable]
 ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "RAY_USAGE_STATS_ENABLED": "0",
