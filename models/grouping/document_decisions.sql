@@ -218,7 +218,7 @@ as_copies as (
         outcome[1] as decision,
         outcome[2] as basis,
         if(basis = 'whole', whole_verdict.rung, weakest.rung) as rung,
-        if(basis = 'whole', whole_verdict.score, weakest.score) as score,
+        if(basis = 'whole', coalesce(whole_verdict.score, 0), weakest.score) as score,
         if(basis = 'whole', null, weakest.threshold) as threshold,
         is_approved,
         is_settled,

@@ -59,6 +59,30 @@ def test_undo_steps_back_through_the_answers(tmp_path):
     assert stored(tmp_path, LABELS) == []
 
 
+def test_undo_passes_over_what_someone_else_has_replaced_and_brings_back_a_withdrawal(tmp_path):
+    first = desk(tmp_path, sample=[sampled("one")])
+    first.answer(SAMPLE, key("one"), "yes")
+    first.withdraw(ANSWERS, key("one"), "sample")
+    first.clarify(SAMPLE, "Mine.")
+    desk(tmp_path, "second").clarify(SAMPLE, "Theirs.", "round-2")
+    assert desk(tmp_path).undo(ANSWERS)["rule"] == "The rule.\nTheirs."
+    assert stored(tmp_path, LABELS, "verdict") == [("duplicate",)]
+    assert desk(tmp_path, "second").undo(ANSWERS)["rule"] == "The rule.\nMine."
+    assert first.withdraw(ANSWERS, "round-2", "answers")["agreement"]["round"] == 1
+
+
+def test_nobody_sees_an_answer_to_a_question_before_giving_their_own(tmp_path):
+    given = {"sample": [sampled("one")], "pairs": [held("one")]}
+    for labeller, answer in (("first", "yes"), ("second", "no")):
+        reply(desk(tmp_path, labeller, **given), SAMPLE, answer)
+    reply(desk(tmp_path, **given), REVIEW, "unsure")
+    third = desk(tmp_path, "third", **given)
+    assert [third.show(place)["question"]["given"] for place in (SAMPLE, ADJUDICATE, REVIEW)] == [[], [], []]
+    reply(desk(tmp_path), ADJUDICATE, "no")
+    assert [entry["level"] for entry in third.show(ANSWERS)["answers"]] == ["document"]
+    assert third.notices == ["To go on as first or second, who labelled here before, pass --labeller NAME."]
+
+
 @pytest.mark.parametrize(("place", "kind"), [(SAMPLE, LABELS), (REVIEW, OVERRIDES)])
 def test_an_answer_is_changed_from_the_list_in_a_later_sitting_and_never_by_a_stale_tab(tmp_path, place, kind):
     first = desk(tmp_path, sample=[sampled("one")], pairs=[held("one")])
@@ -204,7 +228,8 @@ def test_an_excerpt_ends_in_an_ellipsis_only_if_it_is_cut(tmp_path):
     first = desk(tmp_path, sample=[sampled("short"), sampled("long" * 50)])
     for _ in range(2):
         reply(first, SAMPLE, "yes")
-    assert [entry["subject"] for entry in first.show(ANSWERS)["answers"]] == ["long" * 30 + "…", "short"]
+    long, short = (entry["subject"] for entry in first.show(ANSWERS)["answers"])
+    assert (long, short) == (f"“{'long' * 15}…” and “{'long' * 15}…”", "“short” and “short again”")
 
 
 def test_a_chosen_keeper_stays_in_the_questions_and_the_other_leaves_them(tmp_path):
@@ -219,7 +244,7 @@ def test_two_people_who_disagree_both_keep_their_answers_and_are_told_which_hold
     asked = second.show(REVIEW)["question"]["key"]
     reply(first, REVIEW, "no")
     assert "No effect: first answered no" in second.answer(REVIEW, asked, "yes")["message"]
-    assert "drops the document" in first.withdraw(ANSWERS, asked)["answers"][0]["effect"]
+    assert "drops the document" in first.withdraw(ANSWERS, asked, "review")["answers"][0]["effect"]
 
 
 @pytest.mark.parametrize("place", [SAMPLE, REVIEW])

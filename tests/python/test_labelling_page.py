@@ -156,7 +156,7 @@ def test_an_answer_that_was_not_saved_stays_on_screen(browser, server):
         ({"labeller": "second"}, 409),
         ({"headers": {"Origin": "https://example.com"}, "path": "/api/rebuild"}, 403),
         ({"answer": "withdrawn"}, 400),
-        ({"path": "/api/clarify", "text": " "}, 400),
+        ({"path": "/api/clarify", "text": " ", "subject": ""}, 400),
         ({"mode": ["sample"]}, 400),
     ],
 )

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from neardup.labelling.marking import marked
 from neardup.word_marks import align
 
 
@@ -39,3 +40,19 @@ def test_stretches_join_to_the_exact_texts_and_shared_ones_differ_only_in_spacin
 def test_one_word_is_found_in_a_book():
     words = [f"word{number % 997}" for number in range(30_000)]
     assert changed(" ".join(words), " ".join([*words[:9000], "not", *words[9000:]])) == ([], ["not"])
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        ("PS-LX350H belt drive deck", "belt drive deck in black PS-LX350H", ["in black"]),
+        ("KX-55 phone, the KX-55", "phone KX-55", [", the"]),
+        ("KX-55 belt drive deck", "belt drive deck KX-56", ["KX-55", "KX-56"]),
+        ("Stop it and then start", "start it and then Stop", ["Stop", "start", "start", "Stop"]),
+        ("Do not pull it, but turn it", "Do pull it, but not turn this", ["not", "it", "not", "this"]),
+    ],
+)
+def test_the_page_does_not_mark_what_two_records_have_in_other_places(a, b, expected):
+    [block] = marked(a, b)
+    assert [text.strip() for text, kind in block["a"] + block["b"] if kind == "changed" and text] == expected
+    assert ["".join(text for text, _ in block[side]) for side in "ab"] == [a, b]

@@ -47,6 +47,7 @@ def test_a_bare_label_gets_every_field(file, state):
             "origin": "labels.csv",
             "answered_at": ANY,
             "definition": "same_facts",
+            "undoes": None,
             "round": 1,
             "is_adjudication": None,
         }

@@ -1,27 +1,16 @@
 """One labeller's sitting: what to show next, and their answers, corrections and undos, each saved at once."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
-from neardup.labelling import export, history, views
+from neardup.labelling import export, history, undoing, views
 from neardup.labelling.questions import DOCUMENT, LEVELS, answer_of, kind_of, level_of, record_of
 from neardup.labelling.queues import Labels, Queue, by_key
 from neardup.labelling.reviewing import Review
 from neardup.labelling.work import ADJUDICATE, ANSWERS, REVIEW, SAMPLE, LabellingWork
-from neardup_udfs.labels import clarified_rule, clarify
-from neardup_udfs.labels.store import (
-    CAUSES,
-    LABELS,
-    PAGE_ORIGIN,
-    UNSURE,
-    WITHDRAWN,
-    Kind,
-    Record,
-    Store,
-    open_store,
-    slot,
-)
+from neardup_udfs.labels.rounds import clarification, clarifications, clarified_rule, clarify
+from neardup_udfs.labels.store import CAUSES, KINDS, LABELS, PAGE_ORIGIN, UNSURE, WITHDRAWN, Record, Store, open_store
 
 REPLIES = ("yes", "no", "unsure")
 _ANSWERS_A_PAGE = 50
@@ -36,21 +25,20 @@ class Place:
     """The level of review to ask about first."""
     key: str = ""
     """A question that was opened from the list of answers, to be corrected."""
+    shown: str = ""
+    """The question to have on screen, whatever the queue says, until it is answered."""
     search: str = ""
     start: int = 0
 
-
-class _Step(NamedTuple):
-    """An answer that can be undone, and the one that it replaced."""
-
-    kind: Kind
-    key: str
-    given: Record
-    before: Record
+    def afterwards(self, key: str) -> "Place":
+        """Where an answer to a question leads."""
+        return Place(ANSWERS, search=self.search) if self.key == key else replace(self, shown="")
 
 
-def _reply(kind: Kind, record: Record) -> str:
-    return "no answer" if record["verdict"] == WITHDRAWN else f"the answer {answer_of(kind, record)}"
+def _reply(record: Record) -> str:
+    if record["verdict"] == WITHDRAWN:
+        return "no answer"
+    return "that wording" if "text" in record else f"the answer {answer_of(KINDS[record['kind']], record)}"
 
 
 class Desk:
@@ -62,8 +50,13 @@ class Desk:
     def __init__(self, work: LabellingWork, labeller: str) -> None:
         with open_store(work.state) as store:
             self.labeller = store.labeller(labeller)
+            names = dict.fromkeys(record["labeller"] for record in store.in_force(LABELS))
         self.notices = store.notices
-        self._undoable: list[_Step] = []
+        if names and self.labeller not in names:
+            self.notices.append(f"To go on as {' or '.join(names)}, who labelled here before, pass --labeller NAME.")
+        # What was on a screen can be answered even after a rebuild has stopped asking it.
+        self._shown_questions: dict[str, Record] = {}
+        self._shown_pairs: dict[str, Record] = {}
         self.take(work)
 
     def take(self, work: LabellingWork) -> None:
@@ -77,56 +70,59 @@ class Desk:
 
     def answer(self, place: Place, key: str, reply: str, keeper_id: str | None = None) -> dict[str, Any]:
         with open_store(self.work.state) as store:
-            is_correction = place.key == key
             if place.mode == REVIEW:
-                made = self._review_record(store, key, reply, keeper_id, is_correction)
+                record = self._review_record(store, key, reply, keeper_id, is_correction=place.key == key)
             else:
-                made = self._label_record(store, place.mode, key, reply, is_correction)
-            if made is None:
+                record = self._label_record(store, place.mode, key, reply, is_correction=place.key == key)
+            if record is None:
                 return self._screen(store, place, "Not saved: that was answered elsewhere in the meantime.")
-            kind, record = made
-            after = Place(ANSWERS, search=place.search) if is_correction else place
-            self._save(store, kind, key, record)
+            [saved] = store.append([record])
             message = f"Saved: {reply}."
             if place.mode == REVIEW:
-                message += " " + Review(self.work.questions, store).effect(store.history(kind)[-1])
-            elif record.get("is_adjudication") and place.mode == SAMPLE:
+                message += " " + Review(self.work.questions, store).effect(saved)
+            elif saved["is_adjudication"] and place.mode == SAMPLE:
                 message += " It settles a disagreement, so agreement still counts your first answer."
-            return self._screen(store, after, message)
+            return self._screen(store, place.afterwards(key), message)
 
-    def withdraw(self, place: Place, key: str) -> dict[str, Any]:
-        """Take back one's own answer to a question of review, which is then asked again."""
+    def withdraw(self, place: Place, key: str, given_as: str) -> dict[str, Any]:
+        """Take back one's own answer under the tab `given_as`, or anyone's addition to the rule."""
         with open_store(self.work.state) as store:
-            own = Review(self.work.questions, store).answers.get(key, {}).get(self.labeller)
-            if own is None:
+            own = (
+                record
+                for record in history.entries(store, self.labeller)
+                if (history.mode_of(record), history.listed_key(record)) == (given_as, key)
+                and (record["labeller"] == self.labeller or given_as == ANSWERS)
+            )
+            if (record := next(own, None)) is None:
                 return self._screen(store, place, "You have no such answer.")
-            record = own | {"verdict": WITHDRAWN, "origin": PAGE_ORIGIN}
-            del record["answered_at"]
-            self._save(store, kind_of(own), key, record)
-            return self._screen(store, place, "Withdrawn. It is asked again, after a rebuild if one has applied it.")
+            store.append([undoing.withdrawal(record, self.labeller)])
+            return self._screen(store, place.afterwards(key), f"Withdrawn: {history.subject(record)}")
 
     def undo(self, place: Place) -> dict[str, Any]:
-        """Take back this sitting's newest answer, under whichever tab it was given."""
+        """Take back one's newest answer on a page, under whichever tab and in whichever sitting it was given."""
         with open_store(self.work.state) as store:
-            if not self._undoable:
+            if (step := undoing.last_step(store, self.labeller)) is None:
                 return self._screen(store, place, "Nothing to undo.")
-            step = self._undoable[-1]
-            given = f"{_reply(step.kind, step.given)} to {history.subject(step.kind, step.given)}"
-            if self._standing(store, step.kind, step.given)["verdict"] != step.given["verdict"]:
-                self._undoable.pop()
-                return self._screen(store, place, f"Not undone: {given} was changed elsewhere in the meantime.")
-            store.append([step.before])
-            self._undoable.pop()
-            message = f"Undone: {given}. It now has {_reply(step.kind, step.before)}."
-            screen = self._screen(store, place, message, first=step.key)
-            if (question := screen.get("question")) and question["key"] == step.key and question.get("swapped"):
-                question["keeper_id"] = step.given.get("keeper_id")
+            given, before = step
+            store.append([before])
+            key = history.listed_key(given)
+            message = f"Undone: {_reply(given)} to {history.subject(given)}. It now has {_reply(before)}."
+            screen = self._screen(store, replace(place, shown=key), message)
+            if (question := screen.get("question")) and question["key"] == key and question.get("swapped"):
+                question["keeper_id"] = given.get("keeper_id")
             return screen
 
-    def clarify(self, place: Place, text: str) -> dict[str, Any]:
+    def clarify(self, place: Place, text: str, key: str = "") -> dict[str, Any]:
+        """Add a sentence to the rule, or reword the one that `key` names."""
         with open_store(self.work.state) as store:
-            clarify(store, text, self.labeller, PAGE_ORIGIN)
-            message = f"Round {store.round} has begun. Both of you now label the pairs under Sample."
+            if not key:
+                clarify(store, text, self.labeller, PAGE_ORIGIN)
+                message = f"Round {store.round} has begun. Both of you now label the pairs under Sample."
+            elif old := next((each for each in clarifications(store) if history.listed_key(each) == key), None):
+                store.append([clarification(text, self.labeller, PAGE_ORIGIN, old["round"])])
+                message = "The rule is reworded."
+            else:
+                message = "Not saved: that sentence was withdrawn in the meantime."
             return self._screen(store, place, message)
 
     def exported(self, key: str) -> str | None:
@@ -135,39 +131,34 @@ class Desk:
             decision = Review(self.work.questions, store).decision(key)
         return export.as_sql(decision) if decision and kind_of(decision) is CAUSES else None
 
-    def _save(self, store: Store, kind: Kind, key: str, record: Record) -> None:
-        before = self._standing(store, kind, record)
-        store.append([record])
-        self._undoable.append(_Step(kind, key, record, before))
+    def _question(self, key: str, review: Review) -> Record | None:
+        return review.find(key) or self._shown_questions.get(key)
 
-    @staticmethod
-    def _standing(store: Store, kind: Kind, record: Record) -> Record:
-        """What is in force in a record's slot."""
-        same_slot = (each for each in store.in_force(kind) if slot(each) == slot(record))
-        return next(same_slot, record | {"verdict": WITHDRAWN})
+    def _pair(self, key: str, labels: Labels) -> Record | None:
+        if key in labels.own:
+            return labels.as_drawn(key)
+        drawn = self._sample.get(key) or self._shown_pairs.get(key)
+        return drawn or (labels.as_drawn(key) if labels.has_seen(key) else None)
 
     def _review_record(
-        self, store: Store, key: str, reply: str, keeper_id: str | None, is_correction: bool
-    ) -> tuple[Kind, Record] | None:
+        self, store: Store, key: str, reply: str, keeper_id: str | None, *, is_correction: bool
+    ) -> Record | None:
         """An answer is kept even if someone else answered meanwhile. Only a stale tab of one's own is turned away."""
         review = Review(self.work.questions, store)
-        question = review.find(key)
+        question = self._question(key, review)
         if question is None or (self.labeller in review.answers.get(key, {}) and not is_correction):
             return None
         can_choose = level_of(question) == DOCUMENT and not question.get("is_keeper_fixed")
         chosen = keeper_id if can_choose and keeper_id in (question["a_doc_id"], question["b_doc_id"]) else None
-        return kind_of(question), record_of(review.counted(question), self.labeller, reply, PAGE_ORIGIN, chosen)
+        return record_of(review.counted(question), self.labeller, reply, PAGE_ORIGIN, chosen)
 
-    def _label_record(
-        self, store: Store, mode: str, key: str, reply: str, is_correction: bool
-    ) -> tuple[Kind, Record] | None:
+    def _label_record(self, store: Store, mode: str, key: str, reply: str, *, is_correction: bool) -> Record | None:
         labels = Labels(store)
-        own = labels.own.get(key, {}).get(self.labeller)
-        pair = labels.as_drawn(key) if key in labels.own else self._sample.get(key)
-        is_repeat = mode == SAMPLE and own is not None and own["round"] == labels.round
+        own, pair = labels.own.get(key, {}).get(self.labeller), self._pair(key, labels)
+        is_repeat = mode == SAMPLE and labels.is_answered(key, self.labeller)
         if pair is None or (is_repeat and not is_correction) or (mode == ADJUDICATE and not labels.is_contested(key)):
             return None
-        return LABELS, pair | {
+        return pair | {
             "kind": LABELS.name,
             "labeller": self.labeller,
             "verdict": {"yes": LABELS.yes, "no": LABELS.no, "unsure": UNSURE}[reply],
@@ -177,61 +168,75 @@ class Desk:
             "is_adjudication": mode == ADJUDICATE or (is_correction and labels.is_contested(key)),
         }
 
-    def _screen(self, store: Store, place: Place, message: str = "", first: str = "") -> dict[str, Any]:
+    def _screen(self, store: Store, place: Place, message: str = "") -> dict[str, Any]:
         labels, review = Labels(store), Review(self.work.questions, store)
         questions = review.waiting(self.labeller)
+        answered = sum(self.labeller in given or bool(review.decision(key)) for key, given in review.answers.items())
         queues = {
-            SAMPLE: labels.to_label(self._sample, self.labeller),
+            SAMPLE: labels.to_label(self._sample, self.labeller, self.work.built),
             ADJUDICATE: labels.to_adjudicate(),
-            REVIEW: Queue(len(self.work.questions.waiting) - len(questions), questions),
+            REVIEW: Queue(answered, questions),
         }
-        given = history.entries(labels, review, self.labeller)
+        given = history.entries(store, self.labeller)
         levels = Counter(question["level"] for question in questions.values())
-        new_labels = {record["sequence"] for record in store.in_force(LABELS)} - self.work.built_labels
-        screen = {
+        screen: dict[str, Any] = {
             "labeller": self.labeller,
             "rule": clarified_rule(self.work.rule, store),
+            "clarifications": history.sentences(store),
             "mode": place.mode,
             "counts": {mode: len(queue.waiting) for mode, queue in queues.items()} | {ANSWERS: len(given)},
             "levels": {level: levels[level] for level in LEVELS},
             "left_out": self.work.questions.left_out,
             "distant": self.work.questions.distant,
-            "pending": review.pending() + len(new_labels),
-            "can_undo": bool(self._undoable),
+            "pending": history.pending(store, self.work.built),
+            "can_undo": undoing.last_step(store, self.labeller) is not None,
             "message": message,
             "labels": views.label_progress(self.work, labels, self._sample),
             "agreement": views.agreement(self.work, labels),
         }
         if place.mode == ANSWERS:
-            found = [entry for entry in given if history.matches(*entry, review, place.search)]
+            found = [record for record in given if history.matches(record, review, place.search)]
             page = found[place.start : place.start + _ANSWERS_A_PAGE]
-            listed = [history.describe(mode, record, self.work, labels, review) for mode, record in page]
+            listed = [history.describe(record, self.work, labels, review) for record in page]
             return screen | {"answers": listed, "found": len(found), "page_size": _ANSWERS_A_PAGE}
 
         queue = queues[place.mode]
-        offered = queue.waiting | queue.second_opinions
-        at_level = (key for key, question in offered.items() if question.get("level") == place.level)
-        opened = place.key if review.find(place.key) or place.key in labels.own else ""
-        key = opened or (first if first in offered else next(at_level, next(iter(offered), "")))
+        if place.mode == REVIEW:
+            question = self._review_view(place, queue, review)
+        else:
+            question = self._label_view(place, queue, labels)
+        key = question["key"] if question else ""
+        if place.mode == SAMPLE and not labels.is_answered(key, self.labeller) and key in labels.own:
+            # These would tell a second labeller how the first has answered.
+            screen["counts"][ADJUDICATE] = screen["labels"]["uses"] = None
         return screen | {
             "done": queue.done,
             "second_opinions": len(queue.second_opinions),
-            "is_second_opinion": not opened and key in queue.second_opinions,
-            "question": self._view(place.mode, key, offered, labels, review),
+            "is_second_opinion": key != place.key and key in queue.second_opinions,
+            "question": question,
         }
 
-    def _view(
-        self, mode: str, key: str, offered: dict[str, Record], labels: Labels, review: Review
-    ) -> dict[str, Any] | None:
-        if mode == REVIEW:
-            question = review.find(key)
-            return question and views.question(key, question, review)
-        pair = offered.get(key) or (labels.as_drawn(key) if key in labels.own else None)
-        if pair is None:
-            return None
-        seen = [record for name, record in labels.own.get(key, {}).items() if name == self.labeller]
-        if mode == ADJUDICATE and labels.is_contested(key):
-            seen = list(labels.own[key].values())
-        elif key in offered:
-            seen = []
-        return views.blind_pair(pair) | {"given": [[each["labeller"], answer_of(LABELS, each)] for each in seen]}
+    def _review_view(self, place: Place, queue: Queue, review: Review) -> dict[str, Any] | None:
+        shown = [place.shown] * (self.labeller not in review.answers.get(place.shown, {}))
+        at_level = [key for key, question in queue.waiting.items() if question["level"] == place.level]
+        for key in (place.key, *shown, *at_level[:1], *queue.waiting):
+            if question := self._question(key, review):
+                self._shown_questions[key] = question
+                return views.question(key, question, review, self.labeller)
+        return None
+
+    def _label_view(self, place: Place, queue: Queue, labels: Labels) -> dict[str, Any] | None:
+        opened = [place.key] * (place.key in labels.own)
+        is_open = not labels.is_answered(place.shown, self.labeller)
+        shown = [place.shown] * (is_open if place.mode == SAMPLE else place.shown in queue.waiting)
+        for key in (*opened, *shown, *queue.waiting, *queue.second_opinions):
+            if pair := self._pair(key, labels):
+                self._shown_pairs[key] = pair
+                answers = labels.own.get(key, {})
+                if self.labeller not in answers or (place.mode == SAMPLE and not opened):
+                    answers = {}
+                elif place.mode == SAMPLE:
+                    answers = {self.labeller: answers[self.labeller]}
+                given = [[name, answer_of(LABELS, record)] for name, record in answers.items()]
+                return views.blind_pair(pair) | {"given": given}
+        return None

@@ -108,7 +108,9 @@ def key_of(question: Record) -> str:
 def record_of(question: Record, labeller: str, answer: str, origin: str, keeper_id: str | None = None) -> Record:
     """What to store for the answer yes, no or unsure."""
     kind, level = kind_of(question), level_of(question)
-    record = {name: question[name] for name in kind.fields if name in question and name != "answered_at"}
+    record = {
+        name: question[name] for name in kind.fields if name in question and name not in ("answered_at", "undoes")
+    }
     verdict = {"yes": kind.yes, "no": kind.no, "unsure": UNSURE}[answer]
     record |= {"kind": kind.name, "labeller": labeller, "verdict": verdict, "origin": origin}
     if level == DOCUMENT:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from neardup_udfs.labels import pair_key
-from neardup_udfs.labels.store import LABELS, SAMPLING_FIELDS, Record, Store
+from neardup_udfs.labels.store import LABELS, SAMPLING_FIELDS, UNSURE, Record, Store
 
 Pairs = dict[str, Record]
 
@@ -37,6 +37,22 @@ class Labels:
             else:
                 self.own[record["pair_key"]][record["labeller"]] = record
         self.own = dict(self.own)
+        self._lines: dict[str, list[Record]] = defaultdict(list)
+        for record in store.history(LABELS):
+            self._lines[record["pair_key"]].append(record)
+
+    def has_seen(self, key: str) -> bool:
+        """Whether the pair was ever labelled, if only with a label that was withdrawn."""
+        return key in self._lines
+
+    def judges(self, key: str) -> set[str]:
+        """Who said yes or no to a pair in this round. Agreement counts no others."""
+        answers = self.own.get(key, {}).items()
+        return {name for name, record in answers if record["round"] == self.round and record["verdict"] != UNSURE}
+
+    def is_answered(self, key: str, labeller: str) -> bool:
+        """Whether a labeller has given any answer to a pair in this round."""
+        return self.own.get(key, {}).get(labeller, {}).get("round") == self.round
 
     def votes(self, key: str) -> Counter[str]:
         return Counter(record["verdict"] for record in self.own.get(key, {}).values())
@@ -48,27 +64,31 @@ class Labels:
 
     def as_drawn(self, key: str) -> Record:
         """A labelled pair. It keeps the weight of its first weighted label, however many people answer it."""
-        records = list(self.own.get(key, {}).values()) or [self.adjudications[key]]
+        records = list(self.own.get(key, {}).values()) or self._lines[key][::-1]
         drawn = next((record for record in records if record.get("weight") is not None), records[0])
         fields = ("pair_key", "a_doc_id", "b_doc_id", "a_text", "b_text", *SAMPLING_FIELDS)
         return {name: drawn.get(name) for name in fields}
 
-    def to_label(self, sample: Pairs, labeller: str) -> Queue:
-        """First what others have labelled in this round, until enough is shared to measure agreement."""
-        this_round = {
-            key: {name for name, record in answers.items() if record["round"] == self.round}
-            for key, answers in self.own.items()
-        }
-        mine = {key for key, names in this_round.items() if labeller in names}
+    def to_label(self, sample: Pairs, labeller: str, built: frozenset[int] = frozenset()) -> Queue:
+        """First what others have labelled in this round, until enough is shared to measure agreement.
+
+        `built` numbers the labels that the last build read. It left their pairs out of the sample, so those that were
+        withdrawn since are asked again from the log.
+        """
+        judges = {key: self.judges(key) for key in self.own}
+        mine = {key for key in self.own if self.is_answered(key, labeller)}
         # Keys are hashes, so someone who stops early has still checked a random subset.
-        theirs = sorted(key for key, names in this_round.items() if names and key not in mine)
-        theirs.sort(key=lambda key: -len(this_round[key]))
-        wanted = max(0, SHARED_PAIRS - sum(len(this_round[key]) > 1 for key in mine))
-        fresh = {key: row for key, row in sample.items() if key not in self.own}
+        theirs = sorted(key for key, names in judges.items() if names and key not in mine)
+        theirs.sort(key=lambda key: -len(judges[key]))
+        wanted = max(0, SHARED_PAIRS - sum(labeller in judges[key] and len(judges[key]) > 1 for key in mine))
+        was_built = (key for key, lines in self._lines.items() if any(line["sequence"] in built for line in lines))
+        fresh = self._pairs(key for key in was_built if key not in self.own)
+        fresh |= {key: row for key, row in sample.items() if key not in self.own}
         # When a round has too few pairs to draw, earlier ones are labelled again under the clearer rule.
-        short = SHARED_PAIRS - len(mine) - len(theirs) - len(fresh) if self.round > 1 else 0
-        again = sorted(key for key, names in this_round.items() if not names)[: max(0, short)]
-        waiting = self._pairs(theirs[:wanted]) | fresh | self._pairs(again)
+        judged = sum(bool(names) for names in judges.values())
+        short = SHARED_PAIRS - judged - len(fresh) if self.round > 1 else 0
+        earlier = (key for key, answers in self.own.items() if not any(self.is_answered(key, name) for name in answers))
+        waiting = self._pairs(theirs[:wanted]) | fresh | self._pairs(sorted(earlier)[: max(0, short)])
         optional = self._pairs(key for key in theirs[wanted:] if len(self.own[key]) == 1)
         return Queue(len(mine), waiting, optional)
 

@@ -58,6 +58,12 @@ class Rebuilder:
             self._is_running, self._has_failed, self._output = True, False, []
         threading.Thread(target=self._follow, args=(process,), daemon=True).start()
 
+    def dismiss(self) -> None:
+        """Forget how the last rebuild ended."""
+        with self._lock:
+            if not self._is_running:
+                self._has_failed, self._output = False, []
+
     def status(self) -> dict[str, Any]:
         return {
             "is_running": self._is_running,

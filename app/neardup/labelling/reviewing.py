@@ -66,12 +66,6 @@ class Review:
             and (any(self._held_by(question)) if question["level"] == CAUSE else not self._is_settled(question))
         }
 
-    def pending(self) -> int:
-        """How many answers were given or withdrawn since the last build."""
-        standing = {record["sequence"]: key for key, answers in self.answers.items() for record in answers.values()}
-        new = {key for line, key in standing.items() if line not in self.questions.built}
-        return len(new | (self.questions.answered.keys() - self.answers.keys()))
-
     def counted(self, question: Record) -> Record:
         """A question, and for a cause that waits, the number of `pairs` that it holds by now."""
         if "holdings" not in question:

@@ -22,6 +22,7 @@ _STATIC_FILES = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
     "/page.js": ("page.js", "text/javascript"),
+    "/answers.js": ("answers.js", "text/javascript"),
     "/texts.js": ("texts.js", "text/javascript"),
     "/icon.svg": ("icon.svg", "image/svg+xml"),
 }
@@ -119,11 +120,14 @@ class _Handler(BaseHTTPRequestHandler):
                 reply = _one_of(REPLIES, body.get("answer"))
                 return self._screen(desk.answer(place, subject, reply, body.get("keeper_id")))
             case "/api/withdraw":
-                return self._screen(desk.withdraw(place, subject))
+                return self._screen(desk.withdraw(place, subject, _one_of(MODES, body.get("given_as"))))
             case "/api/undo":
                 return self._screen(desk.undo(place))
             case "/api/clarify":
-                return self._screen(desk.clarify(place, str(body.get("text") or "")))
+                return self._screen(desk.clarify(place, str(body.get("text") or ""), str(body.get("subject") or "")))
+            case "/api/dismiss" if self.server.rebuilder:
+                self.server.rebuilder.dismiss()
+                return self._screen(desk.show(place))
             case "/api/rebuild" if self.server.rebuilder:
                 self.server.rebuilder.start()
                 return self._screen(desk.show(place))
@@ -178,5 +182,6 @@ def _one_of(choices: tuple[str, ...], value: object) -> str:
 
 
 def _place(fields: dict[str, Any]) -> Place:
-    level, key, search, start = (str(fields.get(name) or "") for name in ("level", "key", "search", "start"))
-    return Place(_one_of(MODES, fields.get("mode")), level, key, search, int(start[:9]) if start.isdecimal() else 0)
+    named = {name: str(fields.get(name) or "") for name in ("level", "key", "shown", "search")}
+    start = str(fields.get("start") or "")
+    return Place(_one_of(MODES, fields.get("mode")), start=int(start[:9]) if start.isdecimal() else 0, **named)

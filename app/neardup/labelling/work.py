@@ -27,8 +27,8 @@ class LabellingWork:
     label_uses: dict[str, str] = field(default_factory=dict)
     """What the last build used each labelled pair for, by pair_key."""
 
-    built_labels: frozenset[int] = frozenset()
-    """The `sequence` of each label that the last build read."""
+    built: frozenset[int] = frozenset()
+    """The `sequence` of each answer that stood at the last build."""
 
     threshold: str = ""
     """The threshold that the labels gave, or why they gave none."""
@@ -61,7 +61,7 @@ def read_work(tables: Tables, workspace: Workspace) -> LabellingWork:
         read_sample(tables),
         Questions.read(tables, is_limited=True),
         {row["pair_key"]: row["used_for"] for row in uses},
-        frozenset(row["sequence"] for row in tables.rows("select sequence from answers where kind = 'label'")),
+        frozenset(row["sequence"] for row in tables.rows("select sequence from answers")),
         tables.row("select explanation from calibration_card")["explanation"],
         tables.rows("select * from labeller_agreement order by round desc, a_labeller, b_labeller"),
     )

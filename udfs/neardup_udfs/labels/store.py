@@ -29,7 +29,8 @@ SAMPLING_FIELDS = ("weight", "stratum", "population")
 _PAIR_FIELDS = ("pair_key", "a_doc_id", "b_doc_id", "a_text", "b_text")
 # An answer about two documents knows their texts by hash, and its a_text and b_text are only their openings.
 _DOCUMENT_FIELDS = ("level", "a_title", "b_title", "a_hash", "b_hash", "keeper_id")
-_ANSWER_FIELDS = ("labeller", "verdict", "origin", "answered_at", "definition")
+# An undo repeats the line before the one that it `undoes`, or is a withdrawal.
+_ANSWER_FIELDS = ("labeller", "verdict", "origin", "answered_at", "definition", "undoes")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 // Draws the screen that the server sends, and sends back what the person does.
+import { entryView } from "/answers.js";
 import { counted, element, pairView } from "/texts.js";
 
 const MODES = {
@@ -32,6 +33,7 @@ const SHORTCUTS = {
   z: "#undo",
   k: "#swap",
   r: "#rebuild",
+  escape: "#cancel",
 };
 // Nobody reads a question this fast, so an answer or an undo within it is the second half of a double tap.
 const READING_MS = 450;
@@ -79,6 +81,9 @@ async function request(path, body) {
 
 const load = () => request(`/api/screen?${new URLSearchParams(place)}`);
 const save = (path, body) => isSaving || request(path, body);
+// Only an answer or a move takes a question off the screen. Anything else asks for the same one again.
+const staying = () => ({ shown: question?.key ?? "" });
+const refresh = () => request(`/api/screen?${new URLSearchParams({ ...place, ...staying() })}`);
 
 function go(next) {
   place = next;
@@ -105,7 +110,7 @@ function draw() {
   if (drawnMode !== screen.mode) one(".rule").open = screen.mode !== "review";
   drawnMode = screen.mode;
   const before = question?.key;
-  question = screen.is_second_opinion && !wantsSecondOpinions ? null : screen.question;
+  question = screen.is_second_opinion && !wantsSecondOpinions && screen.question.key !== before ? null : screen.question;
   const isNew = question?.key !== before;
 
   show("#error", false);
@@ -114,7 +119,8 @@ function draw() {
   say("#message", screen.message);
   for (const tab of all("[data-mode]")) {
     tab.ariaCurrent = String(tab.dataset.mode === screen.mode);
-    tab.querySelector(".count").textContent = screen.counts[tab.dataset.mode].toLocaleString("en");
+    const count = screen.counts[tab.dataset.mode];
+    Object.assign(tab.querySelector(".count"), { hidden: count === null, textContent: count?.toLocaleString("en") });
   }
   for (const button of all("[data-answer]")) button.disabled = !question;
   one("#undo").disabled = !screen.can_undo;
@@ -169,7 +175,7 @@ function drawProgress() {
   show("#progress", total);
   one("#progress").max = total || 1;
   one("#progress").value = screen.done ?? 0;
-  const parts = [total ? `${screen.done} of ${total} ${screen.mode === "review" ? "settled" : "answered"}` : ""];
+  const parts = [total ? `${screen.done} of ${total} answered` : ""];
   if (question && screen.is_second_opinion) parts[0] = `Second opinions: ${screen.second_opinions} left`;
   if (screen.mode === "sample" && bearing) parts.push(`toward a threshold: ${bearingDone} of ${bearing}`);
   say("#progress-text", parts.filter(Boolean).join(" · "));
@@ -188,6 +194,7 @@ function drawBuild() {
   ].find(([holds]) => holds)?.[1];
   show("#build", title);
   say("#build-title", title ?? "");
+  show("#dismiss", build?.output && !build.is_running);
   if (!build) return;
   one("#rebuild").ariaDisabled = String(build.is_running);
   say("#build-output", build.output);
@@ -200,12 +207,13 @@ async function pollBuild() {
   if (build?.is_running || isSaving) {
     say("#build-output", build?.output ?? "");
     pollingTimer = setTimeout(pollBuild, POLLING_MS);
-  } else load();
+  } else refresh();
 }
 
 function drawLabels() {
   const { total, uses, threshold } = screen.labels;
-  show("#labels", screen.mode === "sample" || (screen.answers && total));
+  show("#labels", uses && (screen.mode === "sample" || (screen.answers && total)));
+  if (!uses) return;
   say("#labels-total", `${counted(total, "pair")} labelled`);
   fill("#label-uses", ...uses.map(([use, count]) => element("li", "", `${count.toLocaleString("en")} for ${use}`)));
   say("#threshold", `At the last build: ${threshold}`);
@@ -215,7 +223,8 @@ function drawAgreement() {
   const { round, shared, rows } = screen.agreement;
   const line = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", String(cell ?? ""))));
   show("#agreement", screen.mode === "adjudicate");
-  say("#round", `Round ${round}: ${counted(shared, "pair")} labelled by two people or more`);
+  say("#round", `Round ${round}: ${counted(shared, "pair")} answered yes or no by the same two people`);
+  drawEntries("#clarifications", screen.clarifications);
   one("#kappas").parentElement.hidden = !rows.length;
   fill(
     "#kappas",
@@ -236,15 +245,18 @@ function drawQuestion() {
   show("#given", question.given.length);
   say("#given", question.given.map(([name, answer]) => `${name} answered ${answer}.`).join(" "));
   show("#swap", question.swapped);
+  show("#cancel", place.key);
+  show("#withdraw", place.key && question.given.some(([name]) => name === screen.labeller));
   if (forecast) {
     fill("#forecast", ...["Yes", "No"].map((word) =>
       element("p", "", element("b", "", `${word}: `), forecast[word.toLowerCase()])));
   }
   const roles = question.level !== "document" ? ["A", "B"] : isSwapped ? ["Goes", "Stays"] : ["Stays", "Goes"];
   fill("#texts", ...(question.examples ?? [question]).map((pair) => pairView(pair, roles)));
-  fill("#legend", ...(one(".text mark")
+  fill("#legend", ...(one("#texts mark")
     ? [element("mark", "", "Marked"), question.cause ? " is this difference. The pairs may have others." : " words differ."]
-    : [question.cause ? "" : "No words differ."]));
+    : [question.cause ? "" : "No words differ."]),
+  ...(one("#texts .moved") ? [" ", element("span", "moved", "Dotted"), " words are in both, in other places."] : []));
 }
 
 function drawReason() {
@@ -273,34 +285,20 @@ function drawFinished() {
   }
 }
 
-function action(label, act) {
-  const button = element("button", "", label);
-  button.addEventListener("click", (event) => event.detail > 1 || act());
-  return button;
-}
-
-function answerView(entry) {
-  const isOwn = entry.labeller === screen.labeller;
-  const actions = [action(isOwn ? "Change" : "Open", () => go({ mode: entry.mode, key: entry.key, search: place.search ?? "" }))];
-  if (isOwn && entry.mode === "review") actions.push(action("Withdraw", () => save("/api/withdraw", { subject: entry.key })));
-  if (entry.file) {
-    const link = element("a", "", "Save as SQL");
-    actions.push(Object.assign(link, { href: `/api/cause.sql?key=${entry.key}`, download: entry.file }));
-  }
-  const when = entry.answered_at ? `, ${entry.answered_at.slice(0, 16)} UTC` : "";
-  const level = entry.level === "chunk" ? "passage" : entry.level;
-  return element(
-    "li", "card padded stack",
-    element("p", "", element("strong", "", `${entry.answer}: `), element("bdi", "", entry.subject)),
-    element("p", "effect", entry.effect),
-    element("p", "row", ...actions, element("span", "quiet", `${level}, by ${entry.labeller}${when}`)),
-  );
+function drawEntries(selector, entries) {
+  // Drawing again, as when a rebuild ends, must not take away what someone is typing.
+  if (one(`${selector} textarea`) && !screen.message) return;
+  fill(selector, ...entries.map((entry) => entryView(entry, entry.labeller === screen.labeller, {
+    open: () => go({ mode: entry.mode, key: entry.key, search: place.search ?? "" }),
+    withdraw: () => save("/api/withdraw", { subject: entry.key, given_as: entry.mode }),
+    reword: (text) => save("/api/clarify", { subject: entry.key, text }),
+  })));
 }
 
 function drawAnswers() {
   const start = Number(place.start ?? 0);
   if (document.activeElement !== one("#search")) one("#search").value = place.search ?? "";
-  fill("#given-list", ...screen.answers.map(answerView));
+  drawEntries("#given-list", screen.answers);
   say("#found", screen.found ? `${start + 1} to ${start + screen.answers.length} of ${screen.found}` : "None.");
   show("#newer", start);
   show("#older", start + screen.page_size < screen.found);
@@ -329,7 +327,10 @@ on("#undo", async () => {
   await save("/api/undo", {});
   setTimeout(() => { one("#undo").ariaDisabled = "false"; }, READING_MS);
 });
-on("#rebuild", () => save("/api/rebuild", {}));
+on("#rebuild", () => save("/api/rebuild", staying()));
+on("#dismiss", () => save("/api/dismiss", staying()));
+on("#withdraw", () => save("/api/withdraw", { subject: question.key, given_as: screen.mode }));
+on("#cancel", () => go({ mode: "answers", search: place.search ?? "" }));
 on("#newer", () => go({ ...place, start: Math.max(0, place.start - screen.page_size) }));
 on("#older", () => go({ ...place, start: Number(place.start ?? 0) + screen.page_size }));
 on("#swap", () => {
@@ -338,7 +339,7 @@ on("#swap", () => {
   drawQuestion();
 });
 on("#clarify", async () => {
-  await save("/api/clarify", { text: one("#clarification").value });
+  await save("/api/clarify", { text: one("#clarification").value, ...staying() });
   if (one("#error").hidden) one("#clarification").value = "";
 });
 on("#second-opinions", () => {

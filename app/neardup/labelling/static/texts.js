@@ -11,7 +11,9 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 function side(pieces) {
   const text = element("div", "text");
-  for (const [piece, kind] of pieces) text.append(kind === "changed" ? element("mark", "", piece) : piece);
+  for (const [piece, kind] of pieces) {
+    text.append(kind === "changed" ? element("mark", "", piece) : kind === "same" ? piece : element("span", kind, piece));
+  }
   text.dir = "auto";
   return text;
 }
