@@ -1,4 +1,4 @@
-"""A PostgreSQL server with pgvector, and a PgBouncer before it, that a test starts and stops on sockets of their own."""
+"""A PostgreSQL server with pgvector, and a PgBouncer before it, that a test starts and stops on private sockets."""
 
 import os
 import shutil

@@ -40,7 +40,7 @@ def conda_forge(packages, program, folder):
 
 
 def debian(packages, program, folder):
-    """Unpacks the packages, with those of their dependencies that are not installed, and writes a script to start it."""
+    """Unpacks the packages, with the dependencies that are not installed, and writes a script to start from."""
     for part in ("lists/partial", "archives/partial", "bin"):
         (folder / part).mkdir(parents=True)
     apt = ["apt-get", "-qq", "-oDebug::NoLocking=1", f"-oDir::State::Lists={folder}/lists", f"-oDir::Cache={folder}"]
@@ -52,7 +52,8 @@ def debian(packages, program, folder):
         shutil.rmtree(folder / part)
     libraries = sorted({str(library.parent) for library in folder.glob("**/lib*.so*")})
     variables = {"LD_LIBRARY_PATH": os.pathsep.join(libraries), "XDG_DATA_HOME": f"{folder}/usr/share"}
-    variables |= {"TESSDATA_PREFIX": str(data) for data in folder.glob("usr/share/*/*/tessdata")}
+    for languages in folder.glob("usr/share/*/*/tessdata"):
+        variables["TESSDATA_PREFIX"] = str(languages)
     command = ["env", *(f"{name}={value}" for name, value in variables.items()), str(folder / program)]
     script = folder / "bin" / Path(program).name
     script.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
@@ -70,7 +71,10 @@ def playwright(folder):
 _PROGRAMS = {
     "chromium": (
         ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"],
-        [partial(debian, ["chromium-headless-shell"], "usr/lib/chromium/chromium-headless-shell"), playwright],
+        [
+            partial(debian, ["chromium-headless-shell", "chromium-common"], "usr/lib/chromium/chromium-headless-shell"),
+            playwright,
+        ],
     ),
     "tesseract": (
         ["tesseract"],
