@@ -13,3 +13,5 @@ neardup:
         disabled_compression_methods: fsst,dict_fsst,dictionary,zstd,alp,alprd
       plugins:
         - module: neardup_udfs.plugin
+          # With this, a command that only compiles creates no database.
+          config: {command: "{{ flags.WHICH }}"}

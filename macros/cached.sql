@@ -9,23 +9,30 @@
     joined tables are collected first.
 #}
 {% macro cached(keys, column, expression, still_good='true', joins='', gathered='') %}
-    {%- set has_earlier = execute and load_relation(this) is not none and not should_full_refresh() %}
-    {% if has_earlier -%}
+    {% call neardup.if_built_before() -%}
     stored as (
         select distinct on (cache_key) cache_key, {{ column }} from {{ this }} as earlier where {{ still_good }}
     ),
-    {%- endif %}
+    {%- endcall %}
 
     missing as (
-        select * from wanted {% if has_earlier %}anti join stored using (cache_key){% endif %}
+        select * from wanted {% call neardup.if_built_before() %}anti join stored using (cache_key){% endcall %}
     )
 
     {% if gathered %}, gathered as materialized (select missing.*, {{ gathered }} from missing {{ joins }}){% endif %}
 
     select {{ keys | join(', ') }}, cache_key, {{ expression }} as {{ column }}
     from {{ 'gathered' if gathered else 'missing ' ~ joins }}
-    {% if has_earlier -%}
+    {% call neardup.if_built_before() -%}
     union all
     select {{ keys | join(', ') }}, cache_key, {{ column }} from wanted inner join stored using (cache_key)
-    {%- endif %}
+    {%- endcall %}
 {% endmacro %}
+
+
+{# Wraps SQL that reads the model's own last build. A plan always has it, between marks by which the runner cuts it. #}
+{% macro if_built_before() -%}
+    {%- if neardup.is_planning() or (execute and load_relation(this) is not none and not should_full_refresh()) -%}
+        /* if built before */ {{ caller() }} /* end if */
+    {%- endif -%}
+{%- endmacro %}

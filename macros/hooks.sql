@@ -25,9 +25,9 @@
 
 {# The on-run-start hook: notes what is about to be built, and whether a publication could rest on the other tables. #}
 {% macro start_build() %}
-    {% set request = neardup.request() %}
     {% set builds = neardup.builds_table() %}
     {% if builds %}
+        {% set request = neardup.request() %}
         {% if neardup.own_selected_models() and (invocation_args_dict.get('empty') or invocation_args_dict.get('sample')) %}
             {{ exceptions.raise_compiler_error(
                 "Nothing was built: --empty and --sample would replace neardup's results with those of another corpus. "
@@ -43,7 +43,7 @@
         {% endfor %}
         {% set other_vars = {} %}
         {% for name, value in (invocation_args_dict.get('vars') or {}).items() %}
-            {% if name != 'neardup_target' and not (name.startswith('neardup_') and name[8:] in request['given']) %}
+            {% if not (name.startswith('neardup_') and name[8:] in request['given']) %}
                 {% do other_vars.update({name: value | string}) %}
             {% endif %}
         {% endfor %}
@@ -69,9 +69,9 @@
 
 {# The on-run-end hook: notes what was built, and hands the outcome to Python, which has the report written. #}
 {% macro finish_build(results) %}
-    {% set request = neardup.request() %}
     {% set builds = neardup.builds_table() %}
     {% if builds %}
+        {% set request = neardup.request() %}
         {% set ran = results | map(attribute='node.unique_id') | list %}
         {% set failures, succeeded = [], [] %}
         {% for result in results %}
@@ -87,22 +87,19 @@
             {% endif %}
         {% endfor %}
         {% do run_query('update ' ~ builds ~ ' set is_built = true where node in (select unnest(' ~ succeeded ~ '))') %}
-        {% set built = {
-            'request': request, 'nodes': neardup.compiled_nodes(results),
-            'is_published': 'model.neardup.exports' in succeeded,
-        } %}
-        {% do run_query('select neardup_record(' ~ neardup.literal(tojson(built)) ~ ')') %}
-        {% if 'model.neardup.staged_input' in ran or 'model.neardup.gate' in ran or 'model.neardup.exports' in ran %}
-            {% set settings = graph.nodes['model.neardup.settings'] %}
-            {% set build = {
-                'request': request, 'catalog': settings.database, 'schema': settings.schema,
+        {% set settings = graph.nodes['model.neardup.settings'] %}
+        {% set ended = {
+            'request': request, 'graph': neardup.compiled_nodes(results),
+            'is_run': 'model.neardup.staged_input' in ran or 'model.neardup.gate' in ran or 'model.neardup.exports' in ran,
+            'includes_gate': 'model.neardup.gate' in ran,
+            'build': {
+                'catalog': settings.database, 'schema': settings.schema,
                 'is_published': 'model.neardup.exports' in succeeded,
-                'includes_gate': 'model.neardup.gate' in ran,
                 'skipped': results | selectattr('status', 'eq', 'skipped') | map(attribute='node.name') | list,
                 'failures': failures,
-            } %}
-            {% do run_query('select neardup_finish(' ~ neardup.literal(tojson(build)) ~ ')') %}
-        {% endif %}
+            },
+        } %}
+        {% do run_query('select neardup_finish(' ~ neardup.literal(tojson(ended)) ~ ')') %}
         {% if 'model.neardup.notices' in succeeded %}
             {% set notices = graph.nodes['model.neardup.notices'].relation_name %}
             {% for row in run_query("select message from " ~ notices ~ " where topic = 'history'") %}

@@ -4,10 +4,12 @@
 {%- endmacro %}
 
 
-{# The names of the input's own columns. #}
+{# The names of the input's own columns, for a user's rule. neardup's models leave them to DuckDB, as below. #}
 {% macro input_column_names() %}
     {% set relation = ref('neardup', 'input_rows') %}
-    {% if not execute or load_relation(relation) is none %}
+    {% if neardup.is_planning() %}
+        {{ return(neardup.planned('input_columns')) }}
+    {% elif not execute or load_relation(relation) is none %}
         {{ return(['text']) }}
     {% endif %}
     {% set sql = 'select to_json(list(column_name)) from (describe ' ~ relation ~ ") where not starts_with(column_name, '_nd_')" %}
@@ -15,19 +17,19 @@
 {% endmacro %}
 
 
-{# The input's own columns as select items, each followed by a comma. Names in `taken` are left out. #}
-{% macro input_columns(alias, taken=[]) %}
-    {%- for name in neardup.input_column_names() if name | lower not in taken %}
-        {{ alias }}.{{ neardup.identifier(name) }},
-    {%- endfor -%}
-{% endmacro %}
+{# A select item: every column of the one table that is read, but for those with these names in any case. #}
+{% macro columns_but(names) -%}
+    columns(lambda name: lower(name) not in ({% for name in names %}{{ neardup.literal(name) }}, {% endfor %}))
+{%- endmacro %}
 
 
-{# The name of the input column that holds the text. #}
-{% macro text_column() %}
-    {% set relation = ref('neardup', 'settings') %}
-    {% if not execute or load_relation(relation) is none %}
-        {{ return('text') }}
-    {% endif %}
-    {{ return(fromjson(run_query('select to_json([coalesce(text_column_used, \'text\')]) from ' ~ relation)[0][0])[0]) }}
-{% endmacro %}
+{# A select item: a table's columns without those that the readers add. DuckDB refuses it if none is left. #}
+{% macro own_columns(alias) -%}
+    {{ alias }}.* not similar to '(?s)_nd_.*'
+{%- endmacro %}
+
+
+{# SQL for the name of the input column that holds the text. It is a constant, so `columns` can use it. #}
+{% macro text_column() -%}
+    {{ this.include(identifier=false) }}.input_text_column()
+{%- endmacro %}

@@ -1,7 +1,7 @@
-{# The `rules` or the `excuses` in force, in the order in which they are reported. #}
+{# The `rules` or the `excuses`, in the order in which they are reported. The model `settings` says which are skipped. #}
 {% macro in_force(kind) %}
     {% set named = neardup.setting_list(kind) + neardup.setting_list('extra_' ~ kind) %}
-    {{ return(named | unique | reject('in', neardup.setting_list('skip_' ~ kind)) | list) }}
+    {{ return(named | unique | list) }}
 {% endmacro %}
 
 

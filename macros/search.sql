@@ -103,15 +103,13 @@
 
 {# Ends a model of neighbour lists. A list is searched again once one of its neighbours has left the corpus. #}
 {% macro cached_neighbours() %}
+    {% call neardup.if_built_before() -%}
     outdated as (
-        {% if execute and load_relation(this) is not none -%}
         select cache_key
         from (select cache_key, unnest(neighbours).vector_key as vector_key from {{ this }})
         anti join wanted using (vector_key)
-        {%- else -%}
-        select null as cache_key where false
-        {%- endif %}
     ),
+    {%- endcall %}
 
     {{ neardup.cached(
         ['text_hash', 'vector_key'], 'neighbours', 'neardup_neighbours(vector, search, fingerprint, config)',

@@ -6,6 +6,9 @@
 
 {# A setting's value: this target's, else the var `neardup_<name>`, else its default. Models read `settings` instead. #}
 {% macro setting(name) %}
+    {% if neardup.is_planning() %}
+        {{ return(neardup.planned(name)) }}
+    {% endif %}
     {{ return(neardup.target_settings().get(name, var('neardup_' ~ name, var('neardup_defaults')[name]))) }}
 {% endmacro %}
 
@@ -26,8 +29,14 @@
     {% do given.update(neardup.target_settings()) %}
     {% do values.update(given) %}
     {% do values.update({'workspace': neardup.workspace()}) %}
-    {{ return({'version': '0.3.0', 'target': var('neardup_target', target.name), 'given': given, 'settings': values}) }}
+    {{ return({'version': '0.3.0', 'target': target.name, 'given': given, 'settings': values}) }}
 {% endmacro %}
+
+
+{# The same as SQL. The runner gives it to a plan in a variable. #}
+{% macro request_sql() -%}
+    {{ "getvariable('neardup_request')" if neardup.is_planning() else neardup.literal(tojson(neardup.request())) }}
+{%- endmacro %}
 
 
 {# The seed or model that a setting names. #}

@@ -6,22 +6,17 @@
 {% endmacro %}
 
 
-{# Makes each source a view of its files, with the columns that its YAML lists. #}
-{% macro define_sources() %}
+{# Makes each source a view of its files, with the columns that its YAML lists, and limits DuckDB. #}
+{% macro after_staging() %}
     {% if execute %}
-        {% set files = fromjson(run_query('select source_files from ' ~ this)[0][0]) %}
-        {% for node in graph.sources.values() if node.package_name == 'neardup' and node.name in files %}
-            {% set paths %}[{% for path in files[node.name] %}{{ neardup.literal(path) }}, {% endfor %}]{% endset %}
-            create or replace view {{ node.relation_name }} as
-            {% if node.name == 'input' %}
-                from read_parquet({{ paths }}, hive_partitioning = false);
-            {% else %}
-                from read_json(
-                    {{ paths }}, format = 'newline_delimited', maximum_object_size = 268435456, hive_partitioning = false,
-                    columns = { {% for name, column in node.columns.items() %}'{{ name }}': '{{ column.data_type }}', {% endfor %} }
-                );
-            {% endif %}
+        {% set sources = {} %}
+        {% for node in graph.sources.values() if node.package_name == 'neardup' %}
+            {% set columns = {} %}
+            {% for name, column in node.columns.items() %}{% do columns.update({name: column.data_type}) %}{% endfor %}
+            {% do sources.update({node.name: {'table': [node.database, node.schema, node.identifier], 'columns': columns}}) %}
         {% endfor %}
+        {% set places = neardup.literal(tojson({'schema': [this.database, this.schema], 'sources': sources})) %}
+        {{ run_query('select neardup_after_staging(to_json(staged), ' ~ places ~ ') from ' ~ this ~ ' as staged')[0][0] }}
     {% endif %}
 {% endmacro %}
 
@@ -61,16 +56,9 @@
         from {{ neardup.named_node(source) }}
     {%- else -%}
         select {% for column in columns %}cells[{{ loop.index }}] as {{ column }}, {% endfor %}
-        from (select unnest(neardup_read_table({{ neardup.literal(source) }}, {{ columns }})) as cells)
+        from (
+            select unnest(neardup_read_table(setting_values ->> '{{ name }}', {{ columns }})) as cells
+            from {{ ref('neardup', 'staged_input') }}
+        )
     {%- endif -%}
 {%- endmacro %}
-
-
-{% macro limit_resources() %}
-    {% if execute %}
-        {% set limits = run_query('select threads, memory_limit, spill_limit from ' ~ this)[0] %}
-        {% if neardup.setting('threads') %} set threads = {{ limits['threads'] }}; {% endif %}
-        {% if limits['memory_limit'] %} set memory_limit = '{{ limits["memory_limit"] }}'; {% endif %}
-        {% if limits['spill_limit'] %} set max_temp_directory_size = '{{ limits["spill_limit"] }}'; {% endif %}
-    {% endif %}
-{% endmacro %}

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from neardup import project
-from neardup.running import errors_of, exclusive, raise_for
+from neardup.runner import planning
+from neardup.runner.replaying import Replay
+from neardup.running import exclusive, raise_for
 from neardup.tables import open_tables
+from neardup_udfs.building import finishing
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, connect
 
 _COMPARISON = {
     "model": ("model", "{}"),
@@ -32,15 +34,19 @@ def _as_table(rows: list[dict[str, Any]]) -> str:
 
 def compare(workspace: Workspace, models: list[str]) -> None:
     """Score the workspace's labels under each model."""
-    from neardup.dbt_session import DbtSession
-
     with open_tables(workspace) as tables:
         tables.require("label_scores")
         if not tables.rows("select 1 from labelled_pairs, settings where is_whole != labels_passages limit 1"):
             raise InputError("There are no labels to score. Label a sample, and run again with --labels FILE.")
     with exclusive(workspace):
-        session = DbtSession(workspace, project.home(), {"compare_models": models})
-        raise_for(errors_of(session.invoke("run", "--select", "model_comparison")), workspace, [])
+        plan = planning.plan(workspace, {"compare_models": models})
+        with connect(workspace.root / DATABASE_NAME, read_only=False) as connection:
+            replay = Replay(plan, workspace, connection)
+            try:
+                replay.build("model.neardup.model_comparison")
+            finally:
+                finishing.release()
+        raise_for(replay, plan, workspace, [])
         with open_tables(workspace) as tables:
             rows = tables.rows("select * from model_comparison order by list_position(?, model)", models)
     print(_as_table(rows))

@@ -3,7 +3,6 @@
 import argparse
 import errno
 import io
-import logging
 import signal
 import sys
 import threading
@@ -102,8 +101,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     options = arguments.parser(DEFAULT_FOLDER).parse_args(argv)
     collect_garbage_rarely()
-    # On a full disk, each line that dbt cannot log would print a traceback.
-    logging.raiseExceptions = False
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, _interrupt)
     try:

@@ -1,7 +1,8 @@
-"""Finds the dbt project that the command line runs, and adds the user's rules to a copy of it."""
+"""Finds the dbt project that the command line runs, and adds the user's rules to it."""
 
-import hashlib
-import shutil
+import glob
+import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,9 @@ from typing import Any
 import yaml
 
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.common.workspace import Workspace
 
-_PARTS = ("dbt_project.yml", "profiles.yml", "macros", "models", "seeds", "tests/data")
+_FILES = ("dbt_project.yml", "profiles.yml")
+_FOLDERS = ("macros", "models", "seeds", "tests/data")
 _RULE_SUFFIXES = (".sql", ".yml", ".yaml", ".md")
 
 
@@ -24,22 +25,26 @@ def home() -> Path:
 @cache
 def defaults() -> dict[str, Any]:
     """Every setting's default."""
-    content = yaml.safe_load((home() / "dbt_project.yml").read_text(encoding="utf-8"))
+    content = yaml.load((home() / "dbt_project.yml").read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     return dict(content["vars"]["neardup_defaults"])
 
 
-def files(project: Path) -> list[Path]:
-    """The files that make up a project, relative to it."""
-    found = [path for part in _PARTS for path in [project / part, *(project / part).rglob("*")]]
-    return sorted(path.relative_to(project) for path in found if path.is_file() and path.suffix != ".pyc")
+def pattern(name: str) -> str:
+    """A file of the project, as DuckDB's readers need it."""
+    return glob.escape(str(home() / name))
 
 
-def fingerprint(project: Path) -> str:
-    """Changes with any file of a project."""
-    digest = hashlib.sha256()
-    for path in files(project):
-        digest.update(str(path).encode() + (project / path).read_bytes())
-    return digest.hexdigest()
+def contents(rules: Sequence[Path] = ()) -> dict[str, bytes]:
+    """Each file of the project, with the user's own models. One named like a built-in one replaces it."""
+    found = [home() / name for name in _FILES]
+    found += [Path(folder, name) for part in _FOLDERS for folder, _, names in os.walk(home() / part) for name in names]
+    replaced = {path.name for path in rules if path.suffix == ".sql"}
+    files = {
+        path.relative_to(home()).as_posix(): path.read_bytes()
+        for path in sorted(found)
+        if path.suffix != ".pyc" and not (path.name in replaced and path.is_relative_to(home() / "models"))
+    }
+    return files | {f"models/yours/{path.name}": path.read_bytes() for path in rules}
 
 
 def rule_files(folder: Path | None, kind: str = "rules") -> list[Path]:
@@ -51,32 +56,11 @@ def rule_files(folder: Path | None, kind: str = "rules") -> list[Path]:
         raise InputError(
             f"{folder} holds no .sql file. --{kind} takes a folder with one SQL model for each {kind[:-1]}."
         )
-    taken = {path.stem for path in files(home()) if path.parts[0] in ("models", "seeds")} - set(
-        defaults().get(kind, [])
-    )
+    taken = {Path(name).stem for name in contents() if name.startswith(("models/", "seeds/"))}
+    taken -= set(defaults().get(kind, []))
     for path in found:
         if path.suffix == ".sql" and (not path.stem.isidentifier() or path.stem in taken):
             raise InputError(
                 f"{path} needs another name: letters, digits and underscores, and not one of neardup's models."
             )
     return found
-
-
-def copy(target: Path) -> None:
-    """Write a fresh copy of the project."""
-    shutil.rmtree(target, ignore_errors=True)
-    for path in files(home()):
-        (target / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(home() / path, target / path)
-
-
-def with_rules(workspace: Workspace, rules: list[Path]) -> Path:
-    """A project that has the user's rules and excuses too. One named like a built-in one replaces it."""
-    if not rules:
-        return home()
-    target = workspace.cache / "project"
-    copy(target)
-    for path in rules:
-        folder = "rules/excuses" if path.stem in defaults()["excuses"] else "rules"
-        shutil.copyfile(path, target / "models" / folder / path.name)
-    return target

@@ -9,7 +9,7 @@ parts as (
 ),
 
 input_rows as (
-    select * from {{ ref('neardup', 'input_rows') }}
+    select {{ neardup.columns_but(['chunk_id']) }} from {{ ref('neardup', 'input_rows') }}
 ),
 
 located as (
@@ -21,7 +21,7 @@ located as (
 )
 
 select
-    {{ neardup.input_columns('input_rows', taken=['chunk_id']) }}
+    {{ neardup.own_columns('input_rows') }},
     located.chunk_id
 from located
 inner join input_rows on located.input_row = input_rows._nd_row

@@ -173,8 +173,8 @@ models:
       order, and leaves out the reference.
     config: {meta: {grain: null}}
     columns:
-      - name: doc_id
-        description: The input's own `doc_id`, or the document's id if the input has no such column.
+      - name: _nd_doc_id
+        description: The document's id. The file has it as `doc_id` if the input has no such column.
 
   - name: exported_chunks
     description: >

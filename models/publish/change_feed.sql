@@ -50,20 +50,22 @@ vector_hashes as materialized (
     where _nd_embedding is not null
 ),
 
+row_texts as (
+    select
+        _nd_row,
+        to_json(struct_pack(*columns(lambda name: not starts_with(name, '_nd_')))) as part
+    from (select _nd_doc_id as doc_id, {{ neardup.columns_but(['doc_id', 'embedding']) }} from input_rows)
+),
+
 document_parts as (
     select
         vector_hashes.vector_hash,
         parts.doc_id,
         parts.part_number,
         parts.part_count,
-        to_json(struct_pack(
-            doc_id := input_rows._nd_doc_id
-            {%- for name in neardup.input_column_names() if name | lower not in ('doc_id', 'embedding') %}
-                {{ ', ' ~ neardup.identifier(name) ~ ' := input_rows.' ~ neardup.identifier(name) }}
-            {%- endfor %}
-        )) as part
+        input_rows.part
     from parts
-    inner join input_rows on parts.input_row = input_rows._nd_row
+    inner join row_texts as input_rows on parts.input_row = input_rows._nd_row
     left join vector_hashes on parts.input_row = vector_hashes.input_row
     anti join dropped on parts.doc_id = dropped.dropped_id and dropped.level = 'document'
 ),

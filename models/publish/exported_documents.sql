@@ -11,10 +11,8 @@ dropped as (
 )
 
 select
-    {{ neardup.input_columns('input_rows') }}
-    {% if 'doc_id' not in neardup.input_column_names() | map('lower') -%}
-        input_rows._nd_doc_id as doc_id
-    {% endif %}
+    {{ neardup.own_columns('input_rows') }},
+    input_rows._nd_doc_id
 from input_rows
 anti join dropped on input_rows._nd_doc_id = dropped.dropped_id and dropped.level = 'document'
 where not input_rows._nd_is_reference

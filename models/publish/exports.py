@@ -11,8 +11,10 @@ def model(dbt: Any, session: Any) -> Any:
     [(folder, is_demo)] = settings.select("workspace, is_demo").fetchall()
     [(history_key,)] = dbt.ref("neardup", "staged_input").select("history_key").fetchall()
     [(run_id,)] = dbt.ref("neardup", "current_run").select("run_id").fetchall()
+    documents = dbt.ref("neardup", "exported_documents")
+    has_ids = "doc_id" in map(str.lower, documents.columns)
     kept = {
-        "kept_documents": dbt.ref("neardup", "exported_documents"),
+        "kept_documents": documents.select("* exclude (_nd_doc_id)" if has_ids else "* rename (_nd_doc_id as doc_id)"),
         "kept_chunks": dbt.ref("neardup", "exported_chunks"),
     }
     exports = {"dropped": dbt.ref("neardup", "dropped"), "changes": dbt.ref("neardup", "changes")}

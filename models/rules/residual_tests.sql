@@ -48,7 +48,7 @@ excluded as (
             a_chunk,
             b_chunk
         from {{ neardup.listed_model('rules', rule) }}
-        where action = 'exclude'
+        where action = 'exclude' and list_contains((select settings.active_rules from settings), '{{ rule }}')
     {% endfor %}
 ),
 

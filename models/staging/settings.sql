@@ -1,5 +1,3 @@
-{{ config(materialized="table", post_hook="{{ neardup.limit_resources() }}") }}
-
 with staged_input as (
     select * from {{ ref('neardup', 'staged_input') }}
 ),

@@ -9,7 +9,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
 from neardup_udfs import collect_garbage_rarely, functions
-from neardup_udfs.building import dbt_internals, finishing
+from neardup_udfs.building import finishing
 from neardup_udfs.common import workspace
 from neardup_udfs.common.errors import InputError
 
@@ -20,6 +20,8 @@ class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         """dbt-duckdb calls this once, when it loads the plugin."""
         collect_garbage_rarely()
+        # A profile may pass dbt's command on. sqlfluff calls itself `compile`.
+        self._is_compiling = (plugin_config or {}).get("command") in ("compile", "generate", "parse", "list")
         self._scratch: TemporaryDirectory[str] | None = None
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
@@ -29,11 +31,11 @@ class Plugin(BasePlugin):
             return
         database = Path(creds.path.replace("<3F>", "?").replace("<23>", "#"))
         try:
-            if not dbt_internals.is_compiling():
+            if not self._is_compiling:
                 workspace.make_ready(database)
             if str(database) != str(Path(creds.path)):
                 creds.path = str(database.resolve())
-            if dbt_internals.is_compiling() and not database.exists():
+            if self._is_compiling and not database.exists():
                 # Connecting would create the file, and compiling must leave the workspace as it is.
                 self._scratch = self._scratch or TemporaryDirectory(ignore_cleanup_errors=True)
                 creds.path = str(Path(self._scratch.name) / database.name)

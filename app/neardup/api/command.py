@@ -1,4 +1,4 @@
-"""Runs `neardup run` in a process of its own, so that dbt's global state and memory stay out of the caller's."""
+"""Runs `neardup run` in a process of its own, so that its signal handlers and memory stay out of the caller's."""
 
 import json
 import os
@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from neardup import arguments
@@ -34,11 +33,9 @@ def as_arguments(keywords: Mapping[str, Any]) -> list[str]:
     return words
 
 
-def run(words: list[str], scratch: Path) -> tuple[int, str]:
+def run(words: list[str]) -> tuple[int, str]:
     """The exit status and the error, if there is one. Progress goes on to standard error."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONIOENCODING": "utf-8"}
-    # dbt leaves compiled Python models in the temporary folder.
-    environment["TMPDIR"] = str(scratch)
     streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     command = [sys.executable, "-P", "-m", "neardup", "run", *words]
     error: list[str] = []

@@ -75,7 +75,7 @@ def deduplicate(
                 options[name] = _as_files(containers.held(options[name]), scratch / name)
         options |= {"text_column": text_column, "id_column": id_column, "definition": definition, "quick": quick}
         words = [*command.as_arguments(options), f"--workspace={place.root}", "--", *inputs]
-        status, message = command.run(words, scratch)
+        status, message = command.run(words)
 
         saved = re.compile(re.escape(f"{scratch}{os.sep}") + r"(data|reference|labels)\.(?:parquet|jsonl)")
         message = saved.sub(r"\1", message)

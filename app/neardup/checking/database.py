@@ -32,6 +32,7 @@ class Database:
         make_schemas(self._connection, snapshot.nodes.values())
         self._given: dict[str, pa.Table] = {}
         self._converted: dict[str, tuple[pa.Table, pa.Array]] = {}
+        self._columns = dict(snapshot.columns)
         self._prepared: set[str] = set()
         self._wanted: Collection[str] = ()
         # A statement with a parameter would be planned again too.
@@ -67,7 +68,7 @@ class Database:
         return value in self._wanted
 
     def _typed(self, name: str) -> str:
-        columns = self._snapshot.columns[name]
+        columns = self._columns[name]
         return ", ".join(f"cast({quoted(each)} as {kind}) as {quoted(each)}" for each, kind in columns.items())
 
     def _declare(self, name: str) -> None:
@@ -81,7 +82,10 @@ class Database:
             ]
             return f"select {', '.join(items)} where {bool(values)}"
 
-        types = list(self._snapshot.columns[name].items())
+        if name not in self._columns:
+            bound = connection.sql(self._snapshot.nodes[name].code or "")
+            self._columns[name] = dict(zip(bound.columns, map(str, bound.types), strict=True))
+        types = list(self._columns[name].items())
         self.empty[name] = connection.sql(spelt(())).to_arrow_table()
         if frozen is not None and len(frozen) >= _MANY_ROWS:
             connection.execute(f"create table {relation} as from frozen")

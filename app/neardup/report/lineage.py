@@ -7,6 +7,7 @@ from boltons.fileutils import atomic_save
 
 from neardup.report.packing import Packer
 from neardup.report.page import as_json, static
+from neardup.runner.planning import PAGE, Plan
 from neardup.tables import Tables
 from neardup_udfs.building import compiled
 from neardup_udfs.common.workspace import Workspace
@@ -28,23 +29,19 @@ _COLUMNS = """
 """
 
 
-def write_lineage(tables: Tables, workspace: Workspace, manifest: str) -> None:
-    """`manifest` is the parsed project as JSON. The page's script fills in what only a build knows."""
-    # dbt takes a second to import, which bad input should not have to wait for.
-    from neardup_udfs.building import dbt_internals
-
-    nodes = compiled.load(workspace.compiled) if workspace.compiled.exists() else {}
+def write_lineage(tables: Tables, workspace: Workspace, plan: Plan) -> None:
+    """The plan's page has dbt's manifest. A script fills in what only a build knows."""
+    nodes = compiled.load_if_sound(workspace.compiled)
     data = {
         "code": {node.table[-1]: node.code for node in nodes.values() if node.code},
         "columns": {row["table_name"]: row["columns"] for row in tables.rows(_COLUMNS)},
         "merges": _merges(tables),
         "option": f"-w {shlex.quote(str(workspace.root))}",
     }
-    documents = {"manifest": manifest.replace("<", "\\u003c"), "build": as_json(data)}
-    head = "".join(f'<script id="{name}" type="application/json">{text}</script>' for name, text in documents.items())
+    head = f'<script id="build" type="application/json">{as_json(data)}</script>'
     head += f"<style>{static('lineage.css')}</style><script>{static('unpack.js')}{static('lineage.js')}</script>"
     with atomic_save(str(workspace.root / "docs.html"), overwrite_part=True) as file:
-        file.write(dbt_internals.docs_page(head, "window.neardup.manifest", "window.neardup.catalog").encode())
+        file.write((plan.folder / PAGE).read_bytes().replace(b"<title>", f"{head}<title>".encode(), 1))
 
 
 def _merges(tables: Tables) -> dict[str, Any]:

@@ -2,21 +2,21 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from neardup import project
-from neardup.tables import last_build, open_tables, overtaken_run
-from neardup.trying.trial import Trial
-from neardup_udfs.building import compiled
+from neardup.runner.overlay import ModelError, Overlay
+from neardup.tables import open_tables, overtaken_run
+from neardup.trying.trial import put_in_force
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
 
 _EXAMPLES = 10
-_COMPARED = ("item_fates", "verdicts", "document_decisions", "objections")
+_COMPARED = ("item_fates", "verdicts", "document_decisions", "objections", "pair_evidence", "label_scores")
 
 # A chunk that only follows its document is not a merge of its own.
 _MERGES = """
@@ -79,23 +79,15 @@ def try_model(workspace: Workspace, path: Path, assignments: list[str], *, as_js
     if path.suffix != ".sql" or not path.is_file():
         raise InputError(f"{path} is not a .sql file. Give one rule or one excuse.")
     with open_tables(workspace) as tables:
-        tables.require("item_fates")
-        [database] = tables.rows("select path from duckdb_databases() where database_name = current_database()")
-        unfinished = tables.has("builds") and tables.rows(
-            "from builds where node = 'model.neardup.item_fates' and not is_built"
-        )
         is_published = tables.has("runs") and overtaken_run(tables) is None
-    if unfinished or not last_build(workspace):
-        raise InputError(f"The last build in {workspace.root} did not finish. Finish a `neardup run` first.")
-    try:
-        nodes = compiled.load(workspace.compiled)
-    except (OSError, ValueError, TypeError, AttributeError):
-        raise InputError(f"{workspace.compiled} is missing or damaged. Run `neardup run` again.") from None
 
-    with closing(Trial(workspace, Path(database["path"]), nodes)) as trial:
-        kind, key = trial.add(path, _variables(assignments), _COMPARED)
-        names = {name: trial.after(name) for name in (*_COMPARED, "pair_evidence", "label_scores")}
-        names |= {f"old_{name}": trial.before(name) for name in _COMPARED} | {"tried": trial.after(key)}
+    with Overlay(workspace) as trial:
+        names = {f"old_{name}": trial.before(name) for name in ("item_fates", "objections")}
+        kind, key = put_in_force(trial, path, _variables(assignments))
+        try:
+            names |= {name: trial.after(name) for name in _COMPARED} | {"tried": trial.after(key)}
+        except ModelError as error:
+            raise InputError(f"With {path}, {error}") from None
 
         def rows(sql: str) -> list[dict[str, Any]]:
             return list(trial.connection.sql(sql.format_map(names)).to_arrow_table().to_pylist())

@@ -13,6 +13,7 @@ from typing import Any, Self
 from neardup_udfs.common.errors import InputError
 
 FIRST, GATE, LAST = (f"model.neardup.{name}" for name in ("staged_input", "gate", "exports"))
+ROW = "struct(node varchar, build_key varchar, invocation bigint, is_built boolean, refusal varchar)"
 Record = dict[str, Any]
 _REMEDY = "To publish, run `dbt build` with no selection: it reuses what is cached."
 

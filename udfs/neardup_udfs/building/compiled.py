@@ -1,15 +1,21 @@
 """The dbt project as it was last built: each node's table, parents and compiled code, for running it without dbt."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
+
+Graph = Mapping[str, Mapping[str, Any]]
+"""What dbt says of each node, by its id. The macro `compiled_nodes` lists the keys."""
+_EARLIER = re.compile(r"/\* if built before \*/.*?/\* end if \*/", re.S)
+_CTE = re.compile(r"__dbt__cte__(\w+)")
 
 
 def quoted(*names: str) -> str:
@@ -22,6 +28,11 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def as_first_build(code: str) -> str:
+    """A model's SQL without the parts that read its own earlier rows, which the macro `if_built_before` marks."""
+    return _EARLIER.sub("", code)
+
+
 @dataclass
 class Node:
     """A model, seed or source. Only a model that has been built has code."""
@@ -29,9 +40,11 @@ class Node:
     table: list[str]
     """Its catalog, schema and name."""
     code: str | None = None
+    """It reads each parent by its relation, an ephemeral one too."""
     is_python: bool = False
     parents: list[str] = field(default_factory=list)
     meta: dict[str, Any] = field(default_factory=dict)
+    is_ephemeral: bool = False
 
     @property
     def relation(self) -> str:
@@ -53,6 +66,11 @@ Nodes = Mapping[str, Node]
 """neardup's own models go by their names, and all other nodes by their dbt ids."""
 
 
+def name_of(key: str) -> str:
+    """What a node with this dbt id goes by."""
+    return key.removeprefix("model.neardup.")
+
+
 def reachable(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> list[str]:
     """Some nodes and all that `step` leads to from them, each after those that it leads to."""
     found: dict[str, None] = {}
@@ -68,6 +86,17 @@ def reachable(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> li
     return list(found)
 
 
+def rows_of(nodes: Nodes, name: str) -> str:
+    """What a `from` clause says to read a node in the database that was built, where an ephemeral one has no table."""
+    if not nodes[name].is_ephemeral:
+        return nodes[name].relation
+    inlined = reachable([name], lambda each: [parent for parent in nodes[each].parents if nodes[parent].is_ephemeral])
+    steps = ", ".join(f"{quoted('inlined ' + each)} as (\n{nodes[each].code}\n)" for each in inlined)
+    for each in inlined:
+        steps = steps.replace(nodes[each].relation, quoted("inlined " + each))
+    return f"(with {steps} from {quoted('inlined ' + name)})"
+
+
 def make_schemas(connection: DuckDBPyConnection, nodes: Iterable[Node]) -> None:
     """Give a connection catalogs in memory, and schemas, under the names that the compiled SQL uses."""
     for catalog, schema in sorted({(node.table[0], node.table[1]) for node in nodes}):
@@ -75,30 +104,52 @@ def make_schemas(connection: DuckDBPyConnection, nodes: Iterable[Node]) -> None:
         connection.execute(f"create schema if not exists {quoted(catalog, schema)}")
 
 
+def _without(ctes: list[str], code: str) -> str:
+    """A model's SQL as it was before dbt put its ephemeral parents into its `with` clause."""
+    if not ctes:
+        return code
+    start, end = min(map(code.index, ctes)), max(code.index(cte) + len(cte) for cte in ctes)
+    before, after = code[:start], code[end:].lstrip()
+    return before + after[1:] if after.startswith(",") else before.rstrip().removesuffix("with") + after
+
+
+def nodes_of(graph: Graph) -> dict[str, Node]:
+    """The nodes of a graph, each with its own code alone."""
+    inlined = {key: cte for given in graph.values() for key, cte in given["inlined"].items()}
+    nodes = {}
+    for key, given in graph.items():
+        parents = [each for each in dict.fromkeys(given["parents"]) if each in graph]
+        code = given["code"] and _without(list(given["inlined"].values()), given["code"])
+        if key in inlined:
+            code = inlined[key].partition("(")[2].rpartition(")")[0]
+        if relations := {graph[each]["table"][2]: quoted(*graph[each]["table"]) for each in parents if each in inlined}:
+            code = code and _CTE.sub(lambda found, named=relations: named.get(found[1], found[0]), code)  # type: ignore[misc]
+        is_ephemeral = given["materialized"] == "ephemeral"
+        nodes[name_of(key)] = Node(
+            given["table"], code, given["is_python"], list(map(name_of, parents)), given["meta"], is_ephemeral
+        )
+    return nodes
+
+
 def load(path: Path) -> dict[str, Node]:
     """The nodes in a file that `record` wrote."""
     return {name: Node(**fields) for name, fields in json.loads(path.read_bytes()).items()}
 
 
-def record(path: Path, graph: Mapping[str, Mapping[str, Any]]) -> dict[str, Node]:
-    """Store what the macro `compiled_nodes` gives. A model that was not built this time keeps its earlier code."""
-    earlier: Nodes = {}
+def load_if_sound(path: Path) -> dict[str, Node]:
+    """The same, or none."""
     with suppress(OSError, ValueError, TypeError, AttributeError):
-        earlier = load(path)
+        return load(path)
+    return {}
 
-    def parents(key: str) -> list[str]:
-        """dbt puts an ephemeral model's SQL into its children."""
-        listed = [each for each in graph[key]["parents"] if each in graph]
-        return [name for each in listed for name in (parents(each) if graph[each]["is_ephemeral"] else [_name(each)])]
 
-    nodes = {}
-    for key, given in graph.items():
-        node = Node(given["table"], given["code"], given["is_python"], list(dict.fromkeys(parents(key))), given["meta"])
-        nodes[_name(key)] = earlier.get(_name(key), node) if key.startswith("model.") and not node.code else node
+def record(path: Path, graph: Graph) -> dict[str, Node]:
+    """Store a graph. A model that was not built this time keeps its earlier code."""
+    earlier, nodes = load_if_sound(path), nodes_of(graph)
+    for key in graph:
+        name = name_of(key)
+        if key.startswith("model.") and not nodes[name].code and name in earlier:
+            nodes[name] = earlier[name] if nodes.keys() >= set(earlier[name].parents) else nodes[name]
     with atomic_save(str(path), overwrite_part=True) as file:
-        file.write(json.dumps({name: vars(node) for name, node in nodes.items()}).encode())
+        file.write(json.dumps({name: asdict(node) for name, node in nodes.items()}).encode())
     return nodes
-
-
-def _name(key: str) -> str:
-    return key.removeprefix("model.neardup.")

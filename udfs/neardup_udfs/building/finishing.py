@@ -1,4 +1,4 @@
-"""Records how a dbt invocation ended, for the command line and `neardup check`, and has its report written."""
+"""Records how a build ended, for the command line and `neardup check`."""
 
 import json
 import os
@@ -11,60 +11,49 @@ from typing import Any
 from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs.building import compiled, snapshot
+from neardup_udfs.building import compiled, runtime, snapshot
+from neardup_udfs.cluster import rows
+from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.common.workspace import Workspace
-from neardup_udfs.state import publishing
 
 # dbt's connection, from the plugin. No other can be opened while dbt holds the database.
 connections: list[DuckDBPyConnection] = []
 
 
-def _write(path: Path, content: Any) -> None:
-    with atomic_save(str(path), overwrite_part=True) as file:
-        file.write(json.dumps(content).encode())
-
-
-def _report(workspace: Workspace, build: dict[str, Any]) -> None:
+def report(workspace: Workspace, build: dict[str, Any], connection: DuckDBPyConnection) -> None:
     """Call what is installed under the entry point `neardup.reports`, as the app is."""
     try:
-        with connections[0].cursor() as cursor:
-            catalog, schema = (build[part].replace('"', '""') for part in ("catalog", "schema"))
-            cursor.execute(f'use "{catalog}"."{schema}"')
-            for report in entry_points(group="neardup.reports"):
-                report.load()(cursor, build["failures"], workspace)
+        with connection.cursor() as cursor:
+            cursor.execute(f"use {compiled.quoted(build['catalog'], build['schema'])}")
+            for writer in entry_points(group="neardup.reports"):
+                writer.load()(cursor, build["failures"], workspace)
     except Exception as error:  # The run stands without its report.
         with suppress(OSError):
             (workspace.root / "report.html").unlink()  # An earlier run's would pass for this one's.
         print(f"neardup: The report could not be written: {error}. Try `neardup report`.", file=sys.stderr)
 
 
-def _database(workspace: Workspace, catalog: str) -> str | None:
+def _database(workspace: Workspace, catalog: str, connection: DuckDBPyConnection) -> str | None:
     """The file that holds the tables. One that would move with the workspace is named from there."""
-    with connections[0].cursor() as cursor:
-        [(path,)] = cursor.execute("select path from duckdb_databases() where database_name = ?", [catalog]).fetchall()
+    query = f"select path from duckdb_databases() where database_name = {compiled.literal(catalog)}"
+    [(path,)] = connection.execute(query).fetchall()
     if not path:
         return None
     database, root = Path(path).resolve(), workspace.root.resolve()
     return os.path.relpath(database, root) if root.is_relative_to(database.parent) else str(database)
 
 
-def record(workspace: Workspace, graph: dict[str, Any], *, is_published: bool) -> Path:
-    """Store the compiled models and, after a published run, the snapshot for `neardup check`."""
+def finish(workspace: Workspace, graph: compiled.Graph, build: dict[str, Any], connection: DuckDBPyConnection) -> None:
+    """Store the compiled models, where the tables are and what failed. A published build leaves a snapshot too."""
     workspace.cache.mkdir(parents=True, exist_ok=True)
     nodes = compiled.record(workspace.compiled, graph)
-    if is_published:
-        with connections[0].cursor() as cursor:
-            snapshot.write(workspace, nodes, cursor)
-    return workspace.compiled
+    if build["is_published"]:
+        snapshot.write(workspace, nodes, connection)
+    with atomic_save(str(workspace.last_build), overwrite_part=True) as file:
+        file.write(json.dumps(build | {"database": _database(workspace, build["catalog"], connection)}).encode())
 
 
-def finish(workspace: Workspace, build: dict[str, Any], *, is_last_step: bool) -> Path:
-    """Store where the tables are and what failed."""
-    workspace.cache.mkdir(parents=True, exist_ok=True)
-    _write(workspace.last_build, build | {"database": _database(workspace, build["catalog"])})
-    if build["includes_gate"]:
-        _report(workspace, build)
-    # The command line has more to do before its run has ended.
-    if build["is_published"] and is_last_step:
-        publishing.acknowledge(workspace)
-    return workspace.last_build
+def release() -> None:
+    """Stop the threads and workers of a build."""
+    rows.use(Workers())
+    runtime.close()

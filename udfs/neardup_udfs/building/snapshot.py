@@ -16,7 +16,7 @@ from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
 
 from neardup_udfs import __version__
-from neardup_udfs.building.compiled import Node, Nodes, literal, quoted, reachable
+from neardup_udfs.building.compiled import Node, Nodes, as_first_build, literal, quoted, reachable, rows_of
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
 
@@ -66,7 +66,7 @@ class Snapshot:
     nodes: dict[str, Node]
     roles: dict[str, Role]
     columns: dict[str, dict[str, str]]
-    """Each node's columns and their SQL types."""
+    """The columns and SQL types of each node whose rows are stored, or do not come from SQL."""
     tables: dict[str, pa.Table]
 
 
@@ -93,15 +93,15 @@ def _needed(project: Nodes) -> dict[str, Node]:
                 f"A rule depends on {node.table[-1]}, which `neardup check` cannot make for a new document. If its "
                 "rows serve as they are, give it `config: {meta: {check: frozen}}` and run neardup again."
             )
-        code = None if role.frozen or role.empty or name in (INPUT, KEEPERS) else node.code
+        code = None if role.frozen or role.empty or name in (INPUT, KEEPERS) else as_first_build(node.code or "")
         meta = {"check": "frozen" if role.frozen else node.meta.get("check")}
-        needed[name] = Node(node.table, code, node.is_python, parents(name), meta)
+        needed[name] = Node(node.table, code, node.is_python, parents(name), meta, node.is_ephemeral)
     return needed
 
 
 def _published_rows(name: str, role: Role, project: Nodes, cursor: DuckDBPyConnection) -> str:
     """The query for what the snapshot holds of a table."""
-    table = {each: project[each].relation for each in ("item_fates", "ranked_documents", "parts", name)}
+    table = {each: rows_of(project, each) for each in ("item_fates", "ranked_documents", "parts", name)}
     if name == KEEPERS:
         return f"""
             select
@@ -134,9 +134,11 @@ def write(workspace: Workspace, project: Nodes, cursor: DuckDBPyConnection) -> N
     except InputError as error:
         needed, manifest["refusal"] = {}, str(error)
     for number, (name, node) in enumerate(needed.items()):
-        role, relation = Role.of(name, node), cursor.sql(f"from {node.relation}")
+        role = Role.of(name, node)
         manifest["nodes"][name] = {key: getattr(node, key) for key in Node.__dataclass_fields__}
-        manifest["columns"][name] = dict(zip(relation.columns, map(str, relation.types), strict=True))
+        if node.code is None or node.is_python or role.by:
+            relation = cursor.sql(f"from {rows_of(project, name)}")
+            manifest["columns"][name] = dict(zip(relation.columns, map(str, relation.types), strict=True))
         if role.frozen or role.by:
             file = manifest["files"][name] = f"{name if name.isidentifier() else number}.{stamp}.parquet"
             cursor.execute(f"copy ({_published_rows(name, role, project, cursor)}) to {literal(folder / file)}")

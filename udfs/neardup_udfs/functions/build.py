@@ -7,15 +7,14 @@ from typing import Any
 import pyarrow as pa
 
 from neardup_udfs import inputs
-from neardup_udfs.building import builds, finishing, preparation, runtime
+from neardup_udfs.building import builds, compiled, finishing, preparation, runtime, statements
 from neardup_udfs.cluster import rows
-from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.settings import KINDS
 from neardup_udfs.functions.registry import udf
+from neardup_udfs.state import publishing
 
 _COLUMNS = {name: kind.sql_type for name, kind in KINDS.items()} | preparation.DERIVED
-_BUILD = "struct(node varchar, build_key varchar, invocation bigint, is_built boolean, refusal varchar)"
 
 
 def _struct(columns: dict[str, str]) -> str:
@@ -26,7 +25,7 @@ def _parsed(column: pa.ChunkedArray) -> Any:
     return json.loads(column[0].as_py() or "null")
 
 
-@udf("varchar", "varchar", "varchar", returns=f"{_BUILD}[]")
+@udf("varchar", "varchar", "varchar", returns=f"{builds.ROW}[]")
 def plan_build(invocation: pa.ChunkedArray, earlier: pa.ChunkedArray, staged: pa.ChunkedArray) -> list[Any]:
     """The rows of `builds` as a dbt invocation starts, from its earlier rows and the last `staged_input`."""
     given, last = _parsed(invocation), _parsed(staged)
@@ -61,22 +60,29 @@ def prepare(staged: pa.ChunkedArray) -> list[Any]:
     return [values]
 
 
-@udf("varchar", returns="varchar")
-def record(built: pa.ChunkedArray) -> list[str]:
-    """Store what a dbt invocation compiled, and give the path."""
-    rows.use(Workers())
-    given = _parsed(built)
-    workspace = preparation.workspace_of(given["request"])
-    return [str(finishing.record(workspace, given["nodes"], is_published=given["is_published"]))]
+@udf("varchar", "varchar", returns="varchar")
+def after_staging(staged: pa.ChunkedArray, places: pa.ChunkedArray) -> list[str]:
+    """The SQL that defines the sources and limits DuckDB."""
+    return [statements.after_staging(_parsed(staged), **_parsed(places))]
 
 
-@udf("varchar", returns="varchar")
-def finish(build: pa.ChunkedArray) -> list[str]:
-    """End a dbt invocation, and give the path of its record."""
-    runtime.close()
-    outcome = _parsed(build)
-    request = outcome.pop("request")
-    return [str(finishing.finish(preparation.workspace_of(request), outcome, is_last_step=bool(request["target"])))]
+@udf("varchar", returns="boolean")
+def finish(ended: pa.ChunkedArray) -> list[bool]:
+    """End a dbt invocation. One that took no step from the input or to the gate has only its compiled models stored."""
+    finishing.release()
+    given = _parsed(ended)
+    workspace, build = preparation.workspace_of(given["request"]), given["build"]
+    if not given["is_run"]:
+        workspace.cache.mkdir(parents=True, exist_ok=True)
+        compiled.record(workspace.compiled, given["graph"])
+        return [False]
+    with finishing.connections[0].cursor() as cursor:
+        finishing.finish(workspace, given["graph"], build, cursor)
+        if given["includes_gate"]:
+            finishing.report(workspace, build, cursor)
+    if build["is_published"]:
+        publishing.acknowledge(workspace)
+    return [True]
 
 
 @udf("varchar", "varchar[]", returns="varchar[][]")
