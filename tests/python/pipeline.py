@@ -2,54 +2,53 @@
 
 import io
 import json
+import multiprocessing
 import os
 import subprocess
-import sys
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
 
 import duckdb
 
 from neardup.cli import main
 
 CHECKOUT = Path(__file__).parents[2]
-DBT = Path(sys.executable).with_name("dbt")
+# Each dbt command gets a process of its own, forked from one that has imported dbt already.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "neardup_udfs.plugin", "pipeline"])
 
 
-def _paths(workspace):
-    cache = workspace / "cache"
-    return ["--target-path", str(cache / "target"), "--log-path", str(cache / "logs"), "--no-use-colors"]
-
-
-def dbt(project, workspace, *arguments):
-    """Run the dbt executable in a project, keeping all that it writes in the workspace."""
-    environment = os.environ | {"NEARDUP_WORKSPACE": str(workspace)}
-    command = [DBT, *arguments, *_paths(workspace)]
-    return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
-
-
-def dbt_here(project, workspace, *arguments):
-    """The same in this process and with neardup's shortcuts, which is quicker."""
+def _invoke(project, environment, words):
     from dbt.cli.main import dbtRunner
 
-    from neardup_udfs.building import dbt_internals, runtime
+    os.chdir(project)
+    os.environ.update(environment)
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        outcome = dbtRunner().invoke(words)
+    return int(not outcome.success), out.getvalue(), err.getvalue() + str(outcome.exception or "")
 
-    # The shortcuts would take one target's parse for another's.
-    words = [*arguments, *([] if arguments[0] == "deps" else [*_paths(workspace), "--no-partial-parse"])]
-    with (
-        chdir(project),
-        patch.dict(os.environ, NEARDUP_WORKSPACE=str(workspace)),
-        dbt_internals.shortcuts(),
-        redirect_stdout(io.StringIO()) as out,
-    ):
-        try:
-            outcome = dbtRunner().invoke(words)
-        finally:
-            runtime.close()
-            dbt_internals.close_database()
-    return subprocess.CompletedProcess(words, int(not outcome.success), out.getvalue(), str(outcome.exception or ""))
+
+def dbt(project, workspace, *arguments, **settings):
+    """Run a dbt command in a project, keeping all that it writes in the workspace.
+
+    Settings of one value reach dbt in environment variables, so that it need not parse everything again for another.
+    """
+    cache, words = workspace / "cache", list(map(str, arguments))
+    environment = os.environ | {"NEARDUP_WORKSPACE": str(workspace)}
+    environment |= {f"TEST_{name}": str(value) for name, value in settings.items()}
+    if words[0] != "deps":
+        words += ["--target-path", str(cache / "target"), "--log-path", str(cache / "logs"), "--no-use-colors"]
+        words += ["--log-level-file", "none"]
+    if settings:
+        variables = {
+            f"neardup_{name}": value if isinstance(value, list) else f"{{{{ env_var('TEST_{name}') }}}}"
+            for name, value in settings.items()
+        }
+        words += ["--vars", json.dumps(variables)]
+    with ProcessPoolExecutor(1, _FORKS) as process:
+        return subprocess.CompletedProcess(words, *process.submit(_invoke, project, environment, words).result())
 
 
 @dataclass
@@ -81,7 +80,7 @@ class Built:
 
 
 class CommandLine:
-    """Calls the command line in this process, which saves each run the import of dbt."""
+    """Calls the command line in this process, which saves each run its imports."""
 
     def __init__(self, folder, *, verifies=False):
         """The verifier takes minutes, so runs skip it unless it is what a test is about."""

@@ -9,10 +9,6 @@ import time
 
 import duckdb
 
-from neardup import project
-from neardup.dbt_session import DbtSession
-from neardup.running import errors_of
-from neardup_udfs.common.workspace import Workspace
 from pipeline import CHECKOUT, dbt
 from writing import LEAVE, LEAVE_REWRITTEN, NOTICE, RUNBOOK, documents, prose
 
@@ -56,12 +52,6 @@ def test_a_failed_gate_publishes_nothing_until_the_change_is_accepted(neardup):
     assert "dropped documents has doubled" in failed.err
     assert published(failed) == good
 
-    settings = {"input": [str(neardup.folder / "corpus.jsonl")], "quick": True, "skip_rules": ["unsupported_sentence"]}
-    session = DbtSession(Workspace(neardup.root), project.home(), settings)
-    untested = session.invoke("run", "--full-refresh", "--select", "gate+")
-    assert "these data tests fail: expectations_hold" in errors_of(untested)["gate"]
-    assert published(failed) == good
-
     suite = neardup.folder / "suite.json"
     expectation = {"type": "expect_table_row_count_to_equal", "kwargs": {"value": 1}, "severity": "warning"}
     suite.write_text(json.dumps({"expectations": [expectation]}))
@@ -101,7 +91,7 @@ def test_an_open_client_is_named_in_a_line_by_plain_dbt(neardup):
     (neardup.folder / "models/one.sql").write_text("select 1")
     with duckdb.connect(neardup.root / "neardup.duckdb"):
         outcome = dbt(neardup.folder, neardup.root, "build")
-    assert "is in use by another run or an open database client" in outcome.stdout
+    assert "is in use by another run or an open database client" in outcome.stdout + outcome.stderr
     assert "Traceback" not in outcome.stdout + outcome.stderr
 
 

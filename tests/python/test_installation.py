@@ -17,13 +17,13 @@ from packaging.specifiers import SpecifierSet
 from neardup_udfs import __version__
 from neardup_udfs.building import preparation
 from neardup_udfs.common.errors import InputError
-from pipeline import CHECKOUT, dbt_here
+from pipeline import CHECKOUT, dbt
 
 
 def in_project(project, *arguments):
     if not (project / "dbt_packages").exists():
-        assert dbt_here(project, project / "neardup-out", "deps").returncode == 0
-    return dbt_here(project, project / "neardup-out", *arguments)
+        assert dbt(project, project / "neardup-out", "deps").returncode == 0
+    return dbt(project, project / "neardup-out", *arguments)
 
 
 def test_the_wheel_runs_anywhere_without_torch_and_writes_only_to_the_workspace(tmp_path):

@@ -3,12 +3,9 @@
 import json
 import shutil
 
-from neardup import project
-from neardup.dbt_session import DbtSession
-from neardup.running import errors_of
 from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.state import publishing
-from pipeline import CHECKOUT, Built
+from pipeline import CHECKOUT, Built, dbt
 from writing import LEAVE, NOTICE, RUNBOOK, prose
 
 
@@ -26,12 +23,18 @@ def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(ne
     corpus = [row | {"ordinal": 0} for row in rows(a=RUNBOOK, b=RUNBOOK, c=NOTICE)] + [
         rows(c=LEAVE)[0] | {"ordinal": 1}
     ]
-    settings = {"input": [str(neardup.write(corpus))], "quick": True}
+    suite = neardup.folder / "suite.json"
+    suite.write_text(
+        json.dumps({"expectations": [{"type": "expect_table_row_count_to_equal", "kwargs": {"value": 1}}]})
+    )
+    settings = {"input": [str(neardup.write(corpus))], "quick": True, "max_group_size": 50}
 
-    def errors(*arguments, **more):
-        return errors_of(DbtSession(Workspace(neardup.root), project.home(), settings | more).invoke(*arguments))
+    def invoke(*arguments, **more):
+        return dbt(CHECKOUT, neardup.root, *arguments, **settings | more)
 
-    assert errors("seed") == errors("run", "--exclude", "gate+") == errors("run", "--select", "item_fates+") == {}
+    for command in ("seed", "run --exclude gate+", "run --select item_fates+"):
+        outcome = invoke(*command.split())
+        assert outcome.returncode == 0, outcome.stdout[-3000:]
     built = Built(neardup.root)
     good = published(built)
     assert (built.kept(), built.column("select file from exports where file like 'changes%'")) == (
@@ -40,9 +43,9 @@ def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(ne
     )
 
     def refusal(*arguments, **more):
-        [message] = errors(*arguments, **more).values()
-        assert published(built) == good
-        return message
+        outcome = invoke(*arguments, **more)
+        assert (outcome.returncode, published(built)) == (1, good)
+        return " ".join((outcome.stdout + outcome.stderr).split())
 
     [row] = built.column("select row from change_feed where level = 'document' and item_id = 'c'")
     assert json.loads(row) == {"doc_id": "c", "ordinal": 0, "text": f"{NOTICE}\n\n{LEAVE}"}
@@ -52,6 +55,8 @@ def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(ne
     assert "A run has been published since" in refusal("run", "--select", "item_fates+")
     assert "These settings have changed: max_group_size." in refusal("run", "--select", "item_fates+", max_group_size=1)
     assert "did not finish" in refusal("run", "--select", "kept_documents", max_group_size=1)
+    # `dbt run` runs no tests.
+    assert "data tests fail: expectations_hold" in refusal("run", "--full-refresh", expectations=str(suite))
 
 
 def test_keepers_and_changes_outlast_a_wrong_corpus_and_a_kill(neardup, monkeypatch):
@@ -89,6 +94,6 @@ def test_keepers_and_changes_outlast_a_wrong_corpus_and_a_kill(neardup, monkeypa
 
 
 def test_compiling_writes_nothing_to_the_workspace(tmp_path):
-    assert errors_of(DbtSession(Workspace(tmp_path), project.home(), {}).invoke("compile")) == {}
-    # These are dbt's own folders, which the command line keeps there.
+    assert dbt(CHECKOUT, tmp_path, "compile", "--select", "documents").returncode == 0
+    # These are dbt's own folders, which the tests keep there.
     assert {path.name for path in [*tmp_path.glob("*"), *tmp_path.glob("*/*")]} == {"cache", "logs", "target"}

@@ -1,6 +1,5 @@
 """report.html, as a plain `dbt build` of the demo wrote it, in Chromium."""
 
-import json
 import re
 import shlex
 import shutil
@@ -194,12 +193,8 @@ def test_it_stays_under_15_mb_and_says_what_it_left_out(demo, tmp_path, browser)
         assert "100 commonest" in tab.page.inner_text("#boilerplate")
 
 
-def test_a_report_that_cannot_be_written_is_said_and_fails_nothing(tmp_path, capsys, monkeypatch):
-    Workspace(tmp_path).cache.mkdir()
+def test_a_report_that_cannot_be_written_is_said_and_fails_nothing(tmp_path, capsys):
     (tmp_path / "report.html").write_text("An earlier run's report")
-    monkeypatch.setattr(finishing, "connections", [duckdb.connect()])
-    build = {"catalog": "memory", "schema": "gone", "is_published": False, "includes_gate": True, "failures": []}
-    record = finishing.finish(Workspace(tmp_path), build, is_last_step=True)
-    assert json.loads(record.read_text())["failures"] == []
+    finishing.report(Workspace(tmp_path), {"catalog": "memory", "schema": "gone", "failures": []}, duckdb.connect())
     assert "The report could not be written" in capsys.readouterr().err
     assert not (tmp_path / "report.html").exists()

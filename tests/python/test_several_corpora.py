@@ -6,7 +6,7 @@ import shlex
 
 import duckdb
 
-from pipeline import CHECKOUT, dbt_here
+from pipeline import CHECKOUT, dbt
 from writing import NOTICE, RUNBOOK
 
 
@@ -24,7 +24,7 @@ def test_each_target_has_its_own_corpus_history_and_report(tmp_path, neardup):
             )
 
     for command in re.findall(r"^dbt (build .*)", page, re.M):
-        outcome = dbt_here(tmp_path, tmp_path / "dbt", *shlex.split(command), "--exclude-resource-type", "unit_test")
+        outcome = dbt(tmp_path, tmp_path / "dbt", *shlex.split(command), "--exclude-resource-type", "unit_test")
         assert outcome.returncode == 0, outcome.stdout[-3000:]
 
     for corpus, folder in {"articles": "neardup-out", "tickets": "neardup-out/targets/tickets"}.items():

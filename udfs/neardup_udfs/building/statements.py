@@ -14,7 +14,8 @@ def after_staging(staged: Mapping[str, Any], schema: list[str], sources: Mapping
 
     `staged` is the row of `staged_input`. A source has its `table`, and the types of its `columns`.
     """
-    statements = [f"create or replace macro {quoted(*schema)}.input_text_column() as {literal(staged['text_column'])}"]
+    text_column = literal(staged["text_column"] or "text")
+    statements = [f"create or replace macro {quoted(*schema)}.input_text_column() as {text_column}"]
     for name, paths in json.loads(staged["source_files"]).items():
         if name in sources:
             files = f"[{', '.join(map(literal, paths))}], hive_partitioning = false"
