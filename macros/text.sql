@@ -4,6 +4,21 @@
 {%- endmacro %}
 
 
+{# A text with one character for each break: a space, a line feed, or a form feed between blocks. Indentation stays. #}
+{% macro laid_out(text) -%}
+    regexp_replace(
+        regexp_replace(regexp_replace({{ text }}, '[ \t\r]*\n\s*\n', chr(12), 'g'), '[ \t\r]+\n', chr(10), 'g'),
+        '(\S)(?:[ \t]{2,}|\t)', '\1 ', 'g'
+    )
+{%- endmacro %}
+
+
+{# A word, for counting. Scripts without spaces have about two characters to one. #}
+{% macro word_pattern() -%}
+    [\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|[^\s\pP\pS\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+
+{%- endmacro %}
+
+
 {# What labels and overrides know a text by. It must equal `neardup_udfs.labels.text_key`. #}
 {% macro text_key(text) -%}
     left(sha256({{ neardup.single_spaced(text) }}), 16)
@@ -82,29 +97,6 @@
 {# The format of a document that is a file, by the suffix of its path. Empty for a row of a table. #}
 {% macro file_format(doc_id) -%}
     regexp_extract(lower({{ doc_id }}), '\.(txt|mdx?|markdown|rst|adoc|asciidoc|x?html?|pdf|docx|pptx|odt|epub|eml)$', 1)
-{%- endmacro %}
-
-
-{# What a title names: its letters, digits and signs, without what copying a file or a database's markup adds. #}
-{% macro title_key(title) -%}
-    {%- set steps = [
-        ['^(copy( \\(\\d+\\))? of )+|( (- )?copy| \\(copy\\))+$|^untitled( document)?$', ''],
-        ['(\\D|\\p{L}\\d+|\\d{4}) \\(\\d\\d?\\)$', '\\1'],
-        ['\\[(chinese|french|german|italian|japanese|polish|portuguese|russian|spanish)\\]$|&amp;', ''],
-        ['(\\d)[.,:/-](\\d)', '\\1#\\2'],
-        ['(^|\\s)[-−](\\d)|(\\b\\p{L}{1,3})[-−]$', '\\3<\\2'],
-        ['^an? |\\bthe\\b|</?(sup|sub|inf|i|b|em)>|[^\\p{L}\\p{M}\\p{N}\\p{So}\\p{Sc}+#<>=%]', ''],
-    ] -%}
-    {{ 'regexp_replace(' * steps | length }}lower(nfc_normalize(trim({{ title }})))
-    {%- for pattern, replacement in steps %}, '{{ pattern }}', '{{ replacement }}', 'g'){% endfor %}
-{%- endmacro %}
-
-
-{# The words of a text in which case may make a symbol, as in CO and mW. Null where it has only one case. #}
-{% macro cased_symbols(text) -%}
-    if({{ text }} in (lower({{ text }}), upper({{ text }})), null, [
-        word for word in regexp_extract_all({{ text }}, '\b\p{L}\p{Lu}\b') if word not in ('II', 'IV', 'VI')
-    ])
 {%- endmacro %}
 
 

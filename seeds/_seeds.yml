@@ -20,6 +20,12 @@ seeds:
       |---|---|
       | `minor` | words that name no subject |
       | `status` | words by which a line that looks like furniture says how its page stands |
+      | `title affix` | what says nothing in a title. `~` stands for the rest of the title |
+      | `banner` | words that put a text out of force |
+      | `dispute` | words by which a text disowns what it cites |
+      | `limit` | negations and conditions, which limit what stands near them |
+      | `pointer` | words that point to the text before or after them |
+      | `demonstrative` | words that may do so |
     config:
       column_types: {list: varchar, word: varchar}
     columns:

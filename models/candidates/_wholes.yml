@@ -84,7 +84,9 @@ models:
           Their lengths in words; the Jaccard of their word pairs, and of those that at most eight texts have
           (`own_jaccard`); the share of the shorter's word pairs that the longer has (`contained`); each side's
           coverage; the lengths of the longest codes that they share or conflict in; whether one has more negations; and
-          whether they look like two uses of one template (`fills_a_template`).
+          whether they look like two uses of one template (`fills_a_template`). For close texts, `edits` counts the
+          passages that only one has, the `insertions` and `replacements` within sentences, and the `facts`: edits of a
+          figure, sign, name or negation.
 
   - name: whole_pairs
     description: >
@@ -118,13 +120,16 @@ models:
         description: Whether each is one chunk.
       - name: names_agree
         description: >
-          Whether their titles have the same words in order. A short first line stands in for a missing title.
+          Whether their titles have the same words, as the macro `are_same_words` has it. A short first line stands in
+          for a missing title.
       - name: has_same_words
-        description: Whether they differ only in spacing, the punctuation between words, and case that makes no symbol.
+        description: Whether both are short enough to be records, and have the same words.
       - name: names_conflict
         description: Whether each of those has a word that the other lacks, or their words are in another order.
+      - name: may_be_version
+        description: Whether they share enough wording, under one title or opening, to be versions of one piece.
       - name: is_version
-        description: Whether they look like versions of one piece, and not like two uses of one template.
+        description: Whether their edits too are those of a version, and not those of a template or a follow-up.
       - name: may_be_excerpt
         description: Whether the longer has most of the shorter's word pairs.
       - name: may_be_rewrite

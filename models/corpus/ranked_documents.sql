@@ -29,8 +29,8 @@ with_history as (
                 and documents.title = parse_filename(documents.doc_id, true)
                 and not contains(replace(left(documents.text, 500), chr(13), ''), documents.title || chr(10))
                 then null
-            else nullif({{ neardup.title_key('documents.title') }}, '')
-        end as title_key,
+            else {{ neardup.title_words('documents.title') }}
+        end as title_words,
         coalesce(documents.priority, 0) as priority,
         stored_keepers.item_id is not null as was_kept,
         -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.
@@ -45,6 +45,7 @@ with_history as (
 ordered as (
     select
         *,
+        {{ neardup.words_key('title_words') }} as title_key,
         row_number() over (
             order by
                 is_reference desc, priority desc, fullness desc,

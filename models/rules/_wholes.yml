@@ -101,23 +101,6 @@ models:
       - name: wording_objections
         description: How many rules about wording object to them.
 
-  - name: excerpts
-    description: >
-      One row for each two documents of which the shorter has nothing of its own: it stands in the longer word for word,
-      or every difference without an excuse is text that only the longer has.
-    config: {meta: {grain: [a_doc_id, b_doc_id]}}
-    columns:
-      - name: a_doc_id
-        description: The first document's id.
-      - name: b_doc_id
-        description: The second document's id, which sorts after the first.
-      - name: decision
-        description: >
-          It is `merge` for an unbroken part, and `review` where there is a gap, the extra text may be a banner, or the
-          longer text quotes or disputes the shorter.
-      - name: reason
-        description: Why.
-
   - name: support_floor
     description: >
       One row that says which rewrites could merge, and so are worth verifying. Without labels or a pinned threshold,

@@ -56,14 +56,7 @@ select
     compared_pairs.* exclude (diff_key),
     a_document.title as a_title,
     b_document.title as b_title,
-    coalesce(
-        a_rank.title_key != b_rank.title_key
-        or (
-            a_rank.title_key = b_rank.title_key
-            and {{ neardup.cased_symbols('a_document.title') }} != {{ neardup.cased_symbols('b_document.title') }}
-        ),
-        false
-    ) as titles_conflict,
+    coalesce(not {{ neardup.are_same_words('a_rank.title_words', 'b_rank.title_words') }}, false) as titles_conflict,
     a_document.family as a_family,
     b_document.family as b_family,
     a_document.scope as a_scope,

@@ -88,6 +88,7 @@ def mixed_corpus():
         ),
         *titled("models", [prose("steps")] * 5, ["Pump P4", "Pump P6", "Copy of Pump P6", "pump p4 (1)", "scan.pdf"]),
         *titled("signs", [prose("signs")] * 4, ["Store at -20 C", "Store at 20 C", "Store CO", "Store Co"]),
+        *titled("marks", [prose("marks")] * 4, ["Give O- at 2-5 kg", "Give O at 2-5 kg", "Give O at 2.5 kg", "Give O"]),
         *titled("nameless", [prose("nameless")] * 3, [None, "Valve V1", "Valve V2"]),
         *titled("drugs", [f"{prose(n, 130)}\n\n{prose('storage', 130)}" for n in ("x", "y")], ["Heparin", "Digoxin"]),
         *titled("stand-in", ["No summary was given."] * 3 + [""] * 2, ["Owls", "Bats", "Bats", "Newts", "Newts"]),
@@ -180,7 +181,7 @@ class TestWithAThreshold:
     def test_titles_that_name_different_things_keep_one_body_twice(self, built):
         assert built.kept("models/") == {"models/0", "models/1"}
         assert len(built.kept("nameless/")) == 2
-        assert len(built.kept("signs/")) == 4
+        assert len(built.kept("signs/")) == len(built.kept("marks/")) == 4
 
     def test_a_shared_section_stays_in_each_of_its_pages(self, built):
         assert built.value("select count(*) from kept_chunks where doc_id like 'drugs/%'") == 4

@@ -57,6 +57,50 @@ CASES = [
     {"doc_id": "scoped/excerpt", "text": prose("scoped", 60), "scope": "one"},
     {"doc_id": "scoped/full", "text": f"{prose('scoped', 60)}\n\n{article('scoped', 1)}", "scope": "two"},
 ]
+
+
+def pair(name, a, b, title=None):
+    """Two texts in which `{}` stands for 60 words of their own, and `{long}` for 260."""
+    fills = (text.format(prose(name, 60), long=article(name, 2)) for text in (a, b))
+    return [{"doc_id": f"{name}/{side}", "text": text, "title": title} for side, text in zip("ab", fills, strict=True)]
+
+
+REST = prose("rest", 30)
+APART = {
+    "nothing_new": {
+        "list": ("Do not:\n\n- clear the queue\n- {}\n\n" + REST, "- {}"),
+        "heading": (f"{REST}\n\n## What not to do\n\n{prose('first', 30)}\n\n{{}}", "{}"),
+        "fraction": (REST + " 0.5 mg is the most. {}", "5 mg is the most. {}"),
+        "sign": ("{} Use group O- and rest. " + REST, "{} Use group O"),
+        "condition": ("{} Der Bauherr haftet nicht. " + REST, "{} Der Bauherr haftet"),
+        "rating": ("{} It is rated BBB- now.", "{} It is rated BBB now."),
+        "far": ("{}\n\n{long}\n\nThe story was a hoax.", "{}"),
+    },
+    "same_story": {
+        "headline": ("Mayor found guilty\n{long}", "Mayor found guilty of fraud\n{long}"),
+        "currency": ("{long} Pay $450 now.", "{long} Pay £450 now.", "Bill"),
+        "lease": ("{long} The rent is 900.", "{long} The rent is 750. Pets are welcome.", "Lease"),
+        "decision": ("{long} Ansökan har beviljats.", "{long} Ansökan har inte beviljats.", "Beslut"),
+        "sequel": ("{}", "{} The driver has since died.", "Bridge crash"),
+        "retraction": ("{long}", "We have retracted this story.\n\n{long}", "Site story"),
+    },
+    "same_thing": {
+        "factorial": ("How many zeros does 100! have", "How many zeros does 100 have"),
+        "option": ("what does git branch -d do", "What does git branch -D do?"),
+        "operator": ("What does the ?. operator do?", "What does the ?? operator do?"),
+        "comma": ("No, refund received, thanks", "no refund received thanks"),
+        "country": ("Contact us office hours", "Contact US office hours"),
+        "unit": ("Green laser 5 mW", "GREEN LASER 5 MW"),
+    },
+}
+ALIKE = {
+    "nothing_new": {"severed": ("{} The canteen serves hot food until noon. " + REST, "{} The canteen serves hot fo")},
+    "same_story": {"longer": ("Site opens\n{long}\n\nMore follows on Friday.", "SITE OPENS\n\n" + "{long}")},
+    "same_thing": {"table": ("Oak Table, Round, Natural 90cm", "oak table round natural 90 cm")},
+}
+PAIRS = [
+    row for cases in (*APART.values(), *ALIKE.values()) for name, texts in cases.items() for row in pair(name, *texts)
+]
 INVOICES = [
     {"doc_id": f"invoice/{number}", "title": "Invoice", "text": f"{prose('terms', 120)} Pay {number + 100} pounds."}
     for number in range(12)
@@ -75,7 +119,7 @@ def builds(tmp_path_factory):
     example = list(map(json.loads, (EXAMPLE / "corpus.jsonl").read_text(encoding="utf-8").splitlines()))
     return {
         name: CommandLine(tmp_path_factory.mktemp(name)).run(
-            example + CASES + INVOICES, "--quick", "--definition", name
+            example + CASES + PAIRS + INVOICES, "--quick", "--definition", name
         )
         for name in ("nothing_new", "same_story", "same_thing")
     }
@@ -89,7 +133,7 @@ def dropped(built):
 def test_each_definition_drops_what_the_example_says(builds):
     shown = shown_in_the_example()
     assert list(shown) == list(definitions.BUILT_IN)
-    cases = {row["doc_id"] for row in CASES}
+    cases = {row["doc_id"] for row in CASES + PAIRS}
     for name, built in builds.items():
         assert dropped(built).keys() - cases == shown[name], name
 
@@ -108,12 +152,12 @@ def test_an_excerpt_gives_way_to_one_fuller_text_and_never_the_reverse(builds):
     [
         ("gap", "middle"),
         ("policy", "banner"),
-        ("negated", "negation"),
+        ("negated", "governs"),
         ("last", "newer"),
         ("figure", "goes on"),
         ("myth", "dispute"),
         ("cited", "quotes"),
-        ("former", "quotes"),
+        ("former", "governs"),
         ("untitled", "newer"),
     ],
 )
@@ -137,6 +181,17 @@ def test_a_few_words_or_a_capital_keep_short_texts_apart(builds, name, prefix, c
     assert len(builds[name].kept(prefix)) == count
 
 
+@pytest.mark.parametrize("name", APART)
+def test_what_says_something_else_goes_to_review_and_a_copy_merges(builds, name):
+    held = builds[name].column(
+        "select split_part(a_doc_id, '/', 1) from document_decisions "
+        "where decision = 'review' and split_part(a_doc_id, '/', 1) = split_part(b_doc_id, '/', 1)"
+    )
+    assert APART[name].keys() <= set(held)
+    kept = {case: len(builds[name].kept(f"{case}/")) for case in APART[name] | ALIKE[name]}
+    assert kept == dict.fromkeys(APART[name], 2) | dict.fromkeys(ALIKE[name], 1)
+
+
 def test_the_advice_counts_what_another_definition_then_drops(builds):
     before = builds["same_thing"]
     advice = {row["definition"]: row["more_dropped"] for row in before.rows("from definition_advice")}
@@ -144,7 +199,7 @@ def test_the_advice_counts_what_another_definition_then_drops(builds):
     assert (advice["same_facts"], advice["nothing_new"]) == (0, more["nothing_new"])
     assert advice["same_story"] == more["same_story"]
     assert f"same_story about {more['same_story']}" in before.out
-    assert builds["same_story"].value("select more_dropped from definition_advice where definition = 'same_thing'") == 2
+    assert builds["same_story"].value("select more_dropped from definition_advice where definition = 'same_thing'") == 3
 
 
 def applied(name, **given):

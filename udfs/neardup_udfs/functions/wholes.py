@@ -22,7 +22,8 @@ _OVERLAP = """struct(
     a_words integer, b_words integer, jaccard double, own_jaccard double, contained double,
     a_covered double, b_covered double, shared_code integer, shared_code_rarity double, conflicting_code integer,
     shared_heading_code integer, conflicting_heading_code integer, missing_heading_code integer,
-    negations_differ boolean, fills_a_template boolean
+    negations_differ boolean, fills_a_template boolean,
+    edits struct(a_passages integer, b_passages integer, insertions integer, replacements integer, facts integer)
 )"""
 
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neardup_udfs.search import templates
+from neardup_udfs.search import revisions, templates
 from neardup_udfs.search.profiles import Profile, common, hashes
 from neardup_udfs.search.terms import TermIndex
 
 # Wording that more texts than this have is taken for a template, or for the common stock of the language.
 _OWN_HOLDERS = 8
-# Texts that share less than this are not tested for a template.
+# Texts that share less than this are not tested for a template, and their edits are not counted.
 _TEMPLATE_JACCARD = 0.3
 _LONGEST_CODE = 12
 _SHORTEST_CODE = 4
@@ -35,6 +35,7 @@ class Overlap(NamedTuple):
     missing_heading_code: int
     negations_differ: bool
     fills_a_template: bool
+    edits: dict[str, int] | None
 
 
 def coverage(a: Profile, b: Profile) -> tuple[float, float]:
@@ -101,4 +102,5 @@ def compare(
         negations_differ=a.negation_count != b.negation_count,
         fills_a_template=is_close
         and (templates.name_others(a, b) or any(templates.are_siblings(a, b, other, shared) for other in others)),
+        edits=revisions.count(a.text, b.text)._asdict() if is_close else None,
     )

@@ -1,0 +1,60 @@
+{{ config(materialized='ephemeral') }}
+
+{# The Jaccard of their word pairs, and of those that few other texts have. #}
+{% set titled = {'jaccard': 0.4, 'own_jaccard': 0.3} %}
+{% set untitled = {'jaccard': 0.7, 'own_jaccard': 0.7} %}
+{% set nearly_all = 0.9 %}
+{% set short_words = 200 %}
+{# A text that was revised throughout has at least so many edits and additions, and at most this share of facts. #}
+{% set revised = {'edits': 15, 'additions': 5, 'fact_share': 0.34} %}
+
+with whole_comparisons as (
+    select * from {{ ref('neardup', 'whole_comparisons') }}
+),
+
+counted as (
+    select
+        *,
+        overlap.edits.a_passages + overlap.edits.b_passages + overlap.edits.insertions as additions,
+        additions + overlap.edits.replacements + overlap.edits.facts as edit_count,
+        -- A passage on each side is one replaced by another.
+        abs(overlap.edits.a_passages - overlap.edits.b_passages) as growth
+    from whole_comparisons
+),
+
+judged as (
+    select
+        *,
+        -- A template is not enough: they must share wording that few other documents have, or nearly all of it.
+        case
+            when names_agree
+                then
+                    (overlap.jaccard >= {{ titled.jaccard }} and overlap.own_jaccard >= {{ titled.own_jaccard }})
+                    or (overlap.jaccard >= {{ nearly_all }} and overlap.conflicting_code = 0)
+            else
+                open_alike
+                and overlap.jaccard >= {{ untitled.jaccard }} and overlap.own_jaccard >= {{ untitled.own_jaccard }}
+        end as may_be_version,
+        case
+            when edit_count = 0 then true
+            -- In a short text any few words are the news, so it may only have been shortened.
+            when least(overlap.a_words, overlap.b_words) < {{ short_words }}
+                then edit_count = growth and would_keep_longer
+            when edit_count >= {{ revised.edits }} and additions >= {{ revised.additions }}
+                then overlap.edits.facts <= {{ revised.fact_share }} * edit_count
+            -- An editor adds and removes, and whoever fills in a template replaces. One inserted word may be a "not".
+            else
+                growth + greatest(overlap.edits.insertions - 1, 0)
+                > overlap.edits.replacements + 2 * overlap.edits.facts
+        end as is_edited
+    from counted
+)
+
+select
+    * exclude (additions, edit_count, growth, is_edited, open_alike, are_in_series, would_keep_longer, notices_differ),
+    coalesce(may_be_version and is_edited, false)
+    and not notices_differ
+    and not overlap.fills_a_template
+    -- A title that one source keeps using names a series.
+    and not (are_single_chunks and (are_in_series or overlap.negations_differ)) as is_version
+from judged

@@ -1,0 +1,75 @@
+{{ config(materialized='ephemeral') }}
+
+{% set closers = '["\\x27”’»)\\]*_」]*' %}
+{% set sentence_end = '(?:[.!?؟।]' ~ closers ~ '\\s|[。！？]' ~ closers ~ '|\\f)' %}
+{% set list_mark = '(?:[-*+•–|]|\\(?(?:\\d{1,3}|[a-z])[.)]) ' %}
+{% set enclosures = [
+    ['[“„「『]', '[”」』]'], ['«', '»'], ['»', '«'], ['(^|\\s)[‘\\x27]', '[’\\x27](\\PL|$)'],
+    ['\\(', '\\)'], ['<!--', '-->'], ['<(del|s|strike|blockquote|q)\\b', '</(del|s|strike|blockquote|q)>'],
+] %}
+
+with excerpt_places as (
+    select * from {{ ref('neardup', 'excerpt_places') }}
+),
+
+surroundings as (
+    select
+        *,
+        right(text_before, 3000) as near_before,
+        left(text_after, 1000) as near_after,
+        regexp_extract(near_before, '[^\f]*$') as block_before,
+        regexp_extract(near_before, '[^\f\n]*$') as line_before,
+        regexp_matches(excerpt, '[.!?؟।。！？]{{ closers }}$') as has_a_stop,
+        [part for part in regexp_split_to_array(near_before, '{{ sentence_end }}') if regexp_matches(part, '\pL')][-1]
+            as sentence_before,
+        [part for part in regexp_split_to_array(near_after, '{{ sentence_end }}') if regexp_matches(part, '\pL')][1]
+            as sentence_after
+    from excerpt_places
+)
+
+select
+    * exclude (near_before, near_after, block_before, line_before, has_a_stop),
+    len(regexp_extract_all(text_before, '{{ neardup.word_pattern() }}')) as words_before,
+    len(regexp_extract_all(text_after, '{{ neardup.word_pattern() }}')) as words_after,
+
+    -- A stop after a figure, an initial or before a small letter may end no sentence.
+    trim(text_before) = ''
+    or regexp_matches(near_before, '(\f|(^|[\f\n])#+ [^\n\f]*\n)(#+ )?$')
+    or (
+        regexp_matches(near_before, '{{ sentence_end }}$')
+        and not regexp_matches(near_before, '(^|[\s.])(\pL|\pN{1,2})\. $|\.\.\s$')
+        and not regexp_matches(excerpt, if(ends_with(near_before, ' '), '^[\p{Ll}\pN]', '^\p{Ll}'))
+    ) as starts_a_sentence,
+
+    case
+        when trim(text_after) = '' or starts_with(text_after, chr(12)) then 'sentence'
+        when has_a_stop
+            then if(regexp_matches(near_after, '^([,;]|\s?\p{Ll}|[\pN\p{Latin}])'), 'false stop', 'sentence')
+        when regexp_matches(near_after, '^[.!。](\s|$)|^。') then 'sentence'
+        else 'cut'
+    end as ending,
+
+    -- The last two words before a cut, and the rest of the word that it falls in.
+    regexp_extract(right(excerpt, 40), '(\S+ )?\S*$') || regexp_extract(near_after, '^\S{0,20}') as at_cut,
+
+    -- A list, a table or an indented block is governed by what leads into it, and so is all that follows a colon.
+    regexp_matches(text_before, '[\pL\pN]')
+    and (
+        regexp_matches(line_before || excerpt, '^( |{{ list_mark }})')
+        or regexp_matches(block_before, '[:：][*_]*(\n|\s?$)')
+        or regexp_matches(near_before, '[:：][*_]*\f[^\f]*$')
+    ) as has_a_lead_in,
+
+    -- A heading is marked as one, or is a short line by itself that ends in no stop.
+    regexp_extract_all(
+        chr(12) || replace(near_before, chr(12), chr(12) || chr(12)),
+        '[\f\n]#+ [^\n\f]+|\f[^\n\f]{0,79}[^\n\f.!。][\f\n]'
+    )[-1] as heading,
+
+    regexp_matches(line_before, '^\s*(>|//|--|;|%)|^#+ .')
+    {% for opener, closer in enclosures -%}
+        or len(regexp_extract_all(near_before, '{{ opener }}')) > len(regexp_extract_all(near_before, '{{ closer }}'))
+    {% endfor -%}
+    or list_bool_or([len(string_split(near_before, mark)) % 2 = 0 for mark in ['"', '~~']])
+    or len(string_split(text_before, '```')) % 2 = 0 as is_enclosed
+from surroundings

@@ -1,0 +1,125 @@
+{# A banner has fewer words than this, and one that says how a text stands has fewer than `notice_words`. #}
+{% set banner_words = {'before': 20, 'after': 15} %}
+{% set notice_words = 60 %}
+{# A sentence of at most so many words says little alone, so it is taken to speak of its neighbour. #}
+{% set remark_words = 6 %}
+{# So many words after a cut may still turn what came before it. #}
+{% set turning_words = 3 %}
+
+with excerpt_edges as materialized (
+    select * from {{ ref('neardup', 'excerpt_edges') }}
+),
+
+neighbours as (
+    select
+        a_doc_id,
+        b_doc_id,
+        unnest([sentence_before, if(ending = 'cut', null, sentence_after)]) as sentence
+    from excerpt_edges
+),
+
+governing as (
+    select
+        a_doc_id,
+        b_doc_id,
+        min(trim(sentence, ' ' || chr(10))) as sentence
+    from neighbours
+    where
+        {{ neardup.listed_word('pointer', 'sentence') }} is not null
+        or (
+            {{ neardup.listed_word('limit', 'sentence') }} is not null
+            and (
+                len(regexp_extract_all(sentence, '{{ neardup.word_pattern() }}')) <= {{ remark_words }}
+                or {{ neardup.listed_word('demonstrative', 'sentence') }} is not null
+            )
+        )
+    group by a_doc_id, b_doc_id
+),
+
+worded as (
+    select
+        edges.*,
+        governing.sentence as governing_sentence,
+        if(words_before < {{ notice_words }}, text_before, '') || ' '
+        || if(words_after < {{ notice_words }}, text_after, '') as notices,
+        -- What was cut off in a sentence is the same document, whatever it goes on to say.
+        text_before || ' ' || if(ending = 'cut', '', text_after) as frame,
+        if(
+            ending = 'cut' and not is_marked_as_cut,
+            regexp_extract(right(excerpt, 20), '\p{Latin}*$')
+            || regexp_extract(text_after, '^\p{Latin}+|^(\PL*\pL{1,12}){1,{{ turning_words }}}'),
+            ''
+        ) as turn
+    from excerpt_edges as edges
+    left join governing on edges.a_doc_id = governing.a_doc_id and edges.b_doc_id = governing.b_doc_id
+),
+
+looked_up as (
+    select
+        *,
+        {{ neardup.listed_word('banner', 'notices') }} as banner_word,
+        {{ neardup.listed_word('dispute', 'frame') }} as dispute,
+        {{ neardup.listed_word('limit', 'heading') }} is not null
+        or {{ neardup.listed_word('banner', 'heading') }} is not null as is_under_a_limit,
+        {{ neardup.listed_word('limit', 'turn') }} is not null as is_turned
+    from worded
+),
+
+doubted as (
+    select
+        *,
+        case
+            when gap is not null
+                then 'the shorter text lacks words from the middle of the longer: ' || {{ neardup.quoted('gap') }}
+            -- A copyright notice is no banner, and nor is the rest of a sentence that was cut.
+            when
+                banner_word is not null
+                or (
+                    words_before < {{ banner_words.before }} and words_after < {{ banner_words.after }}
+                    and not (
+                        words_before = 0
+                        and (
+                            regexp_matches(text_after, '(?i)^[^\pL\pN©]*(©|copyright|\(c\) \d)')
+                            or (ending = 'cut' and (is_marked_as_cut or regexp_matches(text_after, '^,?\s?\p{Ll}')))
+                        )
+                    )
+                )
+                then
+                    'what the longer text adds may be a banner: '
+                    || {{ neardup.quoted(neardup.single_spaced('text_before || text_after')) }}
+            when dispute is not null
+                then 'the longer text may dispute the shorter: it says ' || {{ neardup.quoted('dispute') }}
+            when is_enclosed then 'the longer text only quotes the shorter, and may not agree with it'
+            when has_a_lead_in or is_under_a_limit or governing_sentence is not null
+                then
+                    'the shorter text lacks what governs it: ' || {{ neardup.quoted(neardup.single_spaced(
+                        'coalesce(if(is_under_a_limit, heading, governing_sentence), sentence_before)'
+                    )) }}
+            when not starts_a_sentence
+                then
+                    'the shorter text starts in the middle of a sentence, after '
+                    || {{ neardup.quoted(neardup.single_spaced('right(text_before, 40)')) }}
+            -- A figure, unit, sign, code or address may be cut short, where a plain word cannot be mistaken.
+            when
+                ending = 'false stop' or is_turned
+                or (
+                    ending = 'cut'
+                    and regexp_matches(at_cut, '[\pN\pS/\\_@%#=]|\pL[.:]\pL|\pL\p{Lu}|(^| )(-|\p{Lu}\b)|[-?]$')
+                )
+                then
+                    'where the shorter text ends, the longer goes on '
+                    || {{ neardup.quoted(neardup.single_spaced('left(text_after, 80)')) }}
+            when is_newer and ending = 'sentence' and (names_agree or (words_before = 0 and not names_conflict))
+                then 'the shorter text is a newer one with the same title or opening, which may have removed a step'
+        end as doubt
+    from looked_up
+)
+
+select
+    a_doc_id,
+    b_doc_id,
+    if(doubt is null, 'merge', 'review') as decision,
+    coalesce(
+        doubt, format('it is an unbroken part of the fuller text, which has {} more words', words_before + words_after)
+    ) as reason
+from doubted

@@ -1,0 +1,77 @@
+"""Counts the edits that turn one whole text into another. `whole_versions` says whether they make it a version."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Indel
+
+from neardup_udfs.text.spelling import negations, plain
+from neardup_udfs.text.tokens import UNSPACED
+
+_MARKUP = regex.compile(r"</?(?:su[bp]|inf|[ib]|em)>|(?<=\]\()[^()\s]*(?=\))")
+_SIGN = r"(?![|`~®™©])[\p{S}%‰]|(?<!\w)-(?= ?\d)|(?<=\b\p{Lu}+|\d)-(?!\w)"
+# A figure, a word or a sign, with the marks that follow it.
+_WORD = regex.compile(
+    rf"(\d+(?:[-.,:/]\d+)*|[{UNSPACED}]|[^\W\d_{UNSPACED}]+|{_SIGN})((?:(?!{_SIGN})[\W_])*)",
+)
+_LONGEST_UNIT = 4
+_SENTENCE_END = regex.compile(r"[.!?:]|\n\s*\n")
+
+
+class Edits(NamedTuple):
+    """See `overlap` in `whole_matches`. An edit that is made in several places counts once."""
+
+    a_passages: int = 0
+    b_passages: int = 0
+    insertions: int = 0
+    replacements: int = 0
+    facts: int = 0
+
+
+class _Stretch(NamedTuple):
+    words: tuple[str, ...]
+    is_passage: bool
+
+    @property
+    def is_a_field(self) -> bool:
+        """Whether it has a figure or a sign, or is a name."""
+        return not all(map(str.isalpha, self.words)) or all(word[0].isupper() for word in self.words)
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        found = _WORD.findall(plain(_MARKUP.sub("", text)))
+        self.words = [word for word, _ in found]
+        self.folded = [
+            word if len(word) <= _LONGEST_UNIT and before[-1:].isdigit() else word.casefold()
+            for before, word in pairwise(["", *self.words])
+        ]
+        self._starts = [True, *(_SENTENCE_END.search(marks) is not None for _, marks in found[:-1]), True]
+
+    def stretch(self, start: int, end: int) -> _Stretch:
+        """A passage is made of sentences. Where two begin alike, it may be lined up from within the first."""
+        starts = self._starts[start : end + 1]
+        return _Stretch(tuple(self.words[start:end]), (starts[0] and starts[-1]) or any(starts[1:-1]))
+
+
+def _kind(a: _Stretch, b: _Stretch) -> str:
+    if not b.words and a.is_passage:
+        return "a_passages"
+    if not a.words and b.is_passage:
+        return "b_passages"
+    if len(negations(" ".join(a.words))) != len(negations(" ".join(b.words))) or (a.is_a_field and b.is_a_field):
+        return "facts"
+    return "replacements" if a.words and b.words else "insertions"
+
+
+def count(a_text: str, b_text: str) -> Edits:
+    """The edits of each kind, apart from spacing, punctuation, and case that makes no unit."""
+    a, b = _Text(a_text), _Text(b_text)
+    places, a_end, b_end = set(), 0, 0
+    for match in Indel.editops(a.folded, b.folded).as_matching_blocks():
+        if "".join(a.folded[a_end : match.a]) != "".join(b.folded[b_end : match.b]):
+            places.add((a.stretch(a_end, match.a), b.stretch(b_end, match.b)))
+        a_end, b_end = match.a + match.size, match.b + match.size
+    return Edits(**Counter(_kind(*place) for place in places))
