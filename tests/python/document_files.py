@@ -20,7 +20,11 @@ from neardup_udfs.inputs.formats import InputFile
 OPENING = "The ferry leaves the north quay every morning, weather allowing, and returns before dark."
 _OPEN_DOCUMENT = " ".join(
     f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-    for prefix, name in [*((name, name) for name in ("office", "text", "style", "table", "form")), ("draw", "drawing")]
+    for prefix, name in [
+        *((name, name) for name in ("office", "text", "style", "table", "form")),
+        ("draw", "drawing"),
+        ("fo", "xsl-fo-compatible"),
+    ]
 )
 
 

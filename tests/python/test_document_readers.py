@@ -26,8 +26,8 @@ def text(folder, name, content, beside=()):
 
 
 HTML = {
-    "Turn <b>it</b>\n off.<br>Wait.<!-- no -->": "Turn it off.\nWait.",
-    "<pre>if a:\n  <b>b</b>()</pre>Use <code>x</code><code>y</code>.": "```\nif a:\n  b()\n```\n\nUse `xy`.",
+    "Turn <b>it</b>\n off.<br>Wait.<!-- no -->": "Turn **it** off.\nWait.",
+    "<pre>if a:\n  <b>b</b>()</pre>Use <code>x</code><code>y</code>.": "```\nif a:\n  **b**()\n```\n\nUse `xy`.",
     "<code><a href=f.html>f</a></code> <a href=http://a.b>http://a.b</a>": "[`f`](f.html) http://a.b",
     "<ol start=4><li>a<ul><li>b</ul><li value=9>c</ol><ol type=I><li>d</ol>": "4. a\n  - b\n9. c\n\nI. d",
     "<table><tr><td>a<td><td>c<tr><td rowspan=2>d<td colspan=2>e<tr><td>f<td></table>": (
@@ -56,12 +56,12 @@ HTML = {
     "<math><msup><mrow><mi>a</mi><mi>b</mi></mrow><mn>2</mn></msup></math>": "(ab)^{2}",
     "<nav><a href=/>Home</a><p>Go to<p>Lot 5 must not be used.</nav>Fares": "Lot 5 must not be used.\n\nFares",
     "See <a href=http://a.b/c#d>🔗</a> <u>or</u> <b style='text-decoration: overline'>CS</b>": (
-        "See [🔗](http://a.b/c#d) <u>or</u> [overlined: CS]"
+        "See [🔗](http://a.b/c#d) <u>or</u> [overlined: **CS**]"
     ),
     "Bell \x07 rings": "Bell ␇ rings",
 }
 RST = {
-    "Fares\n=====\n\nPay ``here``, *now*.\n\n3. One\n4. Two": "# Fares\n\nPay `here`, now.\n\n3. One\n4. Two",
+    "Fares\n=====\n\nPay ``here``, *now*.\n\n3. One\n4. Two": "# Fares\n\nPay `here`, *now*.\n\n3. One\n4. Two",
     ":func:`~os.stat`, :ref:`this <x>` and `that <http://a.b>`_.": "`stat()`, [this](ref:x) and [that](http://a.b).",
     ":removed:`Tea` at :pep:`8`": ":removed:`Tea` at [PEP 8](https://peps.python.org/pep-0008/)",
     "Run::\n\n  a\n    b\n\n.. code-block:: sh\n\n   c": "Run:\n\n```\na\n  b\n```\n\n```\nc\n```",
@@ -76,7 +76,7 @@ RST = {
     "An *open mark and nowhere_.": "An *open mark and nowhere_.",
 }
 ASCIIDOC = {
-    "= Fares\n:port: 80\n\nUse *port* {port} or `a_b_`. {unset}": "# Fares\n\nUse port 80 or `a_b_`. {unset}",
+    "= Fares\n:port: 80\n\nUse *port* {port} or `a_b_`. {unset}": "# Fares\n\nUse **port** 80 or `a_b_`. {unset}",
     "Fares\n=====\n\n-f::\n--force::\n\tOverwrites.\n+\nAlways.": "# Fares\n\n-f\n\n--force\n\nOverwrites.\n\nAlways.",
     "[start=3]\n. One\n.. Sub\n. Two\n\nThen\n\n* [x] Paid": "3. One\n  a. Sub\n4. Two\n\nThen\n\n- ☑ Paid",
     "[source,sh]\n----\na *b*\n  c\n----\n\n d": "```\na *b*\n  c\n```\n\n```\nd\n```",
@@ -137,7 +137,7 @@ WORD = {
     run("   late"): "   late",
     "<w:sdt><w:sdtPr><w14:checkbox><w14:checked w14:val='1'/></w14:checkbox></w:sdtPr></w:sdt>"
     + run(" Paid"): "☑ Paid",
-    run("mw", "<w:caps/>") + run("Yes", '<w:highlight w:val="red"/>'): "MW [highlighted: Yes]",
+    run("mw ", "<w:caps/>") + run("Yes", '<w:highlight w:val="red"/>'): "MW [on red: Yes]",
     run("Yes", '<w:u w:val="single"/>') + run(" / No", '<w:u w:val="none"/>'): "<u>Yes</u> / No",
     run("Fare") + run("waived", "<w:vanish/>"): "Fare [hidden: waived]",
     run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"): "5 μg",
@@ -176,7 +176,7 @@ def test_word_parts_styles_and_numbers(tmp_path):
         again.add_lvlOverride(0).add_startOverride(7)
         document.add_paragraph("Board", "List Number")._p.pPr.get_or_add_numPr().get_or_add_numId().val = again.numId
         document.styles["Strong"].font.strike = True
-        document.add_comment(document.add_paragraph().add_run("Dogs", "Strong"), "Ask first")
+        document.add_comment(document.add_paragraph().add_run("Dogs", "Strong"), "Ask first", "Jo")
         table = document.add_table(2, 2)
         table.cell(0, 0).text, table.cell(1, 1).text = "a", "d"
         included = Part(PackURI("/word/more.html"), "text/html", b"<p>No <s>bikes</s>", document.part.package)
@@ -185,7 +185,7 @@ def test_word_parts_styles_and_numbers(tmp_path):
         body.sectPr.addprevious(body.makeelement(f"{{{body.nsmap['w']}}}altChunk", {f"{{{body.nsmap['r']}}}id": key}))
 
     assert text(tmp_path, "a.docx", word(edit=edit)).split("\n\n") == [
-        *("Draft", "# Fares", "1. Queue\n2. Pay\n7. Board", "~~Dogs~~ [comment: Ask first]"),
+        *("Draft", "# Fares", "1. Queue\n2. Pay\n7. Board", "**~~Dogs~~** [comment by Jo: Ask first]"),
         *("| a | |\n| | d |", "No ~~bikes~~", "Crew only"),
     ]
 
@@ -282,7 +282,7 @@ def test_a_book_is_read_in_the_order_of_its_spine(tmp_path):
 
 def test_mail(tmp_path):
     head = "From: quay@example.org\nSubject: Färja\n\n"
-    assert text(tmp_path, "a.eml", mail("Go *now*", "Go <b>now</b>", b"\0")) == f"{head}Go now\n\n![fares.bin](#)"
+    assert text(tmp_path, "a.eml", mail("Go *now*", "Go <b>now</b>", b"\0")) == f"{head}Go **now**\n\n![fares.bin](#)"
     assert text(tmp_path, "a.eml", mail("> Go\nNo")) == f"{head}[quoted:\n> Go\n]\nNo"
     assert text(tmp_path, "a.eml", mail("Do not go", "Do go")) == f"{head}Do go\n\nDo not go"
 
@@ -363,7 +363,7 @@ def test_a_picture_has_one_fingerprint_in_every_format(tmp_path, form):
         "a.pdf": pdf(lambda canvas: canvas.drawImage(ImageReader(io.BytesIO(data)), 50, 500, 120, 80)),
     }
     found = {
-        name: re.findall(r"unread:\w+", read(tmp_path, name, each, {"img/map": data})["text"])
+        name: re.findall(r"(?<!places\]\()unread:\w+", read(tmp_path, name, each, {"img/map": data})["text"])
         for name, each in files.items()
     }
     assert found["a.md"]

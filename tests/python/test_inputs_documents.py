@@ -45,7 +45,7 @@ DOCUMENTS = {
     "page.html": (
         PAGE.encode("cp1250"),
         "Žluťoučký & co",
-        "# Steps\n\nTurn it off.\n\nWait\na bit.\n\n```\n  x = 1\n  y = 2\n```\n\n| 1 | 2 |",
+        "# Steps\n\nTurn **it** off.\n\nWait\na bit.\n\n```\n  x = 1\n  y = 2\n```\n\n| 1 | 2 |",
     ),
     "paper.pdf": (pdf("First page", "Second page"), "paper", "First page\n\fSecond page"),
     "letter.docx": (word(LETTER), "Leave", "# Leave\n\nTake ~~20~~ [inserted: 25]\n\nIn a cell"),

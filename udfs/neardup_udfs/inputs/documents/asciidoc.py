@@ -87,7 +87,7 @@ class _Blocks:
         elif line[0].isspace():
             yield self._verbatim(self._paragraph(line, is_verbatim=True), kind)
         else:
-            yield from self._prose("\n".join(self._paragraph(line)))
+            yield node("blockquote" if kind == "quote" else "div", *self._prose("\n".join(self._paragraph(line))))
         if kind in ("quote", "verse") and (credit := style.partition(",")[2].strip()):
             yield node("p", f"— {credit}")
 
@@ -162,7 +162,8 @@ class _Blocks:
             return written(read_page("\n".join(lines), self.original.label, self.original.fetch).text)
         if kind in ("verse", "source") or (opening[0] in "-.`" and opening != "--"):
             return self._verbatim(lines, kind) if kind == "verse" else node("pre", "\n".join(lines).expandtabs())
-        return node("div", *_Blocks(lines, self.inline, self.original, self.depth + 1).read())
+        tag = "blockquote" if opening[0] == "_" or kind == "quote" else "div"
+        return node(tag, *_Blocks(lines, self.inline, self.original, self.depth + 1).read())
 
     def _table(self, lines: list[str], style: str) -> Element:
         before, *parts = _CELL.split("\n".join(lines))

@@ -30,6 +30,7 @@ _INLINE = re.compile(
     |(?P<hard>[ ]\+$)""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_TAGS = {"*": "strong", "_": "em", "'": "em", "#": "mark", "+": "code", "`": "code"}
 _SIGNS = {"(C)": "©", "(R)": "®", "(TM)": "™", "...": "…", "->": "→", "=>": "⇒", "<-": "←", "<=": "⇐", "--": "—"}
 _SIGN = re.compile(r"\((?:C|R|TM)\)|\.\.\.|(?<!-)[-=]>|<[-=](?!-)|(?<=\w)--(?=\w)|(?<=\s)--(?=\s)")
 
@@ -60,7 +61,7 @@ class Inline:
     def _mark(self, found: re.Match[str]) -> Iterator[Content]:
         if marked := found["doubled"] or found["singled"]:
             role, sign = found["role"], found["double"] or found["single"]
-            tag = "s" if role == "line-through" else "code" if sign in ("+", "``") else "span"
+            tag = "s" if role == "line-through" else "span" if role and "#" in sign else _TAGS[sign[0]]
             yield node(tag, *([f"[{role}]"] if role and tag != "s" else []), *self.read(marked))
         elif found["macro"]:
             yield self._macro(found["macro"], self.expanded(found["target"]), found["text"])

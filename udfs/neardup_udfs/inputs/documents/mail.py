@@ -10,13 +10,14 @@ from urllib.parse import unquote
 
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.documents import fingerprints
+from neardup_udfs.inputs.documents.mail_headers import header
 from neardup_udfs.inputs.documents.original import DAMAGED, Document, Original
 from neardup_udfs.inputs.documents.tree import legal
 from neardup_udfs.inputs.documents.web_page import decode_page, read_page
 from neardup_udfs.inputs.encoding import decode
 from neardup_udfs.inputs.notices import UnreadableError
 
-_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Resent-From", "Resent-To", "Date", "Subject")
+_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Resent-From", "Resent-To", "Resent-Cc", "Date", "Subject")
 _SIGNATURES = {"application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"}
 
 
@@ -31,7 +32,7 @@ def read_message(data: bytes, label: str) -> Document:
         if not message.keys():
             raise UnreadableError(DAMAGED)
         text = "\n\n".join(filter(None, _Message(message, label).blocks()))
-        return Document(legal(str(message.get("Subject", ""))), text)
+        return Document(header(message, "Subject"), text)
     except (ValueError, LookupError, AttributeError) as error:
         # The standard library raises these on malformed headers.
         raise UnreadableError(DAMAGED) from error
@@ -45,7 +46,7 @@ class _Message:
     def blocks(self) -> Iterator[str]:
         is_saved_page = "Snapshot-Content-Location" in self.message
         names = () if is_saved_page else _HEADERS
-        yield legal("\n".join(f"{name}: {value}" for name in names for value in self.message.get_all(name, [])))
+        yield "\n".join(f"{name}: {value}" for name in names if (value := header(self.message, name)))
         yield from self._part(self.message)
 
     def _part(self, part: EmailMessage) -> Iterator[str]:

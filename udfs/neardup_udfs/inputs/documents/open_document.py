@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 
 from neardup_udfs.inputs import limits
-from neardup_udfs.inputs.documents import fingerprints
+from neardup_udfs.inputs.documents import colours, fingerprints
 from neardup_udfs.inputs.documents.equations import linear
 from neardup_udfs.inputs.documents.neighbours import within
 from neardup_udfs.inputs.documents.numerals import numeral
@@ -20,16 +20,18 @@ from neardup_udfs.inputs.documents.tree import (
     kept_space,
     name_of,
     node,
+    remark_by,
     text_of,
     tick,
     whole_number,
     written,
 )
+from neardup_udfs.inputs.documents.tree_looks import QUOTE_STYLE, THEME_STYLE, styled
 from neardup_udfs.inputs.documents.writing import write
 
 _SILENT = re.compile(
-    r".*-(decls|start|end|source|mark)|bookmark|forms|tracked-changes|soft-page-break|page-(number|count)|number"
-    r"|(covered-table-cell|table-column.*)|creator(-initials)?|date-string|note-citation|title|desc"
+    r".*-(decls|start|end|source)|(reference|toc|.*index)-mark|bookmark|forms|tracked-changes|soft-page-break"
+    r"|page-(number|count)|number|covered-table-cell|table-column.*|note-citation|title|desc"
 )
 _PLAIN = {"span", "section", "meta", "text-box", "list-header", "table-header-rows", "table-rows", "table-row-group"}
 _CODE_STYLE = re.compile(r"Preformatted|Source_20_(Text|Code)|Teletype")
@@ -114,7 +116,12 @@ class _Reader:
                 return [node("sup", str(len(self.notes)))]
             case "annotation":
                 said = (child for child in element if name_of(child) in ("p", "list"))
-                return [aside("comment", *(piece for child in said for piece in self._element(child)))]
+                content = [piece for child in said for piece in self._element(child)]
+                return [remark_by(element.findtext("{*}creator", ""), *content)]
+            case "bibliography-mark":
+                # It shows a label, and holds the work that it cites.
+                work = (value for key, value in sorted(element.items()) if not key.endswith(("identifier", "-type")))
+                return [*self._children(element), aside("cites", ", ".join(work))]
             case "change" | "change-start":
                 region = self.by_id.get(attribute(element, "change-id"), node("none"))
                 return [node("s", " ".join(map(text_of, region.iterfind("{*}deletion/{*}p"))))]
@@ -156,14 +163,28 @@ class _Reader:
             "sub" if position.startswith(("sub", "-")) else "sup": position.strip("0%.") != "",
             "s": value("text-line-through-style") not in ("", "none"),
         }
+        content = [self._with_look(node("span", *content), element)]
         for tag in (tag for tag, applies in marks.items() if applies):
             content = [node(tag, *content)]
         return [aside("hidden", *content)] if value("display") == "none" else content
+
+    def _with_look(self, target: Element, element: Element) -> Element:
+        changes: dict[str, object] = {}
+        themed = set()
+        for name in reversed(self._lineage(element)):
+            style = self.styles.get(name, node("none"))
+            own = _look({key.rpartition("}")[2]: value for properties in style for key, value in properties.items()})
+            changes |= own
+            is_themed = THEME_STYLE.match(name.replace("_20_", " "))
+            themed = themed | own.keys() if is_themed else themed - own.keys()
+        return styled(target, themed | {"size"} if "scale" in themed else themed, **changes)
 
     def _paragraph(self, paragraph: Element) -> Element:
         names = self._lineage(paragraph)
         if name_of(paragraph) == "h" or "Title" in names:
             tag = f"h{min(max(whole_number(attribute(paragraph, 'outline-level'), 1), 1), 6)}"
+        elif any(QUOTE_STYLE.fullmatch(name.replace("_20_", " ")) for name in names):
+            tag = "blockquote"
         else:
             tag = "pre" if any(map(_CODE_STYLE.match, names)) else "p"
         return node(tag, *self._styled(paragraph))
@@ -197,7 +218,7 @@ class _Reader:
         is_nested = element.find(".//{*}table") is not None
         shown = 1 if is_nested else min(max(repeats, 1), _MOST_REPEATS)
         for _ in range(shown):
-            yield node(tag, *self._children(element), **spans)
+            yield self._with_look(node(tag, *self._children(element), **spans), element)
         if repeats > shown:
             yield node(tag, aside("repeated", str(repeats)))
 
@@ -217,6 +238,22 @@ class _Reader:
         if address := attribute(element, "href"):
             return fingerprints.of_reference(address, lambda name: self.fetch(name) or self.original.fetch(name))
         return fingerprints.of_element(element)
+
+
+def _look(said: dict[str, str]) -> dict[str, object]:
+    """From the attributes of a style's properties."""
+    size = re.fullmatch(r"(\d{1,4}(?:\.\d+)?)(pt|%)", said.get("font-size", ""))
+    found = {
+        "bold": said.get("font-weight") and said["font-weight"] in ("bold", "600", "700", "800", "900"),
+        "italic": said.get("font-style") and said["font-style"] != "normal",
+        "underlined": said.get("text-underline-style") and said["text-underline-style"] != "none",
+        "colour": colours.from_office(said.get("color", "")) or None,
+        "fill": colours.from_office(said.get("background-color", "")) or None,
+        "size": float(size[1]) if size and size[2] == "pt" else None,
+        "scale": float(size[1]) / 100 if size and size[2] == "%" else None,
+        "is_hidden": said.get("opacity") == "0%" or None,
+    }
+    return {field: value for field, value in found.items() if value not in (None, "")}
 
 
 def _control(control: Element) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import IO, NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -15,6 +15,7 @@ from neardup_udfs.inputs.archives import check_zip
 from neardup_udfs.inputs.encoding import decode, is_binary
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.notices import UnreadableError
+from neardup_udfs.inputs.strict_office import open_package
 
 DAMAGED = "damaged or locked with a password"
 
@@ -63,6 +64,12 @@ class Original:
             raise UnreadableError(DAMAGED) from error
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError) as error:
             raise UnreadableError(DAMAGED) from error
+
+    @contextmanager
+    def package(self) -> Iterator[IO[bytes]]:
+        """Opens a Word or PowerPoint file."""
+        with self.archive(), open_package(InputFile(self.path, self.label)) as handle:
+            yield handle
 
     def xml(self, data: bytes) -> Element:
         """Parses one part of the file. Entities from outside it are not loaded."""

@@ -4,6 +4,7 @@ import ctypes
 import re
 from contextlib import closing
 from itertools import takewhile
+from typing import NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
@@ -15,6 +16,8 @@ from neardup_udfs.inputs.documents.original import DAMAGED, Document, Original
 from neardup_udfs.inputs.documents.pdf_annotations import add_annotations
 from neardup_udfs.inputs.documents.pdf_graphics import add_graphics
 from neardup_udfs.inputs.documents.pdf_layout import write_page
+from neardup_udfs.inputs.documents.pdf_looks import Marker, add_backgrounds
+from neardup_udfs.inputs.documents.pdf_page import Box, Line
 from neardup_udfs.inputs.documents.pdf_text import PageText
 from neardup_udfs.inputs.documents.titles import from_metadata
 from neardup_udfs.inputs.notices import UnreadableError
@@ -23,38 +26,54 @@ from neardup_udfs.inputs.notices import UnreadableError
 _STAMP_LENGTH = 50
 _SCAN_SHARE = 0.5
 _HEADING_RATIO = 1.25
+# The theme is found in this many pages before any is written. A page's characters take about a megabyte.
+_PAGES_AT_ONCE = 40
+
+
+class _Page(NamedTuple):
+    box: Box
+    lines: list[Line]
+    heading: str
+    is_scan: bool
+    """It is a picture whose text was not read."""
+    recognised: str = ""
 
 
 def read(original: Original) -> Document:
-    pages: list[str] = []
-    heading = ""
-    scans = size = 0
     try:
         with original.path.open("rb") as handle, closing(pypdfium2.PdfDocument(handle)) as document:
             if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
                 document.init_forms()
             title = from_metadata(document.get_metadata_value("Title"))
-            for page in document:
-                with closing(page):
-                    text = PageText(page)
-                    heading = heading if pages else _heading(text)
-                    length = sum(len(line.glyphs) for line in text.lines)
-                    pictured = add_graphics(page, text)
-                    add_annotations(page, text)
-                    pages.append(write_page(text.lines))
-                    is_scan = pictured > 0 and length < _STAMP_LENGTH
-                    if original.ocr and (is_scan or (pictured > _SCAN_SHARE and length < 10 * _STAMP_LENGTH)):
-                        pages[-1] = f"{recognise(page, original.ocr)}\n\n{pages[-1]}"
-                    else:
-                        scans += is_scan
-                size += len(pages[-1])
-                limits.check_document(size, original.label)
-            whole = "\n\n".join(filter(None, ["\n\f".join(pages), *_enclosures(document)]))
+            texts: list[str] = []
+            marker, scans = Marker(), 0
+            for start in range(0, len(document), _PAGES_AT_ONCE):
+                numbers = range(start, min(start + _PAGES_AT_ONCE, len(document)))
+                pages = [_read_page(document[number], original.ocr) for number in numbers]
+                title = title or ("" if start else pages[0].heading)
+                marker.mark([(page.box, page.lines) for page in pages])
+                texts += [page.recognised + write_page(page.lines) for page in pages]
+                scans += sum(page.is_scan for page in pages)
+                limits.check_document(sum(map(len, texts)), original.label)
+            whole = "\n\n".join(filter(None, ["\n\f".join(texts), *_enclosures(document)]))
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         raise UnreadableError(DAMAGED) from error
-    if scans > len(pages) / 2:
+    if scans > len(texts) / 2:
         raise UnreadableError("scanned, with no text to read unless the setting ocr is on")
-    return Document(title or heading, whole)
+    return Document(title, whole)
+
+
+def _read_page(page: pypdfium2.PdfPage, ocr: str | None) -> _Page:
+    with closing(page):
+        text = PageText(page)
+        heading, length = _heading(text), sum(len(line.glyphs) for line in text.lines)
+        pictured = add_graphics(page, text)
+        add_annotations(page, text)
+        add_backgrounds(page, text.lines, pictured > _SCAN_SHARE)
+        is_scan = pictured > 0 and length < _STAMP_LENGTH
+        if ocr and (is_scan or (pictured > _SCAN_SHARE and length < 10 * _STAMP_LENGTH)):
+            return _Page(Box(*page.get_bbox()), text.lines, heading, False, f"{recognise(page, ocr)}\n\n")
+        return _Page(Box(*page.get_bbox()), text.lines, heading, is_scan)
 
 
 def _heading(text: PageText) -> str:

@@ -8,7 +8,8 @@ import pypdfium2
 from pypdfium2 import raw
 
 from neardup_udfs.inputs.documents import fingerprints
-from neardup_udfs.inputs.documents.pdf_text import Box, PageText, as_drawn
+from neardup_udfs.inputs.documents.pdf_page import Box
+from neardup_udfs.inputs.documents.pdf_text import PageText, as_drawn
 from neardup_udfs.inputs.documents.tree import tick
 
 _MARKINGS = {
@@ -41,7 +42,8 @@ def add_annotations(page: pypdfium2.PdfPage, text: PageText) -> None:
 def _read(page: pypdfium2.PdfPage, annotation: Any, box: Box, text: PageText) -> str:
     kind = raw.FPDFAnnot_GetSubtype(annotation)
     said = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
-    comment = f"[comment: {said}]" if said else ""
+    author = _string(raw.FPDFAnnot_GetStringValue, annotation, b"T")
+    comment = f"[comment{f' by {author}' if author else ''}: {said}]" if said else ""
     if kind == raw.FPDF_ANNOT_POPUP:
         return ""
     if kind == raw.FPDF_ANNOT_WIDGET:
@@ -49,7 +51,7 @@ def _read(page: pypdfium2.PdfPage, annotation: Any, box: Box, text: PageText) ->
     if kind == raw.FPDF_ANNOT_LINK:
         target, covered = _target(page, annotation), text.under(box)
         for glyph in covered:
-            glyph.link = target
+            glyph.link, glyph.is_linked = target, True
         return f"[]({target})" if target and not covered else ""
     if kind in (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT) and said:
         return comment

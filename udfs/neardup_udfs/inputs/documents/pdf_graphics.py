@@ -1,4 +1,4 @@
-"""Puts a PDF page's pictures and drawings into its text as fingerprints. Rules, frames and backgrounds leave none."""
+"""Puts a PDF page's pictures and drawings into its text as fingerprints. Tables' rules and backgrounds leave none."""
 
 import ctypes
 from collections.abc import Callable, Iterator
@@ -8,8 +8,10 @@ from itertools import pairwise
 import pypdfium2
 from pypdfium2 import raw
 
-from neardup_udfs.inputs.documents import fingerprints
-from neardup_udfs.inputs.documents.pdf_text import Box, PageText, around, as_drawn
+from neardup_udfs.inputs.documents import colours, fingerprints
+from neardup_udfs.inputs.documents.looks import Look
+from neardup_udfs.inputs.documents.pdf_page import Box, around
+from neardup_udfs.inputs.documents.pdf_text import PageText, as_drawn
 from neardup_udfs.inputs.documents.tree import tick
 
 # In points.
@@ -17,10 +19,13 @@ _THIN = 2.5
 _BULLET = 6.5
 _TICK_BOX = 16
 _TOLERANCE = 0.5
+_STEP = 8
 # Past this many, the paths of a page are a map or a plot, and its look is the cheaper fingerprint.
 _MOST_PATHS = 5_000
+_MOST_PLACED = 200
 _MOST_PIXELS = 100_000_000
 _DEEPEST_FORM = 64
+_ONLY_COLOUR = frozenset(Look._fields) - {"colour"}
 
 
 @dataclass
@@ -38,6 +43,10 @@ class _Path:
             (x - x0, y - y0) for (_, x0, y0), (kind, x, y) in pairwise(self.points) if kind == raw.FPDF_SEGMENT_LINETO
         )
         return all(min(abs(across), abs(up)) < _TOLERANCE for across, up in steps)
+
+    @property
+    def colour(self) -> str:
+        return colours.from_channels(*(channel / 255 for channel in self.fill or self.stroke or (0, 0, 0)))
 
     def is_oval(self) -> bool:
         """As is drawn around a chosen answer."""
@@ -68,6 +77,8 @@ def add_graphics(page: pypdfium2.PdfPage, text: PageText) -> float:
         elif drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
             pictured += box.width * box.height
             marks.append((_picture(drawn), box))
+    boxes = [box for _, box in marks]
+    marks = [(picture + _place(box, boxes, text, Box(*page.get_bbox())), box) for picture, box in marks]
     if len(paths) > _MOST_PATHS:
         marks.append((as_drawn(page, whole := Box(*page.get_bbox()), "drawing"), whole))
     else:
@@ -75,6 +86,21 @@ def add_graphics(page: pypdfium2.PdfPage, text: PageText) -> float:
     for mark, box in marks:
         text.insert(mark, box)
     return pictured / max(page.get_width() * page.get_height(), 1)
+
+
+def _place(picture: Box, pictures: list[Box], text: PageText, page: Box) -> str:
+    """A picture that flows with the text has no place of its own. Another has, and so has what is set upon one."""
+    lines = [line.box for line in text.lines]
+    others = [*lines, *(pictures if len(pictures) <= _MOST_PLACED else [])]
+    upon = [box for box in others if box != picture and picture.holds(*box.centre) and box.width < picture.width]
+    is_in_line = (line := text.beside(picture)) is not None and picture.height <= 4 * line.height
+    starts = [abs(box.left - picture.left) for box in lines]
+    flows = is_in_line or min([*starts, abs(picture.centre[0] - page.centre[0])]) < _TICK_BOX
+    if flows and (not upon or picture.width * picture.height > 0.8 * page.width * page.height):
+        return ""
+    places = [(box.left - picture.left, box.bottom - picture.bottom) for box in upon] + [(picture.left, 0)]
+    steps = [(round(x / _STEP), round(y / _STEP)) for x, y in places]
+    return " " + fingerprints.unread(fingerprints.of_values(steps), "places")
 
 
 def _placing(drawn: pypdfium2.PdfObject) -> pypdfium2.PdfMatrix:
@@ -125,8 +151,8 @@ def _read_paths(paths: list[_Path], text: PageText, page: Box) -> Iterator[tuple
     for path in paths:
         sign = _sign(path, text)
         if sign:
-            yield sign, path.box
-        elif _picks_out(path, paths, text) or not (_strikes(path, text) or _is_decoration(path, text, page)):
+            text.insert(sign, path.box, Look(role=sign, colour=path.colour, themed=_ONLY_COLOUR))
+        elif _picks_out(path, paths, text) or not (_marks_text(path, paths, text) or _is_decoration(path, text, page)):
             figures.append(path)
     # A small figure on a line of text, such as a drawn tick, says something by the line it is on.
     large = [
@@ -137,10 +163,11 @@ def _read_paths(paths: list[_Path], text: PageText, page: Box) -> Iterator[tuple
         if whole is None or not whole.holds(*path.box.centre):
             yield _fingerprint([path], path.box), path.box
     if whole:
-        yield _fingerprint([path for path in paths if whole.holds(*path.box.centre)], whole), whole
+        labels = [line.box for line in text.lines if whole.holds(*line.box.centre)]
+        yield _fingerprint([path for path in paths if whole.holds(*path.box.centre)], whole, *labels), whole
 
 
-def _fingerprint(paths: list[_Path], whole: Box) -> str:
+def _fingerprint(paths: list[_Path], whole: Box, *labels: Box) -> str:
     """The height on the page is left out, since the text around shows it. The column that a figure is in counts."""
     shapes = [
         (
@@ -150,7 +177,8 @@ def _fingerprint(paths: list[_Path], whole: Box) -> str:
         )
         for path in paths
     ]
-    return fingerprints.unread(fingerprints.of_values(shapes), "drawing")
+    places = [(round(box.left / _STEP), round((box.bottom - whole.bottom) / _STEP)) for box in labels]
+    return fingerprints.unread(fingerprints.of_values(shapes, *places), "drawing")
 
 
 def _sign(path: _Path, text: PageText) -> str:
@@ -169,34 +197,69 @@ def _sign(path: _Path, text: PageText) -> str:
 
 
 def _picks_out(path: _Path, paths: list[_Path], text: PageText) -> bool:
-    """A box around a part of one line, with none beside it as in a table, marks a choice."""
+    """A box around one line marks a choice, and a bar behind a label has a length. A table's cell has neighbours."""
     box, line = path.box, text.beside(path.box)
-    if path.fill or line is None or not _THIN < box.height < 3 * line.height or box.width <= _THIN:
+    if line is None or not _THIN < box.height < 3 * line.height or box.width <= _THIN:
         return False
-    level = sum(abs(other.box.bottom - box.bottom) < _THIN for other in paths)
-    return level == 1 and 0 < len(text.under(box)) < len(line.glyphs)
+    covered = text.under(box)
+    if not covered or all(glyph.look and glyph.look.part == "code" for glyph in covered):
+        return False
+    if path.fill:
+        slack = box.width - around(*(glyph.box for glyph in covered)).width
+        widest = max(other.box.width for other in text.lines)
+        if colours.is_neutral(path.colour) or slack < 2 * line.height or abs(box.width - widest) < 0.1 * widest:
+            return False
+    return sum(abs(other.box.bottom - box.bottom) < _THIN for other in paths) == 1
 
 
-def _strikes(path: _Path, text: PageText) -> bool:
+def _marks_text(path: _Path, paths: list[_Path], text: PageText) -> bool:
+    """Applies a line that strikes, underlines or stands beside a quotation."""
     box = path.box
+    if box.height > 2 * _THIN >= box.width:
+        return _quotes(box, paths, text)
     if box.height > _THIN or box.width <= _THIN:
         return False
     y = box.centre[1]
     near = text.under(Box(box.left, y - _TICK_BOX, box.right, y + _TICK_BOX))
-    crossed = [glyph for glyph in near if 0.1 < (y - glyph.baseline) / max(glyph.box.height, 0.1) < 0.5]
+    rises = [(glyph, (y - glyph.baseline) / max(glyph.box.height, 0.1)) for glyph in near]
+    crossed = [glyph for glyph, rise in rises if 0.1 < rise < 0.5]
     for glyph in crossed:
         glyph.is_struck = True
-    return bool(crossed)
+    above = [glyph for glyph, rise in rises if -0.25 < rise <= 0.1]
+    # The rule of a table or under a heading reaches further than the words.
+    is_underline = bool(above) and box.width - around(*(glyph.box for glyph in above)).width < 0.5 * above[0].box.height
+    for glyph in above if is_underline else ():
+        glyph.restyle(underlined=True)
+    return bool(crossed or above)
+
+
+def _quotes(bar: Box, paths: list[_Path], text: PageText) -> bool:
+    lines = [line for line in text.lines if bar.bottom <= line.box.centre[1] <= bar.top]
+    gaps = [line.box.left - bar.right for line in lines]
+    if not lines or not 0 < min(gaps) < 3 * lines[0].height:
+        return False
+    # The side of a table or a frame meets other rules.
+    reach = Box(bar.left - _THIN, bar.bottom - _THIN, bar.right + _THIN, bar.top + _THIN)
+    rules = (other.box for other in paths if other.box.height <= _THIN < other.box.width and other.box != bar)
+    if any(reach.holds(rule.left, rule.bottom) for rule in rules):
+        return False
+    for line in lines:
+        line.is_quoted = True
+    return True
 
 
 def _is_decoration(path: _Path, text: PageText, page: Box) -> bool:
     box = path.box
     if path.covers_text:
         return False
-    is_white = path.stroke is None and path.fill is not None and min(path.fill[:3]) > 235
-    if is_white or box.height <= _THIN:
+    if path.stroke is None and path.fill is not None and min(path.fill[:3]) > 235:
         return True
+    if box.height <= _THIN:
+        # A rule parts lines of text. One on the level of a line, or a short one far from any, is a bar or an arrow.
+        near = text.under(Box(page.left, box.bottom - 2 * _TICK_BOX, page.right, box.top + 2 * _TICK_BOX))
+        is_level = any(-0.1 < (box.centre[1] - glyph.baseline) / max(glyph.box.height, 0.1) < 0.6 for glyph in near)
+        return box.width <= _THIN or (not is_level and (bool(near) or box.width > page.width / 2))
     if box.width <= _THIN:
-        # The side of a table or of a quotation has text beside it.
+        # The side of a table has text beside it.
         return bool(text.under(Box(page.left, box.bottom, page.right, box.top)))
     return path.is_frame() and not path.is_oval() and bool(text.under(box))

@@ -5,18 +5,24 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median_low
 
-from neardup_udfs.inputs.documents.pdf_text import Glyph, Line
+from neardup_udfs.inputs.documents.looks import BOLD, SMALL, Marks, between, with_marks
+from neardup_udfs.inputs.documents.pdf_page import Glyph, Line
 from neardup_udfs.inputs.documents.writing import table_row
 
 # Distances are in heights of the line.
 _PARAGRAPH_GAP = 0.45
 _COLUMN_GAP = 0.85
 _SHIFT = 0.1
-_WRAPPED_LINK = re.compile(r"(\]\(\S+\))\n\[(?P<rest>[^\]\n]*\1)")
+_WRAPPED_LINK = re.compile(r"(\]\(\S+\))\n(?P<start>[>#] )?\[(?P<rest>[^\]\n]*\1)")
 
 
 def write_page(lines: list[Line]) -> str:
     texts = [text for block in _blocks(lines) for text in block]
+    for at, (before, line) in enumerate(pairwise(lines)):
+        if before.box.bottom - line.box.top < _PARAGRAPH_GAP * line.height:
+            texts[at : at + 2] = _carried_over(*texts[at : at + 2], before.glyphs[-1].marks & line.glyphs[0].marks)
+    for at, line in enumerate(lines):
+        texts[at] = "> " * line.is_quoted + "# " * (line.is_heading and not texts[at].startswith("|")) + texts[at]
     gaps = [before.box.bottom - line.box.top for before, line in pairwise(lines)]
     usual = median_low([gap for gap in gaps if gap > -1] or [0]) if len(gaps) > 2 else 0
     parts = texts[:1]
@@ -26,9 +32,17 @@ def write_page(lines: list[Line]) -> str:
         parts += ["\n\n" if is_apart else "\n", text]
     text, count = "".join(parts), 1
     while count:
-        text, count = _WRAPPED_LINK.subn(r"\n\g<rest>", text)
+        text, count = _WRAPPED_LINK.subn(r"\n\g<start>\g<rest>", text)
     # A lone half of a surrogate pair cannot be stored.
     return text.encode("utf-8", "replace").decode()
+
+
+def _carried_over(before: str, text: str, shared: Marks) -> tuple[str, str]:
+    """Emphasis that a line's end cuts in two is one."""
+    for opening, closing in sorted(shared, reverse=True):
+        if before.endswith(closing) and text.startswith(opening) and not opening.startswith("["):
+            before, text = before.removesuffix(closing), text.removeprefix(opening)
+    return before, text
 
 
 def _blocks(lines: list[Line]) -> Iterator[list[str]]:
@@ -67,9 +81,17 @@ def _tables(lines: list[Line]) -> Iterator[list[str]]:
         if end - start == 1:
             yield [_marked(lines[start], lines[start].glyphs)]
         else:
+            _read_as_header(lines[start])
             edges = _column_edges([cell for _, cells in rows[start:end] for cell in cells])
             yield [_row(line, cells, edges) for line, cells in rows[start:end]]
         start = end
+
+
+def _read_as_header(line: Line) -> None:
+    """A first row of names is bold because it is the header."""
+    if all(BOLD in glyph.marks and not glyph.text.isdigit() for glyph in line.glyphs):
+        for glyph in line.glyphs:
+            glyph.marks -= {BOLD}
 
 
 def _is_next_row(first: list[list[Glyph]], before: Line, line: Line, cells: list[list[Glyph]]) -> bool:
@@ -107,16 +129,18 @@ def _row(line: Line, cells: list[list[Glyph]], edges: list[float]) -> str:
 
 def _marked(line: Line, glyphs: list[Glyph]) -> str:
     shifts = dict(zip(map(id, glyphs), _shifts(line, glyphs), strict=True))
-    text = ""
+    parts = []
     for link, linked in groupby(glyphs, lambda glyph: glyph.link):
-        part = ""
+        runs = []
         for (is_struck, shift), same in groupby(linked, lambda glyph: (glyph.is_struck, shifts[id(glyph)])):
-            run = "".join(" " * glyph.follows_space + glyph.text for glyph in same)
-            run = _between(run, f"{shift}{{", "}") if shift else run
-            part += _between(run, "~~", "~~") if is_struck else run
-        is_bare = not link or part.strip() in (link, link.removesuffix("/"), link.removeprefix("mailto:"))
-        text += part if is_bare else _between(part, "[", f"]({link})")
-    return text.strip()
+            natural = {SMALL} if shift else set()
+            run = [(" " * glyph.follows_space + glyph.text, glyph.marks - natural) for glyph in same]
+            run = _within(run, f"{shift}{{", "}") if shift else run
+            runs += _within(run, "~~", "~~") if is_struck else run
+        shown = "".join(text for text, _ in runs).strip()
+        is_bare = not link or shown in (link, link.removesuffix("/"), link.removeprefix("mailto:"))
+        parts += runs if is_bare else _within(runs, "[", f"]({link})")
+    return with_marks(parts).strip()
 
 
 def _shifts(line: Line, glyphs: list[Glyph]) -> list[str]:
@@ -128,5 +152,7 @@ def _shifts(line: Line, glyphs: list[Glyph]) -> list[str]:
     return ["^" if offset > _SHIFT else "_" if offset < -_SHIFT else "" for offset in offsets]
 
 
-def _between(text: str, opening: str, closing: str) -> str:
-    return " " * text.startswith(" ") + opening + text.lstrip() + closing
+def _within(runs: list[tuple[str, Marks]], opening: str, closing: str) -> list[tuple[str, Marks]]:
+    """As one run, which has the marks that all of them share."""
+    shared = frozenset.intersection(*(marks for _, marks in runs))
+    return [(between(with_marks([(text, marks - shared) for text, marks in runs]), opening, closing), shared)]

@@ -3,73 +3,20 @@
 import ctypes
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median_high
-from typing import NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
 
 from neardup_udfs.inputs.documents import fingerprints
+from neardup_udfs.inputs.documents.looks import Look
+from neardup_udfs.inputs.documents.pdf_looks import look_of
+from neardup_udfs.inputs.documents.pdf_page import Box, Glyph, Line, around
 
 # PDFium joins a word that is hyphenated at the end of a line, and marks the place with one of these.
 _BROKEN_WORD = {0x02, 0xFFFE}
 _MOST_PIXELS_ACROSS = 2_000
 _MOST_SORTED_LINES = 1_000
-
-
-class Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-    @property
-    def centre(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
-
-    def holds(self, x: float, y: float) -> bool:
-        return self.left <= x <= self.right and self.bottom <= y <= self.top
-
-
-def around(*boxes: Box) -> Box:
-    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
-    return Box(min(lefts), min(bottoms), max(rights), max(tops))
-
-
-@dataclass(slots=True)
-class Glyph:
-    text: str
-    box: Box
-    baseline: float
-    follows_space: bool = False
-    is_struck: bool = False
-    link: str = ""
-
-
-@dataclass
-class Line:
-    glyphs: list[Glyph]
-    box: Box = field(init=False)
-    height: float = field(init=False)
-    baseline: float = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.box = around(*(glyph.box for glyph in self.glyphs))
-        self.height = max(median_high(glyph.box.height for glyph in self.glyphs), 0.1)
-        self.baseline = median_high(glyph.baseline for glyph in self.glyphs)
-
-    def plain(self) -> str:
-        return "".join(" " * glyph.follows_space + glyph.text for glyph in self.glyphs).strip()
 
 
 class PageText:
@@ -94,7 +41,7 @@ class PageText:
         )
         return min(level, key=lambda line: max(line.box.left - box.right, box.left - line.box.right, 0), default=None)
 
-    def insert(self, text: str, box: Box) -> None:
+    def insert(self, text: str, box: Box, look: Look | None = None) -> None:
         line = self.beside(box)
         if line is None or box.height > 4 * line.height:
             above = [at for at, other in enumerate(self.lines) if other.box.centre[1] > box.top]
@@ -103,7 +50,7 @@ class PageText:
             return
         at = sum(glyph.box.centre[0] < box.centre[0] for glyph in line.glyphs)
         level = Box(box.left, line.box.bottom, box.right, line.box.bottom + line.height)
-        line.glyphs.insert(at, Glyph(text, level, line.baseline, follows_space=True))
+        line.glyphs.insert(at, Glyph(text, level, line.baseline, follows_space=True, look=look))
         for following in line.glyphs[at + 1 : at + 2]:
             following.follows_space = True
 
@@ -123,6 +70,7 @@ def as_drawn(page: pypdfium2.PdfPage, box: Box, alt: str) -> str:
 def _lines(layer: pypdfium2.PdfTextPage) -> Iterator[list[Glyph]]:
     handle, rect, x, y = layer.raw, raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     line: list[Glyph] = []
+    looks: dict[bytes, Look] = {}
     is_spaced = is_broken = False
     for index in range(layer.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
@@ -140,6 +88,8 @@ def _lines(layer: pypdfium2.PdfTextPage) -> Iterator[list[Glyph]]:
         glyph = Glyph(
             "" if is_nameless else character, Box(rect.left, rect.bottom, rect.right, rect.top), y.value, is_spaced
         )
+        if drawn := raw.FPDFText_GetTextObject(handle, index):
+            glyph.look = looks.get(bytes(drawn)) or looks.setdefault(bytes(drawn), look_of(drawn, handle, index))
         if is_broken and line:
             if _goes_on(line[-1], glyph):
                 glyph.follows_space |= glyph.box.left - line[-1].box.right > 0.15 * glyph.box.height

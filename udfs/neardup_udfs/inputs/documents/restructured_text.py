@@ -12,6 +12,7 @@ from neardup_udfs.inputs.documents.numerals import style_named
 from neardup_udfs.inputs.documents.original import Document, Fetch, Original
 from neardup_udfs.inputs.documents.titles import first_heading
 from neardup_udfs.inputs.documents.tree import Content, comment, node, written
+from neardup_udfs.inputs.documents.tree_looks import styled
 from neardup_udfs.inputs.documents.web_page import read_page
 from neardup_udfs.inputs.documents.writing import write
 
@@ -27,7 +28,10 @@ _SETTINGS = {
     "traceback": True,
 }
 _TAGS = {
+    "block_quote": "blockquote",
     "bullet_list": "ul",
+    "emphasis": "em",
+    "strong": "strong",
     "list_item": "li",
     "literal": "code",
     "literal_block": "pre",
@@ -108,6 +112,8 @@ class _Translator:
                     files = re.findall(r":file: +(.+)", block.astext())
                     unread = (fingerprints.unread(fingerprints.of_reference(name, self.fetch)) for name in files)
                     yield node("p", " ".join([block.astext(), *unread]))
+            case "inline" if element["classes"] and element["classes"] != ["code"]:
+                yield styled(node("span", *content), style=" ".join(element["classes"]))
             case _ if kind in _ADMONITIONS:
                 yield node("div", node("p", kind.capitalize()), *content)
             case _:

@@ -11,17 +11,31 @@ from neardup_udfs.inputs.documents.drawings import Part
 from neardup_udfs.inputs.documents.equations import linear
 from neardup_udfs.inputs.documents.numerals import numeral, style_named
 from neardup_udfs.inputs.documents.original import DAMAGED, Document, Element, Original
+from neardup_udfs.inputs.documents.slide_looks import fill_of, usual_size, with_look
 from neardup_udfs.inputs.documents.symbols import bullet, in_font
 from neardup_udfs.inputs.documents.titles import first_heading, from_metadata
-from neardup_udfs.inputs.documents.tree import Content, aside, attribute, item, name_of, node, text_of, whole_number
+from neardup_udfs.inputs.documents.tree import (
+    Content,
+    aside,
+    attribute,
+    item,
+    name_of,
+    node,
+    remark_by,
+    text_of,
+    whole_number,
+)
+from neardup_udfs.inputs.documents.tree_looks import styled
 from neardup_udfs.inputs.documents.writing import write
 from neardup_udfs.inputs.notices import UnreadableError
 
+# Places count in this many steps across a slide, so that a nudge seldom changes one.
+_GRID = 40
 _SILENT = {"nvGrpSpPr", "grpSpPr", "extLst", "pPr", "endParaRPr"}
 
 
 def read(original: Original) -> Document:
-    with original.archive(), original.path.open("rb") as handle:
+    with original.package() as handle:
         try:
             presentation = Presentation(handle)
             seen: set[str] = set()
@@ -37,6 +51,7 @@ def _slide(slide: Any, original: Original, seen: set[str]) -> Element:
     root = part.xml()
     shapes = sorted(root.iterfind("{*}cSld/{*}spTree/*"), key=_reading_order)
     content = [_placed(shape, node("div", *_shapes([shape], part)), slide) for shape in shapes]
+    content += _arrangement(shapes, slide)
     content += [node("p", part.fingerprint(picture)) for picture in root.iterfind("{*}cSld/{*}bg//{*}blipFill")]
     for template in (slide.slide_layout, slide.slide_layout.slide_master):
         if template.part.partname not in seen:
@@ -50,16 +65,22 @@ def _slide(slide: Any, original: Original, seen: set[str]) -> Element:
         spoken = (shape for shape in notes.xml().iter("{*}sp", "{*}pic") if _placeholder(shape) != "sldImg")
         content.append(node("div", aside("notes", *_shapes(spoken, notes, has_bullets=False))))
     for comments in part.related("comments"):
+        deck = Part(slide.part.package.presentation_part, original)
+        lists = (each.xml() for kind in ("commentAuthors", "authors") for each in deck.related(kind))
+        names = {person.get("id"): person.get("name", "") for people in lists for person in people}
         content += [
-            node("p", aside("comment", text_of(words))) for words in comments.xml().iter("{*}text", "{*}txBody")
+            node("p", remark_by(names.get(words.getparent().get("authorId"), ""), text_of(words)))
+            for words in comments.xml().iter("{*}text", "{*}txBody")
         ]
-    return (
-        node("section", aside("hidden", *content)) if root.get("show") in ("0", "false") else node("section", *content)
-    )
+    owners = (each.element for each in (slide, slide.slide_layout, slide.slide_layout.slide_master))
+    fills = [fill_of(owner.find("{*}cSld/{*}bg/{*}bgPr")) for owner in owners]
+    content = [node("div", aside("hidden", *content))] if root.get("show") in ("0", "false") else content
+    fill = next(filter(None, fills), None)
+    return styled(node("section", *content), [] if fills[0] else ["fill"], fill=fill)
 
 
 def _placed(shape: Element, content: Element, slide: Any) -> Element:
-    """A shape off the slide is hidden. A lone sign says something by where it stands."""
+    """A shape off the slide is hidden."""
     corner, size = shape.find("*/{*}xfrm/{*}off"), shape.find("*/{*}xfrm/{*}ext")
     if corner is None:
         return content
@@ -68,9 +89,30 @@ def _placed(shape: Element, content: Element, slide: Any) -> Element:
     deck = slide.part.package.presentation_part.presentation
     if min(left + width, top + height) < 0 or left > (deck.slide_width or left) or top > (deck.slide_height or top):
         return node("div", aside("hidden", content))
-    if len(text_of(content).strip()) == 1:
-        content.append(node("p", fingerprints.unread(fingerprints.of_values(left, top), "place")))
     return content
+
+
+def _arrangement(shapes: list[Element], slide: Any) -> list[Element]:
+    """Where the shapes stand that no layout has placed. One box of text says the same anywhere, but a sign does not."""
+    free = [shape for shape in shapes if name_of(shape) not in _SILENT and _placeholder(shape) is None]
+    if not any(name_of(shape) in ("pic", "grpSp") or len(text_of(shape).strip()) == 1 for shape in free):
+        free = free if sum(not _spans_slide(shape, slide) for shape in free) > 1 else []
+    deck = slide.part.package.presentation_part.presentation
+    scales = {"x": _GRID / (deck.slide_width or _GRID), "y": _GRID / (deck.slide_height or _GRID)}
+    places = [
+        round(whole_number(value, 0) * scales[name[-1]])
+        for shape in free
+        for point in shape.iterfind(".//{*}xfrm/*")
+        for name, value in sorted(point.items())
+        if name[-1] in scales
+    ]
+    return [node("p", fingerprints.unread(fingerprints.of_values(places), "places"))] if places else []
+
+
+def _spans_slide(shape: Element, slide: Any) -> bool:
+    """Such a shape has none beside it, so the order of reading says where it is."""
+    width = slide.part.package.presentation_part.presentation.slide_width or 0
+    return whole_number(attribute(shape.find(".//{*}xfrm/{*}ext"), "cx"), 0) > 0.6 * width
 
 
 def _placeholder(shape: Element) -> str | None:
@@ -111,7 +153,7 @@ def _shape(shape: Element, part: Part, has_bullets: bool) -> Iterator[Content]:
         if not is_text_box or shape.find(".//{*}blip") is not None:
             yield part.fingerprint(shape)
         paragraphs = _paragraphs(shape, part, has_bullets and _placeholder(shape) == "body")
-        yield node("h1" if _is_title(shape) else "div", *paragraphs)
+        yield styled(node("h1" if _is_title(shape) else "div", *paragraphs), fill=fill_of(shape.find("{*}spPr")))
     if target := part.address(attribute(shape.find("*/{*}cNvPr/{*}hlinkClick"), "id")):
         yield node("a", href=target)
 
@@ -120,13 +162,14 @@ def _cells(row: Element, part: Part) -> Iterator[Element]:
     for cell in row.iterfind("{*}tc"):
         if not cell.get("hMerge") and not cell.get("vMerge"):
             spans = {"colspan": cell.get("gridSpan", ""), "rowspan": cell.get("rowSpan", "")}
-            yield node("td", *_paragraphs(cell, part, False), **spans)
+            yield styled(node("td", *_paragraphs(cell, part, False), **spans), fill=fill_of(cell.find("{*}tcPr")))
 
 
 def _paragraphs(owner: Element, part: Part, has_bullets: bool) -> Iterator[Element]:
     counts: dict[int, int] = {}
+    sizes = usual_size(owner, _placeholder(owner) is not None)
     for paragraph in owner.iterfind("{*}txBody/{*}p"):
-        content = [_run(child, part) for child in paragraph if name_of(child) not in _SILENT]
+        content = [_run(child, part, sizes) for child in paragraph if name_of(child) not in _SILENT]
         level = whole_number(attribute(paragraph.find("{*}pPr"), "lvl"), 0)
         numbering, sign = paragraph.find("{*}pPr/{*}buAutoNum"), paragraph.find("{*}pPr/{*}buChar")
         counts = {at: count for at, count in counts.items() if at < level + (numbering is not None)}
@@ -144,7 +187,7 @@ def _paragraphs(owner: Element, part: Part, has_bullets: bool) -> Iterator[Eleme
             yield node("p", *content)
 
 
-def _run(run: Element, part: Part) -> Content:
+def _run(run: Element, part: Part, sizes: tuple[int, int]) -> Content:
     name, properties = name_of(run), run.find("{*}rPr")
     if name == "br":
         return node("br")
@@ -154,12 +197,10 @@ def _run(run: Element, part: Part) -> Content:
         return fingerprints.unread(fingerprints.of_element(run))
     text = "" if run.get("type") == "slidenum" else run.findtext("{*}t", "")
     font = run.find("{*}rPr/{*}sym" if "\uf000" <= text[:1] <= "\uf0ff" else "{*}rPr/{*}latin")
-    content: Content = in_font(text, attribute(font, "typeface"))
+    content = with_look(node("span", in_font(text, attribute(font, "typeface"))), run, sizes)
     if (shift := attribute(properties, "baseline", "0")).strip("0%"):
         content = node("sub" if shift.startswith("-") else "sup", content)
     if attribute(properties, "strike", "noStrike") != "noStrike":
         content = node("s", content)
-    if attribute(properties, "u", "none") != "none":
-        content = node("u", content)
     target = part.address(attribute(run.find("{*}rPr/{*}hlinkClick"), "id"))
     return node("a", content, href=target) if target else content

@@ -44,6 +44,11 @@ def aside(kind: str, *content: Content) -> Element:
     return node("aside-text", *content, kind=kind)
 
 
+def remark_by(author: str, *content: Content) -> Element:
+    """A reviewer's comment."""
+    return aside(" ".join(["comment", *["by"] * bool(author.strip()), *author.split()]), *content)
+
+
 def written(text: str) -> Element:
     """A block that is already in its final form."""
     return node("written-text", text)

@@ -12,10 +12,11 @@ from neardup_udfs.inputs.documents.equations import linear
 from neardup_udfs.inputs.documents.numerals import style_named
 from neardup_udfs.inputs.documents.original import Document, Element, Fetch, Original
 from neardup_udfs.inputs.documents.scripts import drawn_by_script
-from neardup_udfs.inputs.documents.style_sheets import added_text, styles_of
+from neardup_udfs.inputs.documents.style_sheets import Style, added_text, styles_of
 from neardup_udfs.inputs.documents.symbols import in_font
 from neardup_udfs.inputs.documents.titles import first_heading, without_site_name
 from neardup_udfs.inputs.documents.tree import Content, aside, legal, node, text_of, tick
+from neardup_udfs.inputs.documents.web_looks import drawn_sign, give_look, is_hidden
 from neardup_udfs.inputs.documents.writing import write
 from neardup_udfs.inputs.encoding import decode
 from neardup_udfs.text.layout import FOOTER_MARK
@@ -35,10 +36,14 @@ _LEAST_PROSE_WORDS = 5
 _PERMALINK_SIGNS = {"", "¶", "#", "§", "🔗", "↩", "↩︎"}
 _EMBEDDED = {"img", "iframe", "frame", "video", "audio", "object", "embed", "canvas"}
 _ADDRESSES = ("data-src", "data-original", "data-lazy-src", "src", "data", "srcset")
+_STATES = ("aria-checked", "aria-pressed", "aria-selected")
 _REDIRECT = re.compile(r"""^\s*\d+\s*;\s*url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
 # The style sheet is often not saved with the page.
 _STRUCK_CLASS = re.compile(r"line-?through|\bstrike(-?(through|out))?(?![\w-])|\bstruck\b", re.IGNORECASE)
+_ICONS = ("i", "span", "td", "em", "b")
 _ICON = re.compile(r"\b(?:fa|bi|mdi)-|icon|emoji|tick|check|cross|star|rating", re.IGNORECASE)
+# What a server makes anew for each visit.
+_TOKEN = re.compile(r"token|csrf|xsrf|nonce|viewstate|eventvalidation|session|captcha|build_id", re.IGNORECASE)
 _WIKI_TAGS = {"ac:plain-text-body": "pre", "ac:task-list": "ul", "ac:task": "li", "ac:rich-text-body": "div"}
 _WIKI_IDS = re.compile(r"ac:(macro-id|schema-version|local-id)|ri:version-at-save|class|style|id")
 
@@ -103,12 +108,19 @@ class _Page:
         pending = [self.root]
         while pending:
             element = pending.pop()
+            style = self.styles.of.get(element, Style())
+            sign, tag = drawn_sign(element, style), element.tag
             content = self._stand_in(element)
+            if content is None or tag == "svg":
+                give_look(element, style, self.styles)
             if content is None:
                 pending += reversed(element)
             else:
                 _replace(element, *content)
-            self._apply_style(element, self.styles.get(element, {}))
+            if element in self.styles.of or element.attrib or element.tag in ("template", "dialog"):
+                self._apply_style(element, self.styles.of.get(element, Style()))
+            if sign:
+                _prepend(element, sign)
 
     def _stand_in(self, element: Element) -> list[Content] | None:
         """What takes the element's place, or None where it stays."""
@@ -126,10 +138,10 @@ class _Page:
         if tag == "meta" and (redirect := _REDIRECT.search(element.get("content", ""))):
             return [node("p", node("a", href=redirect[1]))]
         if tag == "nav" or element.get("role") == "navigation":
-            self.styles.pop(element, None)
+            self.styles.of.pop(element, None)
             return [node("p", text_of(each)) for each in element.iter("p") if _is_prose(each)]
         if tag in _UNSEEN or _is_furniture(element):
-            self.styles.pop(element, None)
+            self.styles.of.pop(element, None)
             return []
         if tag in _EMBEDDED:
             return self._embedded(element)
@@ -138,7 +150,7 @@ class _Page:
         if tag in ("math", "mml:math"):
             return [linear(element)]
         if tag in ("input", "select", "textarea", "progress", "meter"):
-            return [" ", _control(element), " "]
+            return [" ", _control(element), " ", *_destination(element)]
         if ":" in tag and (macro := _wiki_macro(element)) is not None:
             return macro
         _spell_out(element)
@@ -166,9 +178,14 @@ class _Page:
                 parts.append(fingerprints.of_reference(address, self.fetch))
         return fingerprints.of_values(*parts)
 
-    def _apply_style(self, element: Element, style: dict[str, str]) -> None:
-        if "background" in style and not text_of(element).strip():
-            _prepend(element, fingerprints.unread(fingerprints.of_reference(style["background"], self.fetch)))
+    def _apply_style(self, element: Element, applied: Style) -> None:
+        style = applied.values
+        if picture := style.get("background-image"):
+            is_icon = element.tag in ("li", "td", "span") and "background-image" not in applied.themed
+            if is_icon or not text_of(element).strip():
+                _prepend(element, fingerprints.unread(fingerprints.of_reference(picture, self.fetch)))
+        if style.get("text-transform") == "uppercase" and element.tag == "span" and not len(element):
+            element.text = (element.text or "").upper()
         if font := element.get("face") or style.get("font-family"):
             _show_in_font(element, font.partition(",")[0].strip("\"' "))
         if "before" in style:
@@ -185,9 +202,7 @@ class _Page:
             _wrap_content(element, aside("overlined"))
         if (shift := style.get("vertical-align")) in ("super", "sub") and element.tag not in ("sup", "sub"):
             _wrap_content(element, node(str(shift)[:3]))
-        is_closed = "hidden" in element.attrib or (element.tag == "dialog" and "open" not in element.attrib)
-        is_hidden = is_closed or style.get("display") == "none" or style.get("visibility") == "hidden"
-        if is_hidden or element.tag == "template":
+        if is_hidden(element, style):
             _wrap_content(element, aside("hidden"))
 
 
@@ -209,7 +224,13 @@ def _is_furniture(element: Element) -> bool:
     return is_skip_link or (text in _PERMALINK_SIGNS and element.find(".//img") is None and bool(is_permalink))
 
 
-def _control(element: Element) -> str:
+def _destination(element: Element) -> list[Content]:
+    """Where a form is sent, or where its button sends it."""
+    address = element.get("action" if element.tag == "form" else "formaction", "").strip()
+    return [aside("sent to", address)] if address.strip("#") else []
+
+
+def _control(element: Element) -> Content:
     kind = element.get("type", "").lower()
     if element.tag == "select":
         options = element.iter("option")
@@ -219,28 +240,33 @@ def _control(element: Element) -> str:
     if kind in ("checkbox", "radio"):
         return tick("checked" in element.attrib)
     if kind == "hidden":
-        return ""
+        name, value = element.get("name", ""), element.get("value")
+        return aside("hidden", f"{name}={value}") if value and not _TOKEN.search(name) else ""
+    if element.tag in ("progress", "meter") and "max" in element.attrib:
+        return f"{element.get('value', '')}/{element.get('max')}"
     # An empty field holds its place, or one value in either of two fields would read the same.
     return element.get("value") or text_of(element) or f"___ {element.get('placeholder') or element.get('alt') or ''}"
 
 
 def _spell_out(element: Element) -> None:
     """Puts into the text what an element says only through its attributes."""
+    if element.tag == "ins":
+        _wrap_content(element, aside("inserted"))
     if not element.attrib:
         return
-    if (state := element.get("aria-checked") or element.get("aria-pressed")) in ("true", "false"):
+    for destination in _destination(element):
+        _prepend(element, destination)
+    if (state := next(filter(None, map(element.get, _STATES)), None)) in ("true", "false"):
         _prepend(element, tick(state == "true") + " ")
     elif element.tag in ("abbr", "acronym", "span", "td") and element.get("title") and text_of(element).strip():
         element.append(node("span", f" ({element.get('title')})"))
     elif not len(element) and not (element.text or "").strip():
         if name := element.get("aria-label") or element.get("title") or element.get("datetime") or element.get("alt"):
             element.text = legal(f" {name} ")
-        elif element.tag in ("i", "span", "td") and _ICON.search(element.get("class", "")):
-            element.text = fingerprints.unread(fingerprints.of_values(sorted(element.get("class").split())), "icon")
-        elif share := re.search(r"(?<![\w-])width: *(?!100%)([\d.]+%)", element.get("style", "")):
-            element.text = (
-                fingerprints.unread(fingerprints.of_values(share[1]), "bar") if element.tag in ("div", "span") else None
-            )
+        elif element.tag in _ICONS and (names := element.get("class")) and (element.tag == "i" or _ICON.search(names)):
+            element.text = fingerprints.unread(fingerprints.of_values(sorted(names.split())), "icon")
+        elif drawn := element.get("data-icon") or element.get("data-feather") or element.get("data-lucide"):
+            element.text = fingerprints.unread(fingerprints.of_values(drawn), "icon")
         elif "-" in element.tag:
             element.text = fingerprints.unread(fingerprints.of_element(element), element.tag)
     if element.tag == "area":

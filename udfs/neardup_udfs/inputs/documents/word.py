@@ -21,12 +21,16 @@ from neardup_udfs.inputs.documents.tree import (
     kept_space,
     name_of,
     node,
+    remark_by,
     text_of,
     tick,
     whole_number,
     written,
 )
+from neardup_udfs.inputs.documents.tree_looks import QUOTE_STYLE, styled
 from neardup_udfs.inputs.documents.web_page import decode_page, read_page
+from neardup_udfs.inputs.documents.word_bindings import Bindings
+from neardup_udfs.inputs.documents.word_looks import colour_of, with_look
 from neardup_udfs.inputs.documents.word_styles import Numbering, Styles, is_on, value_of
 from neardup_udfs.inputs.documents.writing import SPANNED, write
 from neardup_udfs.inputs.encoding import decode
@@ -50,6 +54,7 @@ _SILENT = re.compile(
 )
 _CODE_STYLE = re.compile(r"\b(code|verbatim|preformatted|source text)\b")
 _CODE_FONT = re.compile(r"Courier|Consolas|Menlo|Monaco|Lucida Console| Mono\b")
+_SHOWN_OTHERWISE = {"date", "dropDownList", "comboBox", "checkbox", "repeatingSection"}
 _PAGE_FIELDS = {"PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF"}
 
 
@@ -73,10 +78,11 @@ class _Field:
 
 
 def read(original: Original) -> Document:
-    with original.archive(), original.path.open("rb") as handle:
+    with original.package() as handle:
         package = OpcPackage.open(handle)
         mains = [relation for relation in package.rels.values() if relation.reltype.endswith("/officeDocument")]
-        text = write(_Reader(Part(mains[0].target_part, original), original).document())
+        main = Part(mains[0].target_part, original)
+        text = write(_Reader(main, Bindings(main, Part(package, original)), original).document())
         properties = [part.xml() for part in Part(package, original).related("core-properties")]
     # The properties often hold a template's title, so the page comes first.
     return Document(
@@ -85,9 +91,9 @@ def read(original: Original) -> Document:
 
 
 class _Reader:
-    def __init__(self, main: Part, original: Original) -> None:
+    def __init__(self, main: Part, bindings: Bindings, original: Original) -> None:
         self.main = self.part = main
-        self.original = original
+        self.bindings, self.original = bindings, original
         self.styles = Styles([part.xml() for part in main.related("styles")])
         self.numbering = Numbering([part.xml() for part in main.related("numbering")])
         self.remarks = {
@@ -102,11 +108,12 @@ class _Reader:
         self.paragraph_style = ""
 
     def document(self) -> Element:
-        body = self._children(self.main.xml())
+        root = self.main.xml()
+        page = colour_of(root.find("{*}background"), "color", "themeColor")
+        body = styled(node("div", *self._children(root)), fill=page)
         uncited = [node("div", *self._within(*remark)) for remark in list(self.remarks.values())]
-        return node(
-            "body", *self._margins("header"), *body, node("ol", *self.notes), *uncited, *self._margins("footer")
-        )
+        parts = [*self._margins("header"), body, node("ol", *self.notes), *uncited, *self._margins("footer")]
+        return styled(node("body", *parts), ["size"], size=self.styles.default_size)
 
     def _margins(self, kind: str) -> list[Element]:
         texts = (write(node("div", *self._within(part, part.xml()))) for part in self.main.related(kind))
@@ -133,7 +140,7 @@ class _Reader:
     def _element(self, element: Element) -> list[Content]:
         match name := name_of(element):
             case "p":
-                return [self._paragraph(element)]
+                return [with_look(self._paragraph(element), element, self.styles, value_of(element, "pPr/pStyle"))]
             case "r":
                 return self._run(element)
             case "t" | "delText":
@@ -149,10 +156,9 @@ class _Reader:
                     element.find("{*}tcPr/{*}vMerge") is not None and value_of(element, "tcPr/vMerge") != "restart"
                 )
                 content = [SPANNED] * is_covered + self._children(element)
-                fill = attribute(element.find("{*}tcPr/{*}shd"), "fill", "auto").lower()
-                if fill not in ("auto", "ffffff") and not is_covered and not text_of(element).strip():
-                    content.append(fingerprints.unread(fingerprints.of_values(fill), "shaded"))
-                return [node("td", *content, colspan=value_of(element, "tcPr/gridSpan"))]
+                tag = "th" if is_on(element.getparent().find("{*}trPr/{*}tblHeader")) else "td"
+                cell = node(tag, *content, colspan=value_of(element, "tcPr/gridSpan"))
+                return [with_look(cell, element, self.styles)]
             case "del" | "moveFrom":
                 return [node("s", *self._children(element))]
             case "ins":
@@ -182,6 +188,8 @@ class _Reader:
             ) < 2:
                 sign = tick(is_on(box.find("{*}checked")))
                 return [sign if element.find(".//{*}tc") is None else node("td", sign)]
+            case "sdt" if (value := self.bindings.value(element)) is not None:
+                return self._bound(element, value)
         if name in _CONTAINERS:
             return self._children(element)
         return (
@@ -191,7 +199,7 @@ class _Reader:
         )
 
     def _paragraph(self, paragraph: Element) -> Element:
-        self.paragraph_style = key = value_of(paragraph, "pPr/pStyle")
+        self.paragraph_style = key = value_of(paragraph, "pPr/pStyle", self.styles.default)
         names, properties = self.styles.names(key), self.styles.properties(paragraph, "pPr", key)
         numbered = self.styles.properties(paragraph, "pPr/{*}numPr", key)
         level = whole_number(attribute(numbered.get("ilvl"), "val"), 0)
@@ -205,9 +213,28 @@ class _Reader:
         fonts = [attribute(run.find("{*}rPr/{*}rFonts"), "ascii") for run in paragraph.iterfind("{*}r")]
         if any(map(_CODE_STYLE.search, names)) or (fonts and not marker and all(map(_CODE_FONT.search, fonts))):
             return node("pre", *content)
-        if content and isinstance(content[0], str) and content[0].startswith("  "):
-            content[:1] = [kept_space(" " * (len(content[0]) - len(content[0].lstrip()))), content[0].lstrip()]
-        return item(marker, level, *content) if marker else node("p", *content)
+        first = content[0] if content else ""
+        if not isinstance(first, str) and first.tag == "span" and (first.text or "").startswith("  "):
+            content.insert(0, kept_space(" " * (len(first.text) - len(first.text.lstrip()))))
+            first.text = first.text.lstrip()
+        block = item(marker, level, *content) if marker else node("p", *content)
+        return node("blockquote", block) if QUOTE_STYLE.fullmatch(names[0]) else block
+
+    def _bound(self, control: Element, value: str) -> list[Content]:
+        """Plain text shows the value itself. A date or a list shows something made from it, so both are kept."""
+        texts = list(control.iterfind("{*}sdtContent//{*}t"))
+        digest = fingerprints.unread(fingerprints.of_values(value))
+        is_prompt = not value and control.find("{*}sdtPr/{*}showingPlcHdr") is not None
+        if texts and not is_prompt and value.split() != "".join(text.text or "" for text in texts).split():
+            if any(name_of(kind) in _SHOWN_OTHERWISE for kind in control.iterfind("{*}sdtPr/*")) or "<" in value:
+                texts[-1].text = f"{texts[-1].text or ''} [value: {digest if '<' in value else value}]"
+            else:
+                for text in texts:
+                    text.text = "" if text is not texts[0] else value or "___"
+        elif not texts and value:
+            is_picture = control.find("{*}sdtPr/{*}picture") is not None
+            return [*self._children(control), digest if is_picture else value]
+        return self._children(control)
 
     def _run(self, run: Element) -> list[Content]:
         key = value_of(run, "rPr/rStyle")
@@ -231,15 +258,13 @@ class _Reader:
             "sup": is_text and (shift == "superscript" or offset > 2),
             "sub": is_text and (shift == "subscript" or offset < -2),
             "s": is_on(properties.get("strike")) or is_on(properties.get("dstrike")),
-            # A style underlines links and headings. Underlining by hand may mark a choice.
-            "u": is_text and value_of(run, "rPr/u", "none") != "none",
         }
+        if is_text:
+            content = [with_look(node("span", *content), run, self.styles, key, self.paragraph_style)]
         for tag in (tag for tag, applies in marks.items() if applies):
             content = [node(tag, *content)]
         if is_on(properties.get("vanish")):
             content = [aside("hidden", *content)]
-        if attribute(properties.get("highlight"), "val", "none") != "none":
-            content = [aside("highlighted", *content)]
         links = [field.target for field in self.fields if field.kind == "HYPERLINK" and field.has_result]
         return [node("a", *content, href=links[-1])] if links and is_text else content
 
@@ -277,7 +302,7 @@ class _Reader:
         if remark is None:
             return []
         if kind == "comment":
-            return [aside("comment", *self._within(*remark))]
+            return [remark_by(attribute(remark[1], "author"), *self._within(*remark))]
         content = self._within(*remark)
         self.notes.append(node("li", *content))
         return [node("sup", str(len(self.notes)))]

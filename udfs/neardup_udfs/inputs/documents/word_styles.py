@@ -21,6 +21,12 @@ def is_on(switch: Element | None) -> bool:
 class Styles:
     def __init__(self, parts: list[Element]) -> None:
         self._styles = {attribute(style, "styleId"): style for part in parts for style in part.iterfind("{*}style")}
+        sizes = (value_of(part, "docDefaults/rPrDefault/rPr/sz") for part in parts)
+        self.default_size = whole_number(next(sizes, ""), 20) / 2
+        """In points."""
+        defaults = (style for style in self._styles.values() if attribute(style, "default") in ("1", "true"))
+        self.default = next((attribute(s, "styleId") for s in defaults if attribute(s, "type") == "paragraph"), "")
+        """The style of a paragraph that names none."""
 
     def names(self, key: str) -> list[str]:
         """Of a style and those it is based on, in lower case."""

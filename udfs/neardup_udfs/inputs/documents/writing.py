@@ -10,25 +10,27 @@ from urllib.parse import unquote
 from lxml import etree
 
 from neardup_udfs.inputs import limits
+from neardup_udfs.inputs.documents.looks import PLAIN, Marks, between, with_marks
 from neardup_udfs.inputs.documents.numerals import numeral
 from neardup_udfs.inputs.documents.original import Element
 from neardup_udfs.inputs.documents.tree import whole_number
+from neardup_udfs.inputs.documents.tree_looks import singled_out
 
 SPANNED = "〃"
 """Stands in the cells that a merged cell covers, which are not empty."""
 
 _BLOCKS = re.compile(
-    "address|article|aside|blockquote|body|caption|center|details|dialog|d[dlt]|div|fieldset|figcaption|figure|footer"
+    "address|article|aside|body|caption|center|details|dialog|d[dlt]|div|fieldset|figcaption|figure|footer"
     "|form|header|hgroup|hr|legend|main|menu|nav|[ou]l|p|section|summary"
 )
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _CODE = {"code", "kbd", "samp", "tt"}
-_MARKS = {"sup": ("^{", "}"), "sub": ("_{", "}"), "q": ("“", "”"), "u": ("<u>", "</u>")}
+_MARKS = {"sup": ("^{", "}"), "sub": ("_{", "}"), "q": ("“", "”")}
 _MARKS |= dict.fromkeys(("s", "del", "strike"), ("~~", "~~"))
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 # No tree holds control characters, so these can stand for white space that must not be collapsed.
 _TO_KEPT, _FROM_KEPT = str.maketrans(" \t", "\1\2"), str.maketrans("\1\2", " \t")
-_LINE = re.compile(r"^(\s*(?:#+ |- |\d+\. )?)(?!```)(\S.*)$", re.MULTILINE)
+_LINE = re.compile(r"^(\s*(?:> )*(?:#+ |- |\d+\. )?)(?!```)(\S.*)$", re.MULTILINE)
 
 
 class _Run(NamedTuple):
@@ -37,11 +39,13 @@ class _Run(NamedTuple):
     text: str
     opening: str = ""
     closing: str = ""
+    looks: Marks = PLAIN
 
 
 class _Block(NamedTuple):
     text: str
     is_item: bool = False
+    is_quote: bool = False
 
 
 class _Cell(NamedTuple):
@@ -64,23 +68,23 @@ class _Open:
     is_verbatim: bool = False
     is_code: bool = False
     next_number: int = 1
+    looks: Marks = PLAIN
     pieces: list[_Piece] = field(default_factory=list)
 
     def add(self, text: str | None) -> None:
         if text:
-            self.pieces.append(_Run(text if self.is_verbatim else _SPACE.sub(" ", text)))
+            self.pieces.append(_Run(text if self.is_verbatim else _SPACE.sub(" ", text), looks=self.looks))
 
 
 def write(root: Element) -> str:
     # A stack and no recursion, since pages nest deeper than Python's calls may.
-    stack = [_Open()]
+    stack, looks = [_Open()], singled_out(root)
     for event, element in etree.iterwalk(root, ("start", "end")):
         tag, parent = element.tag, stack[-1]
         if event == "start":
             first = whole_number(element.get("start"), len(element) if "reversed" in element.attrib else 1)
-            stack.append(
-                _Open(parent.is_verbatim or tag in ("pre", "written-text"), parent.is_code or tag in _CODE, first)
-            )
+            is_verbatim = parent.is_verbatim or tag in ("pre", "written-text")
+            stack.append(_Open(is_verbatim, parent.is_code or tag in _CODE, first, looks.get(element, PLAIN)))
             stack[-1].add(element.text)
         else:
             pieces = stack.pop().pieces
@@ -128,6 +132,9 @@ def _close_block(element: Element, pieces: list[_Piece], parent: _Open) -> list[
     if tag in _HEADINGS:
         text = _one_line(_blocks(pieces))
         return [_Block(f"{_HEADINGS[tag]} {text}" if text else "")]
+    if tag == "blockquote":
+        quoted = re.sub("(?m)^(?=.)", "> ", _joined(_blocks(pieces)))
+        return [_Block(re.sub("\n(?=\n)", "\n>", quoted), is_quote=True)]
     if tag == "li":
         return [_item(element, _blocks(pieces), parent)]
     if tag in ("td", "th"):
@@ -148,12 +155,21 @@ def _close_block(element: Element, pieces: list[_Piece], parent: _Open) -> list[
 
 def _inline(pieces: Iterable[_Piece]) -> str:
     runs = (piece for piece in pieces if isinstance(piece, _Run))
-    parts = []
-    for (opening, closing), same in groupby(runs, lambda run: run[1:]):
-        text = "".join(run.text for run in same)
-        core = text.strip()
-        parts.append(text.replace(core, f"{opening}{core}{closing}", 1) if core and opening else text)
-    return "".join(parts)
+    parts: list[tuple[str, Marks]] = []
+    for (opening, closing), same in groupby(runs, lambda run: run[1:3]):
+        if opening:
+            whole = _as_one(_Run(run.text, looks=run.looks) for run in same)
+            parts.append((between(whole.text, opening, closing), whole.looks))
+        else:
+            parts += [(run.text, run.looks) for run in same]
+    return with_marks(parts)
+
+
+def _as_one(pieces: Iterable[_Piece]) -> _Run:
+    """The looks that all of them share stay unwritten, so that they can go on around a link or code."""
+    runs = [piece for piece in pieces if isinstance(piece, _Run)]
+    shared = frozenset.intersection(*[run.looks for run in runs if run.text.strip()] or [PLAIN])
+    return _Run(_inline(run._replace(looks=run.looks - shared) for run in runs), looks=shared)
 
 
 def _blocks(pieces: Iterable[_Piece]) -> list[_Block]:
@@ -176,7 +192,10 @@ def _blocks(pieces: Iterable[_Piece]) -> list[_Block]:
 
 
 def _joined(blocks: list[_Block]) -> str:
-    gaps = ("\n" if before.is_item and block.is_item else "\n\n" for before, block in pairwise(blocks))
+    gaps = (
+        "\n" if before.is_item and block.is_item else "\n>\n" if before.is_quote and block.is_quote else "\n\n"
+        for before, block in pairwise(blocks)
+    )
     return "".join(gap + block.text for gap, block in zip(("", *gaps), blocks, strict=False))
 
 
@@ -196,9 +215,9 @@ def _marked(pieces: list[_Piece], opening: str, closing: str) -> list[_Piece]:
     marked: list[_Piece] = []
     for is_inline, group in groupby(pieces, lambda piece: isinstance(piece, _Run)):
         if is_inline:
-            runs = list(group)
-            is_marked = opening == "~~" and all(isinstance(run, _Run) and run.opening == opening for run in runs)
-            marked += runs if is_marked else [_Run(_inline(runs), opening, closing)]
+            runs = [run for run in group if isinstance(run, _Run)]
+            is_marked = opening == "~~" and all(run.opening == opening for run in runs)
+            marked += runs if is_marked else [_as_one(runs)._replace(opening=opening, closing=closing)]
             continue
         for piece in group:
             if isinstance(piece, _Row):
@@ -214,7 +233,7 @@ def _link(pieces: list[_Piece], target: str) -> list[_Piece]:
     if not target or target == "#":
         return pieces
     if all(isinstance(piece, _Run) for piece in pieces):
-        text = _inline(pieces).strip()
+        text = _as_one(pieces).text.strip()
         if text in (target, unquote(target).removeprefix("mailto:")):
             return pieces
         if not text and not target.startswith("#"):
@@ -229,14 +248,14 @@ def _longest_backticks(text: str) -> int:
 def _code(pieces: list[_Piece]) -> list[_Piece]:
     """Backticks go inside the other marks, which would mean nothing within them."""
     quoted: list[_Piece] = []
-    for marks, group in groupby(pieces, lambda piece: piece[1:] if isinstance(piece, _Run) else None):
+    for marks, group in groupby(pieces, lambda piece: piece[1:3] if isinstance(piece, _Run) else None):
         if marks is None:
             quoted += group
             continue
-        text = "".join(piece.text for piece in group if isinstance(piece, _Run))
+        text, _, _, looks = _as_one(_Run(run.text, looks=run.looks) for run in group if isinstance(run, _Run))
         ticks = "`" * (_longest_backticks(text) + 1)
-        run = _Run(text, "`", "`") if ticks == "`" else _Run(text, f"{ticks} ", f" {ticks}")
-        quoted.append(_Run(_inline([run]), *marks) if any(marks) else run)
+        around = ("`", "`") if ticks == "`" else (f"{ticks} ", f" {ticks}")
+        quoted.append(_Run(between(text, *around), *marks, looks) if any(marks) else _Run(text, *around, looks))
     return quoted
 
 
