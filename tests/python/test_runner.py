@@ -8,8 +8,10 @@ import sys
 import duckdb
 import pytest
 
-from neardup import project
+from neardup import InputError, project
+from neardup.runner.overlay import Overlay
 from neardup_udfs.building.compiled import nodes_of, rows_of
+from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.definitions import BUILT_IN
 from pipeline import CHECKOUT, CommandLine, dbt
 from writing import NOTICE, RUNBOOK
@@ -23,7 +25,7 @@ where {{ 'a_side.team != b_side.team' if 'team' in neardup.input_column_names() 
 """
 TEAMS = [{"doc_id": team, "text": RUNBOOK, "team": team} for team in ("red", "blue")]
 # These say how and when a build ran.
-OF_THE_RUN = {"builds", "staged_input", "started_at", "config"}
+OF_THE_RUN = {"builds", "staged_input", "started_at", "first_run_at", "config"}
 
 
 def contents(workspace):
@@ -89,6 +91,24 @@ def test_one_plan_serves_other_columns_and_settings_without_dbt(neardup):
     assert not {line.split()[-1].split(".")[0] for line in done.stderr.splitlines()} & {"dbt", "great_expectations"}
     kept = [json.loads(line) for line in (neardup.folder / "neardup-out/kept_chunks.jsonl").read_text().splitlines()]
     assert sorted(row["Body"] for row in kept) == sorted([NOTICE, RUNBOOK])
+
+
+def test_an_overlay_builds_again_what_rests_on_replaced_rows_and_lets_go_in_between(neardup):
+    built = neardup.run(TEAMS, "--quick")
+    with Overlay(Workspace(built.root)) as overlay:
+        old = overlay.before("item_fates")
+        rows = overlay.connection.sql(f"from {overlay.before('accepted_pairs')}").to_arrow_table()
+        for given, dropped in ((rows.slice(0, 0), 0), (rows, 1)):
+            overlay.detach()
+            duckdb.connect(built.root / "neardup.duckdb").close()
+            overlay.replace("accepted_pairs", given)
+            count = "select count(*) from {} where level = 'document' and fate = 'dropped'"
+            assert overlay.connection.sql(count.format(overlay.after("item_fates"))).fetchall() == [(dropped,)]
+            assert overlay.connection.sql(count.format(old)).fetchall() == [(1,)]
+        overlay.detach()
+        Workspace(built.root).last_build.touch()
+        with pytest.raises(InputError, match="built again"):
+            overlay.after("item_fates")
 
 
 @pytest.mark.parametrize("start", ["with {}, own as (select 1) select n", "-- with\nwith {} select n"])

@@ -24,7 +24,7 @@ class ModelError(InputError):
 
 
 class Overlay(AbstractContextManager["Overlay"]):
-    """Holds the database open for reading, so keep it short. It writes nothing.
+    """It writes nothing. It holds the database open for reading until `detach`, and no build can start meanwhile.
 
     with Overlay(workspace) as overlay:
         old = overlay.before("item_fates")
@@ -33,9 +33,12 @@ class Overlay(AbstractContextManager["Overlay"]):
     """
 
     def __init__(self, workspace: Workspace) -> None:
-        self.nodes = compiled.load_if_sound(workspace.compiled)
+        self._workspace = workspace
+        self._built_at = last_build(workspace) and workspace.last_build.stat().st_mtime_ns
         self.connection = duckdb.connect(config={"temp_directory": ""})
-        self.connection.execute(f"attach {literal(_finished_database(workspace))} as {quoted(_BUILT)} (read_only)")
+        self._is_attached = False
+        self._attach()
+        self.nodes = compiled.load_if_sound(workspace.compiled)
         if not self.nodes:
             self.connection.close()
             raise InputError(f"{workspace.compiled} is missing or damaged. Run `neardup run` again.")
@@ -46,6 +49,7 @@ class Overlay(AbstractContextManager["Overlay"]):
         self._kinds: dict[str, str] = {}
         self._replaced: set[str] = set()
         self._current: set[str] = set()
+        self._copied: set[str] = set()
 
         [self.settings] = self.connection.sql(f"from {self.before('settings')}").to_arrow_table().to_pylist()
         here = {"workspace": str(workspace.root), "read_only": True, "time_budget": None, "ray_address": None}
@@ -53,16 +57,20 @@ class Overlay(AbstractContextManager["Overlay"]):
 
     def before(self, name: str) -> str:
         """A table of a node's rows as the last build left them. Ask for a view's before you replace anything."""
-        node = self.nodes[name]
+        self._attach()
+        node, copy = self.nodes[name], quoted(f"old {name}")
         if self._stored.get((node.table[1], node.table[2])) == "BASE TABLE":
             return quoted(_BUILT, *node.table[1:])
-        if self._replaced:
-            raise RuntimeError(f"{name} has no table, and its parents may have been replaced.")
-        self.connection.execute(f"create temp table if not exists {quoted(f'old {name}')} as from {self.after(name)}")
-        return quoted(f"old {name}")
+        if name not in self._copied:
+            if self._replaced:
+                raise RuntimeError(f"{name} has no table, and its parents may have been replaced.")
+            self.connection.execute(f"create temp table {copy} as from {self.after(name)}")
+            self._copied.add(name)
+        return copy
 
     def after(self, name: str) -> str:
         """A node's relation, built again if it rests on something that was replaced. Raises `ModelError`."""
+        self._attach()
         changed: set[str] = set()
         for each in reachable([name], lambda each: self.nodes[each].parents):
             if each in self._replaced or changed.intersection(self.nodes[each].parents):
@@ -74,6 +82,7 @@ class Overlay(AbstractContextManager["Overlay"]):
 
     def replace(self, name: str, content: pa.Table | Node) -> None:
         """Give a node other rows or other code, or add one. Columns that the rows leave out are null."""
+        self._attach()
         if isinstance(content, pa.Table):
             self._show(name)
             self.connection.register("given_rows", content)
@@ -87,12 +96,27 @@ class Overlay(AbstractContextManager["Overlay"]):
 
     def change_settings(self, changes: Mapping[str, Any]) -> None:
         """Change columns of `settings` for the models that are built from now on. None is built again for that."""
+        self._attach()
         self.settings |= changes
         self._show("settings")
         columns = self.connection.sql(f"from {self.nodes['settings'].relation}")
         types = dict(zip(columns.columns, columns.types, strict=True))
         items = ", ".join(f"cast(? as {types[name]}) as {quoted(name)}" for name in changes)
         self._store("settings", f"select * replace ({items}) from {self.nodes['settings'].relation}", *changes.values())
+
+    def detach(self) -> None:
+        """Let go of the database. The next call opens it again, or raises `InputError` if a build has been there."""
+        self.connection.execute(f"detach database if exists {quoted(_BUILT)}")
+        self._is_attached = False
+
+    def _attach(self) -> None:
+        if self._is_attached:
+            return
+        database = _finished_database(self._workspace)
+        if self._workspace.last_build.stat().st_mtime_ns != self._built_at:
+            raise InputError(f"{self._workspace.root} has been built again meanwhile.")
+        self.connection.execute(f"attach {literal(database)} as {quoted(_BUILT)} (read_only)")
+        self._is_attached = True
 
     def __exit__(self, *_: object) -> None:
         self.connection.close()
