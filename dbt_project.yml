@@ -25,7 +25,9 @@ models:
     corpus: {+docs: {node_color: "#8A8F98"}}
     candidates: {+docs: {node_color: "#3D8BF2"}}
     evidence: {+docs: {node_color: "#16A085"}}
-    rules: {+docs: {node_color: "#D9502E"}}
+    rules:
+      +docs: {node_color: "#D9502E"}
+      excuses: {+materialized: ephemeral}
     calibration: {+docs: {node_color: "#9B63D6"}}
     grouping: {+docs: {node_color: "#C28500"}}
     audit: {+docs: {node_color: "#D6458F"}}

@@ -33,7 +33,7 @@ def print_rates(workspace: Path, truth: dict[str, str]) -> None:
     """The estimate, its interval and the truth, for each cutoff and each kind of small edit."""
     sql = """
         select stratum_kind, band_lower, pair_strata.edit_kind, a_doc_id, b_doc_id
-        from pair_strata inner join verdicts using (a_chunk, b_chunk) where is_candidate
+        from pair_strata inner join verdicts using (pair_id) where is_candidate and pair_strata.level = 'chunk'
     """
     pairs = [(kind, band, edit, truth[a] == truth[b]) for kind, band, edit, a, b in query(workspace, sql)]
     banded = [(band, same) for kind, band, _, same in pairs if kind == "band"]

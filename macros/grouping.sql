@@ -9,14 +9,17 @@
 
     directed as (
         select
-            unnest([a_id, b_id]) as keeper_id, unnest([b_id, a_id]) as member_id, score, is_approved,
+            unnest([a_id, b_id]) as keeper_id, unnest([b_id, a_id]) as member_id,
+        pair_id,
+        score, is_approved,
             accepted_pairs.keeper_id as fuller_id
         from {{ ref('neardup', 'accepted_pairs') }} as accepted_pairs
         where level = '{{ level }}'
     )
 
     select
-        keeper.item_id as keeper_id,
+    directed.pair_id,
+    keeper.item_id as keeper_id,
         member.item_id as member_id,
         keeper.keeper_rank,
         member.keeper_rank as member_rank,

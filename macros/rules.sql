@@ -32,3 +32,55 @@
     {%- endfor -%}
     {{ return(traits) }}
 {%- endmacro %}
+
+{# What some rules object to: a row for each pair and rule, with the rule's traits. #}
+{% macro objections_of(rules) %}
+with raised as (
+    select
+        cast(null as varchar) as a_chunk,
+        cast(null as varchar) as b_chunk,
+        cast(null as varchar) as rule,
+        {% for trait in neardup.rule_traits('') -%}
+        cast(null as boolean) as {{ trait }},
+        {% endfor -%}
+        cast(null as varchar) as action,
+        cast(null as varchar) as reason
+    where false
+    {% for rule in rules -%}
+    union all
+    select
+        least(a_chunk, b_chunk),
+        greatest(a_chunk, b_chunk),
+        {{ neardup.literal(rule) }},
+        {{ neardup.rule_traits(rule).values() | join(', ') | lower }},
+        action,
+        reason
+    from {{ neardup.listed_model('rules', rule) }}
+    {% endfor %}
+)
+
+select
+    {{ neardup.pair_id('a_chunk', 'b_chunk') }} as pair_id,
+    raised.* exclude (action, reason),
+    list_position(settings.active_rules, rule) as rule_number,
+    min(case
+        when action in ('exclude', 'review') then action
+        else {{ neardup.refuse("'The rule ' || rule || ' returns an action other than exclude or review.'") }}
+    end) as action,
+    coalesce(min(reason), 'no reason given') as reason
+from raised
+-- A definition may skip a rule too.
+inner join {{ ref('neardup', 'settings') }} as settings on list_contains(settings.active_rules, raised.rule)
+group by all
+{% endmacro %}
+
+{# The rules in force, in three steps. A rule of the user's may read anything but the verifier's results. #}
+{% macro rules_of_step(step) %}
+    {% set steps = {'first': [], 'second': [], 'verifier': []} %}
+    {% for rule in neardup.in_force('rules') %}
+        {% set is_first = neardup.listed_package('rules', rule) == 'neardup'
+            and rule not in neardup.setting_list('extra_rules') and rule != 'templated_sibling' %}
+        {% do steps['verifier' if rule == 'unsupported_sentence' else 'first' if is_first else 'second'].append(rule) %}
+    {% endfor %}
+    {{ return(steps[step]) }}
+{% endmacro %}

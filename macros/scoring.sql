@@ -6,7 +6,7 @@
 
 {# The lower edges of the learned score's bands. #}
 {% macro score_edges() -%}
-    [0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99]
+    [0, 0.03, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.997, 0.999]
 {%- endmacro %}
 
 
@@ -27,37 +27,14 @@
 {%- endmacro %}
 
 
-{# The opaque name of a stratum. Its start names the definition, unless that is the default, and `kind` is s or d. #}
-{% macro stratum_code(kind, design, cell) -%}
+{# The opaque name of a stratum. Its start names the definition, unless that is the default, and then the level. #}
+{% macro stratum_code(level, design, cell) -%}
     if(settings.definition_name = 'same_facts', '', settings.definition_name || '.')
-    || '{{ kind }}' || left(md5({{ design }}), {{ 4 if kind == 's' else 8 }}) || '-' || left(md5({{ cell }}), 6)
+    || if({{ level }} = 'chunk', 's' || left(md5({{ design }}), 4), 'd' || left(md5({{ design }}), 8))
+    || '-' || left(md5({{ cell }}), 6)
 {%- endmacro %}
 
-
-{# The rewrites in `pair_evidence` to which no rule but the verifier's could object. #}
-{% macro unopposed_rewrites() %}
-    with raised as (
-        select '' as a_chunk, '' as b_chunk, '' as rule where false
-        {% for rule in neardup.in_force('rules') if rule != 'unsupported_sentence' -%}
-        union all
-        select a_chunk, b_chunk, {{ neardup.literal(rule) }} from {{ neardup.listed_model('rules', rule) }}
-        {% endfor %}
-    ),
-
-    opposed as (
-        select least(a_chunk, b_chunk) as a_chunk, greatest(a_chunk, b_chunk) as b_chunk
-        from raised
-        inner join settings on list_contains(settings.active_rules, raised.rule)
-    )
-
-    select pair_evidence.*
-    from {{ ref('neardup', 'pair_evidence') }} as pair_evidence
-    anti join opposed using (a_chunk, b_chunk)
-    cross join settings
-    where
-        pair_evidence.words_differ
-        and not pair_evidence.is_same_wording
-        and settings.support != 'none'
-        and not settings.quick
-        and list_contains(settings.active_rules, 'unsupported_sentence')
-{% endmacro %}
+{# The level whose score the calibration card describes. #}
+{% macro calibrated_level() -%}
+    if({{ neardup.scores_passages() }}, 'chunk', 'document')
+{%- endmacro %}

@@ -39,12 +39,11 @@
 
 
 {#
-    Pairs of items for pairs of texts. `items` has item_id, scope_key, title_key, text_hash and keeper_rank.
+    Pairs of items for pairs of texts. `items` has item_id, doc_id, scope_key, text_hash and keeper_rank.
 
     The best copy of a text in each scope leads it. Other copies are paired with their leader, and the leaders of other
     scopes with the best of all. Of two different texts, the better leader is paired with every copy of the other. So
-    each item meets every keeper that it could get, and pairs grow linearly with copies. Since a title can keep a
-    copy from its leader, the copies under each title have a leader too.
+    each item meets every keeper that it could get, and pairs grow linearly with copies. Since a rule can keep a copy from its leader, the copies in each of the `facets` have a leader too.
 #}
 {% macro item_pairs(items, text_pairs) %}
     with leaders as (
@@ -58,12 +57,7 @@
         group by scope_key, text_hash
     ),
 
-    title_leaders as (
-        select scope_key, title_key, text_hash, arg_min(item_id, keeper_rank) as item_id, min(keeper_rank) as keeper_rank
-        from {{ items }}
-        where title_key is not null
-        group by scope_key, title_key, text_hash
-    ),
+    
 
     directed as (
         select a_hash, b_hash from {{ text_pairs }}
@@ -73,8 +67,21 @@
         select text_hash, text_hash from {{ items }} group by text_hash having count(*) > 1
     ),
 
-    paired as (
-        select leader.item_id as first_id, copies.item_id as second_id
+    faceted as (
+    select items.item_id, items.scope_key, items.text_hash, items.keeper_rank, facets.facet
+    from {{ items }} as items
+    inner join {{ ref('neardup', 'facets') }} as facets using (doc_id)
+    where items.text_hash in (select a_hash from directed)
+),
+
+facet_leaders as (
+    select scope_key, facet, text_hash, arg_min(item_id, keeper_rank) as item_id, min(keeper_rank) as keeper_rank
+    from faceted
+    group by scope_key, facet, text_hash
+),
+
+paired as (
+    select leader.item_id as first_id, copies.item_id as second_id
         from directed
         inner join leaders as leader on directed.a_hash = leader.text_hash
         inner join leaders as other on directed.b_hash = other.text_hash and leader.scope_key = other.scope_key
@@ -83,11 +90,9 @@
         union all
         select leader.item_id, copies.item_id
         from directed
-        inner join title_leaders as leader on directed.a_hash = leader.text_hash
-        inner join {{ items }} as copies
-            on directed.b_hash = copies.text_hash
-            and leader.scope_key = copies.scope_key
-            and leader.title_key = copies.title_key
+        inner join facet_leaders as leader on directed.a_hash = leader.text_hash
+        inner join faceted as copies
+        on directed.b_hash = copies.text_hash and leader.scope_key = copies.scope_key and leader.facet = copies.facet
         where leader.keeper_rank < copies.keeper_rank
         union all
         select leader.item_id, other.item_id

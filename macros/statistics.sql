@@ -63,7 +63,7 @@
 #}
 {% macro pooled_bands(bands, comparison) %}
     select
-        family,
+        scale,
         cutoff,
         pairs,
         if(is_known, true_pairs, null) as true_pairs,
@@ -73,7 +73,7 @@
         lowest_rate
     from (
         select
-            cutoffs.family,
+            cutoffs.scale,
             cutoffs.band_lower as cutoff,
             coalesce(sum(cast(pool.population as double)), 0) as pairs,
             count(pool.population) = count(pool.duplicate_rate) as is_known,
@@ -85,7 +85,7 @@
             min(pool.duplicate_rate) as lowest_rate
         from {{ bands }} as cutoffs
         left join {{ bands }} as pool
-            on cutoffs.family is not distinct from pool.family
+            on cutoffs.scale = pool.scale
             and pool.band_lower {{ comparison }} cutoffs.band_lower
             and pool.population > 0
         group by all
@@ -93,7 +93,7 @@
 {% endmacro %}
 
 
-{# Both error rates, with 95% intervals, at each band edge of each family in `bands`. #}
+{# Both error rates, with 95% intervals, at each band edge of each scale in `bands`. #}
 {% macro tradeoffs(bands) %}
     with above as ({{ neardup.pooled_bands(bands, '>=') }}),
 
@@ -111,11 +111,11 @@
                 as {{ side }}_high,
             {% endfor %}
         from above
-        inner join below on above.family is not distinct from below.family and above.cutoff = below.cutoff
+        inner join below on above.scale = below.scale and above.cutoff = below.cutoff
     )
 
     select
-        family,
+        scale,
         cutoff,
         cast(pairs as bigint) as merged_pairs,
         round(1 - rate, 12) as false_merge_rate,
@@ -147,8 +147,11 @@
         cutoffs.*,
         own_band.labelled,
         sum(greatest(own_band.population - own_band.labelled, 0)) over (
-            partition by cutoffs.family order by cutoffs.cutoff desc
+            partition by cutoffs.scale order by cutoffs.cutoff desc
         ) as unlabelled_pairs,
+    sum(own_band.labelled * (1 - own_band.duplicate_rate)) over (
+        partition by cutoffs.scale order by cutoffs.cutoff desc
+    ) as refused_pairs,
         -- An edge under an empty band is no better founded than the next, and would cover scores never seen.
         own_band.population > 0
         and cutoffs.false_merge_rate <= settings.merge_tolerance
@@ -163,6 +166,6 @@
         ) - coalesce(cutoffs.effective_labels, 0))) as labels_short
     from cutoffs
     inner join {{ bands }} as own_band
-        on cutoffs.family is not distinct from own_band.family and cutoffs.cutoff = own_band.band_lower
+        on cutoffs.scale = own_band.scale and cutoffs.cutoff = own_band.band_lower
     cross join settings
 {% endmacro %}

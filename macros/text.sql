@@ -36,6 +36,15 @@
 {%- endmacro %}
 
 
+{# The one key of a pair of items, whichever comes first. An item is a chunk, a whole document or a labelled text. #}
+{% macro pair_id(a_item, b_item) -%}
+    hash(least({{ a_item }}, {{ b_item }}) || chr(31) || greatest({{ a_item }}, {{ b_item }}))
+{%- endmacro %}
+
+{% macro document_pair_id(a_doc_id, b_doc_id) -%}
+    {{ neardup.pair_id(neardup.whole(a_doc_id), neardup.whole(b_doc_id)) }}
+{%- endmacro %}
+
 {# Some of a user's words, for a reason. #}
 {% macro quoted(words) -%}
     '"' || left({{ words }}, 60) || case when length({{ words }}) > 60 then '…"' else '"' end

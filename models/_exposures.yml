@@ -15,7 +15,6 @@ exposures:
       - ref('neardup', 'held_causes')
       - ref('neardup', 'label_scores')
       - ref('neardup', 'calibration_card')
-      - ref('neardup', 'threshold_audit')
       - ref('neardup', 'band_stats')
       - ref('neardup', 'cutoff_tradeoffs')
       - ref('neardup', 'residual_scores')

@@ -5,6 +5,9 @@ LABEL_USES = """
         pair_key,
         case
             when consensus = 'unsure' then 'nothing, since the answer was unsure'
+            when level = 'document' and is_counted then 'the learned score'
+            when level = 'document'
+                then 'nothing, since the texts are not two documents of this corpus that the score judges'
             when not is_from_corpus then 'nothing, since the texts are not in this corpus'
             when stratum_kind = 'band' then 'the threshold'
             when stratum_kind = 'edit' then 'whether a kind of small edit is harmless'
@@ -15,15 +18,5 @@ LABEL_USES = """
             else 'deciding the pair itself, which no rate covers'
         end as used_for
     from label_scores
-    union all
-    select
-        pair_key,
-        case
-            when consensus = 'unsure' then 'nothing, since the answer was unsure'
-            when pair_key in (select pair_key from whole_labels) then 'the learned score'
-            else 'nothing, since the texts are not two documents of this corpus that the score judges'
-        end
-    from labelled_pairs
-    where is_whole
 """
 LABEL_COUNTS = f"select used_for, count(*) as pairs from ({LABEL_USES}) group by all order by pairs desc, used_for"

@@ -91,19 +91,6 @@ models:
       - name: false_miss_rate_without
         description: The false-miss rate with the rule off.
 
-  - name: threshold_audit
-    description: >
-      One row with the false-merge rate of the thresholds in force, pinned ones included. It goes by score alone, so
-      keeping a wrongly scored pair apart by its label does not improve the rate.
-    config: {meta: {grain: []}}
-    columns:
-      - name: pairs
-        description: How many distinct candidate pairs reach their threshold.
-      - name: labelled
-        description: How many labels are at or above it.
-      - name: false_merge_rate
-        description: The estimated share that are not duplicates, in the bands that have labels.
-
   - name: decision_funnel
     description: >
       What became of the candidate pairs of chunks. One row for each step that can decide a pair: a person's mark, each

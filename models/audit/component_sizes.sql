@@ -1,4 +1,4 @@
-{{ config(materialized='neardup_view') }}
+{{ config(materialized='ephemeral') }}
 
 with components as (
     select * from {{ ref('neardup', 'components') }}

@@ -3,7 +3,8 @@ with component_members as (
 ),
 
 component_pairs as (
-    select * from {{ ref('neardup', 'component_pairs') }}
+    -- To describe a large component, a sample of its texts will do.
+    {{ neardup.component_pairs(40) }}
 ),
 
 text_links as (

@@ -108,7 +108,10 @@ select
         (select string_agg(cause_answers.sequence order by cause_answers.sequence) from cause_answers),
         -- Null under the first definition, so that the keys of older runs still match.
         nullif(settings.definition_name, 'same_facts'), calibration_card.learned_threshold,
-        (select list(thresholds.merge_threshold order by thresholds.family) from thresholds),
+        (
+            select list(thresholds.merge_threshold order by thresholds.family) from thresholds
+            where thresholds.level = 'chunk'
+        ),
         (
             select list(edit_kinds.edit_kind order by edit_kinds.edit_kind) from edit_kinds
             where edit_kinds.is_released

@@ -1,3 +1,5 @@
+{{ config(materialized='neardup_view') }}
+
 with verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
 ),

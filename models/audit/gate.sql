@@ -2,7 +2,7 @@
 {% for tested in [
     'calibration_card', 'chunks', 'components', 'current_run', 'document_decisions', 'document_groups', 'documents',
     'excluded_pairs', 'expectation_results', 'groups', 'input_rows', 'item_fates', 'labeller_agreement',
-    'pair_decisions', 'settings', 'stored_runs', 'threshold_audit', 'verdicts', 'band_stats', 'cutoff_tradeoffs',
+    'pair_decisions', 'settings', 'stored_runs',  'verdicts', 'band_stats', 'cutoff_tradeoffs',
     'candidate_pairs', 'residual_scores', 'review_queue', 'retrieval_queries'
 ] -%}
 -- depends_on: {{ ref('neardup', tested) }}

@@ -172,7 +172,7 @@ raised as (
             'Labelled pairs that are not in this corpus: {}. They are scored, but never set its threshold.', count(*)
         ) as message
     from label_scores
-    where not is_from_corpus
+    where not is_from_corpus and level = 'chunk'
     having count(*) > 0
     union all
     select
@@ -182,7 +182,7 @@ raised as (
             count(*)
         ) as message
     from label_scores
-    where not has_weight
+    where not has_weight and level = 'chunk'
     having count(*) > 0
     union all
     select

@@ -1,3 +1,5 @@
+{{ config(materialized='neardup_view') }}
+
 with pair_strata as (
     select * from {{ ref('neardup', 'pair_strata') }}
 ),
@@ -28,7 +30,7 @@ pairs as (
         or (pair_strata.stratum_kind = 'edit' and coalesce(edit_kinds.is_released, false)) as is_merged
     from pair_strata
     inner join stratum_stats on pair_strata.stratum = stratum_stats.stratum
-    inner join verdicts on pair_strata.a_chunk = verdicts.a_chunk and pair_strata.b_chunk = verdicts.b_chunk
+    inner join verdicts using (pair_id)
     left join edit_kinds on pair_strata.edit_kind = edit_kinds.edit_kind
     where pair_strata.is_candidate
 ),

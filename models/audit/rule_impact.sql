@@ -1,3 +1,5 @@
+{{ config(materialized='neardup_view') }}
+
 with excluded_pairs as (
     select * from {{ ref('neardup', 'excluded_pairs') }}
 ),

@@ -1,219 +1,105 @@
 models:
-  - name: labeller_agreement
+  - name: scaled_pairs
     description: >
-      One row for each two labellers who answered some of the same pairs in a round. Low agreement means that the
-      labelling rule is unclear, and that rates from these labels cannot be trusted. Adjudications are left out.
-    config: {meta: {grain: [round, a_labeller, b_labeller]}}
-    columns:
-      - name: a_labeller
-        description: The labeller whose name sorts first.
-      - name: b_labeller
-        description: The other labeller.
-      - name: shared_pairs
-        description: How many pairs both answered with yes or no.
-      - name: disagreements
-        description: On how many they differ.
-      - name: raw_agreement
-        description: The share on which they agree.
-      - name: chance_agreement
-        description: The share that chance would give, from how often each says yes.
-      - name: kappa
-        description: Cohen's kappa. Null where chance alone would give full agreement.
-      - name: is_adjudication
-        description: Whether one of the two only settled disputes, so that their kappa is not tested.
-      - name: note
-        description: Why the kappa is untested or undefined, if it is.
-      - name: round
-        description: The round of labelling. Each clarification of the rule starts another.
-      - name: is_tested
-        description: >
-          Whether the gate and the card go by this kappa: the two share ten pairs, neither only adjudicated, and no
-          later round has such a row.
+      One row for each pair that a score decides, on each scale that it counts for. A scale is one score on one
+      population: the cosine of passages, in the corpus or in one family, or the learned score or the cosine of
+      documents.
+    config: {meta: {grain: []}}
 
-  - name: pair_strata
+  - name: score_bands
     description: >
-      One row for each distinct pair of texts, candidate or labelled, with the stratum that it is sampled and counted
-      in. Keeping settled copies and excluded pairs out of the bands makes each band's rate speak of the pairs that a
-      threshold decides.
-    config: {meta: {grain: [pair_key]}}
+      One row for each band of each scale, with its pairs and its labels' duplicate rate. Every threshold and error rate
+      comes from these rows. `band_stats` has those of the scale in force.
+    config: {meta: {grain: [scale, band_lower]}}
     columns:
-      - &pair_key
-        name: pair_key
-        description: '{{ doc("neardup_pair_key") }}'
-      - name: a_chunk
-        description: '{{ doc("neardup_a_passage") }}'
-      - name: b_chunk
-        description: '{{ doc("neardup_b_passage") }}'
-      - &is_candidate
-        name: is_candidate
-        description: Whether this run's search proposed the pair. If not, only a label brought it here.
-      - &a_family
-        name: a_family
-        description: The first document's family.
-      - &b_family
-        name: b_family
-        description: The second document's family.
-      - &rung
-        name: rung
-        description: '{{ doc("neardup_rung") }}'
-      - &score
-        name: score
-        description: '{{ doc("neardup_score") }}'
-      - &band_lower
-        name: band_lower
-        description: '{{ doc("neardup_band_lower") }}'
-      - &objection_count
-        name: objection_count
-        description: How many rules object.
-      - &rule
-        name: rule
-        description: The objecting rule that the pair is counted under. It is `small_edit` only if no other objects.
-      - &edit_kind
-        name: edit_kind
-        description: '{{ doc("neardup_edit_kind") }}'
-      - &changed_words
-        name: changed_words
-        description: How many words those edits hold.
-      - &stratum_kind
-        name: stratum_kind
-        description: >
-          `band` (a threshold decides), `edit` (held by `small_edit` alone), `rule` (held by another rule) or `lexical`
-          (merges unaided). Pairs that are `distant` (held, and not close), `settled` (their documents have the same
-          words) or `below floor` are not sampled.
-      - &stratum
-        name: stratum
-        description: The stratum's kind, and its band, kind of edit or rule.
-
-  - name: label_scores
-    description: >
-      One row for each labelled pair, with its answer and where it falls under this run's model. Every rate is estimated
-      from the rows that count.
-    config: {meta: {grain: [pair_key]}}
-    columns:
-      - *pair_key
-      - &a_doc_id
-        name: a_doc_id
-        description: '{{ doc("neardup_a_doc_id") }}'
-      - &b_doc_id
-        name: b_doc_id
-        description: '{{ doc("neardup_b_doc_id") }}'
-      - name: consensus
-        description: The majority's `duplicate` or `distinct`, `disputed` for a tie, or `unsure` if nobody decided.
-      - name: is_duplicate
-        description: Whether the consensus is `duplicate`. A dispute counts as distinct until it is settled.
-      - name: weight
-        description: How many pairs this one stands for. It is 1 if nothing says.
-      - name: has_weight
-        description: Whether the pair came with a sampling weight.
-      - name: design
-        description: The sample that it belongs to. Weights are compared only within one.
-      - name: is_from_corpus
-        description: Whether both texts are in this corpus.
-      - name: is_counted
-        description: 'Whether the label enters the rates: it is from this corpus, is not unsure and has a stratum.'
-      - *score
-      - *is_candidate
-      - *a_family
-      - *b_family
-      - *rung
-      - *band_lower
-      - *objection_count
-      - *rule
-      - *edit_kind
-      - *changed_words
-      - *stratum_kind
-      - *stratum
-
-  - name: band_disagreements
-    description: >
-      One row for each band with a pair that several labellers answered, to show at which scores they part. Pairs under
-      every band, or without a score, share a row with null edges.
-    config: {meta: {grain: [is_whole, band_lower]}}
-    columns:
-      - *band_lower
-      - &band_upper
-        name: band_upper
-        description: '{{ doc("neardup_band_upper") }}'
-      - name: labelled_twice
-        description: How many pairs have two answers or more.
-      - name: disagreements
-        description: How many of those have both a yes and a no.
-      - name: unsettled
-        description: How many are still tied.
-      - name: is_whole
-        description: Whether the pairs are whole documents, whose bands are those of the learned score.
-
-  - name: stratum_stats
-    description: >
-      One row for each sampled stratum, with its duplicate rate. Beyond the bands, it shows how often each rule holds a
-      real duplicate and how sound the lexical merges are.
-    config: {meta: {grain: [stratum]}}
-    columns:
-      - name: stratum_kind
-        description: '`band`, `edit`, `rule` or `lexical`.'
-      - *stratum
-      - &population
-        name: population
-        description: How many distinct candidate pairs the row covers.
-      - &labelled
-        name: labelled
-        description: How many of the row's pairs have a label that counts.
-      - &duplicates
-        name: duplicates
-        description: How many of those are duplicates.
-      - &effective_labels
-        name: effective_labels
-        description: How many equally weighted labels these are worth.
-      - &duplicate_rate
-        name: duplicate_rate
-        description: The weighted share of duplicates. Without labels it is null, which means unknown.
-      - &duplicate_rate_low
-        name: duplicate_rate_low
-        description: The lower end of that rate's 95% interval.
-      - &duplicate_rate_high
-        name: duplicate_rate_high
-        description: The upper end of that rate's 95% interval.
-
-  - name: edit_kinds
-    description: >
-      One row for each kind of edit that `small_edit` alone holds. Once a kind's labels meet the tolerance, its pairs
-      merge without review.
-    config: {meta: {grain: [edit_kind], check: frozen}}
-    columns:
-      - name: edit_kind
-        description: '`moved`, `swapped`, `added inside` or `added at an end`.'
-      - *population
-      - *labelled
-      - name: false_merge_rate
-        description: The estimated share of these pairs that are not duplicates.
-      - name: false_merge_bound
-        description: Its one-sided 95% upper bound.
-      - name: max_changed_words
-        description: Twice the largest edit that was labelled a duplicate. Larger edits stay in review.
-      - name: is_released
-        description: Whether this kind merges.
-
-  - name: family_band_stats
-    description: >
-      One row for each band in the whole corpus, and for each band in each family that has labels. Thresholds are chosen
-      from it.
-    config: {meta: {grain: [family, band_lower]}}
-    columns:
+      - name: scale
+        description: The level, the score and the family, as one name.
+      - name: level
+        description: Whether the pairs are of passages (`chunk`) or of whole documents (`document`).
       - name: family
-        description: The family, or null for the whole corpus. A pair across two families counts in both.
-      - *band_lower
-      - *band_upper
-      - *population
-      - *labelled
-      - *duplicates
-      - *effective_labels
-      - *duplicate_rate
-      - *duplicate_rate_low
-      - *duplicate_rate_high
+        description: The family, or null for the whole corpus.
+      - name: score_name
+        description: Either `learned` or `cosine`.
+      - name: band_lower
+        description: The band's lowest score.
+      - name: band_upper
+        description: Where the next band starts.
+      - name: population
+        description: How many distinct pairs it has.
+      - name: labelled
+        description: How many of them are labelled.
+      - name: duplicates
+        description: How many of those are duplicates.
+      - name: effective_labels
+        description: How many equally weighted labels these are worth.
+      - name: duplicate_rate
+        description: The weighted share of duplicates. Null means unknown.
+      - name: duplicate_rate_low
+        description: The lower end of that rate's 95% interval.
+      - name: duplicate_rate_high
+        description: The upper end.
       - name: implied_true_pairs
         description: The population times the duplicate rate.
       - name: search_recall
-        description: The share of the band's pairs that the search finds, where that could be measured.
+        description: Null, since no exact search measures the search for whole documents.
+
+  - name: chosen_cutoffs
+    description: >
+      One row for each scale that has enough labels to stand alone: the lowest cutoff that the labels certify, and the
+      one that further labels are likeliest to.
+    config: {meta: {grain: [scale]}}
+
+  - name: thresholds
+    description: >
+      One row for each scale that is calibrated, with its thresholds, their error rates, and what more labels would buy.
+      A family with no row follows the corpus.
+    config: {meta: {grain: [level, score_name, family], check: frozen}}
+    columns:
+      - name: level
+        description: Whether the pairs are of passages (`chunk`) or of whole documents (`document`).
+      - name: score_name
+        description: >
+          `cosine` or `learned`.
+      - name: family
+        description: The family, or null for the row that serves all others.
+      - name: merge_threshold
+        description: The score from which semantic pairs merge. Null if there is none.
+      - name: review_threshold
+        description: The score under which pairs are distinct without review. Null if the labels give none.
+      - name: origin
+        description: >
+          Where the merge threshold comes from: `pinned`, `labels` or `none`.
+      - name: labelled
+        description: How many labels the bands have.
+      - name: false_merge_rate
+        description: The estimated share of the merged pairs that are not duplicates.
+      - name: false_merge_bound
+        description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
+      - name: false_miss_rate
+        description: The estimated share of the bands' duplicates that score under the cutoff.
+      - name: overall_false_miss_rate
+        description: The false-miss rate, also counting the duplicates that the search never proposed.
+      - name: explanation
+        description: Where the threshold comes from or why there is none, in a sentence or two.
+      - name: pairs
+        description: How many pairs the score decides.
+      - name: are_labels_sound
+        description: >
+          Whether ten labels or more confirm the highest bands. A likely pair of documents that was labelled duplicate
+          then merges.
+      - name: false_merge_low
+        description: The lower end of the false-merge rate's 95% interval.
+      - name: false_merge_high
+        description: Its upper end.
+      - name: next_threshold
+        description: The cutoff that further labels are likeliest to certify.
+      - name: merged_pairs
+        description: How many pairs reach the merge threshold that the labels certify.
+      - name: more_labels
+        description: >
+          About how many more labels, on pairs above the next lower threshold, would certify it. Null if none is near.
+      - name: more_merges
+        description: How many more pairs would then merge.
 
   - name: band_stats
     description: >
@@ -304,49 +190,56 @@ models:
         data_type: boolean
         description: Whether the labels are too few to tell this cutoff's false-merge rate from the next one's.
 
-  - name: thresholds
+  - name: threshold_audit
     description: >
-      One row for the corpus, and one for each family with enough labels to stand alone. Unless one is pinned, the merge
-      threshold is the lowest band edge whose false-merge rate is within `merge_tolerance`, whose bound is under
-      `merge_ceiling`, and above which every band with pairs is labelled and reaches `min_band_rate`. There is no
-      default: without a threshold, no rewrite merges.
-    config: {meta: {grain: [family], check: frozen}}
+      One row: how many of the pairs over a pinned threshold are false merges, by your labels.
+    config: {meta: {grain: []}}
+
+  - name: level_cards
+    description: >
+      One row for passages and one for documents: the corpus's thresholds, with what the next sample could do for them.
+    config: {meta: {grain: [level]}}
+
+  - name: score_card
+    description: >
+      One row with the threshold of the learned score, its error rates, and what the cosine alone would do on the same
+      labels.
+    config: {meta: {grain: []}}
     columns:
-      - name: family
-        description: The family, or null for the row that serves all others.
-      - &merge_threshold
-        name: merge_threshold
-        description: The score from which semantic pairs merge. Null if there is none.
-      - &review_threshold
-        name: review_threshold
-        description: The score under which pairs are distinct without review. Null if the labels give none.
-      - &origin
-        name: origin
-        description: 'Where the merge threshold comes from: `pinned`, `labels` or `none`.'
-      - &thresholds_labelled
-        name: labelled
-        description: How many labels the bands have.
-      - &false_merge_rate
-        name: false_merge_rate
-        description: The estimated share of the merged pairs that are not duplicates.
-      - &false_merge_bound
-        name: false_merge_bound
-        description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
-      - &false_miss_rate
-        name: false_miss_rate
-        description: The estimated share of the bands' duplicates that score under the cutoff.
-      - &overall_false_miss_rate
-        name: overall_false_miss_rate
-        description: The false-miss rate, also counting the duplicates that the search never proposed.
+      - name: pairs
+        description: How many distinct pairs of documents the score has to decide.
+      - name: labelled
+        description: How many labels of whole documents count.
+      - name: duplicates
+        description: How many of them say yes.
+      - name: is_fitted
+        description: Whether there were enough of both answers for a fit.
+      - name: merge_threshold
+        description: The learned score from which documents merge. Null if the labels give none.
+      - name: review_threshold
+        description: The learned score from which they go to review.
+      - name: merged_pairs
+        description: How many pairs reach the merge threshold.
+      - name: false_merge_rate
+        description: The estimated share of those that are not duplicates.
+      - name: false_merge_low
+        description: The lower end of its 95% interval, allowing for pairs that their own label holds back.
+      - name: false_merge_high
+        description: The upper end.
+      - name: false_merge_bound
+        description: Its one-sided 95% bound.
+      - name: false_miss_rate
+        description: The estimated share of the duplicates among `pairs` that score under the threshold.
+      - name: cosine_threshold
+        description: The cosine that the same labels would allow. It merges nothing.
+      - name: cosine_merged_pairs
+        description: How many pairs reach that cosine.
+      - name: cosine_false_miss_rate
+        description: The share of duplicates under it.
       - name: labels_needed
-        description: >
-          About how many more labels at `labels_needed_from` or above could give a threshold. Null if there is one, or
-          if more are unlikely to help. A sample holds other pairs too, so `calibration_card` says what it takes.
-      - name: labels_needed_from
-        description: The cutoff that is nearest to passing.
-      - &explanation
-        name: explanation
-        description: Where the threshold comes from or why there is none, in a sentence or two.
+        description: The size of the next sample, if there is no threshold and that could give one.
+      - name: explanation
+        description: All this in a sentence or two.
 
   - name: calibration_card
     description: >
@@ -362,19 +255,29 @@ models:
         description: The date of this build.
       - name: labelling_rule
         description: The question that the labellers answer.
-      - *merge_threshold
-      - *review_threshold
-      - *origin
-      - *thresholds_labelled
-      - *false_merge_rate
-      - *false_merge_bound
-      - *false_miss_rate
-      - *overall_false_miss_rate
+      - name: merge_threshold
+        description: The score from which semantic pairs merge. Null if there is none.
+      - name: review_threshold
+        description: The score under which pairs are distinct without review. Null if the labels give none.
+      - name: origin
+        description: >
+          Where the merge threshold comes from: `pinned`, `labels` or `none`.
+      - name: labelled
+        description: How many labels the bands have.
+      - name: false_merge_rate
+        description: The estimated share of the merged pairs that are not duplicates.
+      - name: false_merge_bound
+        description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
+      - name: false_miss_rate
+        description: The estimated share of the bands' duplicates that score under the cutoff.
+      - name: overall_false_miss_rate
+        description: The false-miss rate, also counting the duplicates that the search never proposed.
       - name: labels_needed
         description: >
           How many pairs to label next for a threshold, which is the size of `label_sample`. Null if there is a
           threshold, or if more labels are unlikely to help.
-      - *explanation
+      - name: explanation
+        description: Where the threshold comes from or why there is none, in a sentence or two.
       - name: labellers
         description: Everyone with a stored label.
       - name: kappa
@@ -389,8 +292,7 @@ models:
           pinned threshold is lower.
       - name: random_pair_mean
         description: The mean cosine of unrelated pairs.
-      - &duplicate_median
-        name: duplicate_median
+      - name: duplicate_median
         description: The median score of the pairs labelled duplicate.
       - name: band_table
         description: Each band's counts and rates, with both error rates at its edge.
@@ -416,32 +318,16 @@ models:
         description: The share of duplicate pairs of documents under that.
       - name: all_labelled
         description: How many pairs are labelled in all. Of these, `labelled` bear on the threshold.
-
-  - name: label_sample
-    description: >
-      One row for each pair to label next, which `neardup sample` and `neardup label` offer. A first round fills each
-      stratum's quota in hash order, and later rounds go on where a label narrows the intervals most.
-    config: {meta: {grain: [pair_key]}}
-    columns:
-      - *pair_key
-      - *a_doc_id
-      - *b_doc_id
-      - name: a_text
-        description: The first chunk's text.
-      - name: b_text
-        description: The second chunk's text.
-      - name: weight
-        description: How many pairs this one will stand for once the round is answered.
-      - name: stratum
-        description: An opaque name for the stratum, which hides the score from the labeller.
-      - name: population
-        description: How many pairs the stratum holds.
-      - name: stratum_name
-        description: The stratum's readable name. Do not show it to labellers.
-      - name: band_lower
-        description: The score band that the pair was drawn from. Null in other strata.
-      - name: sets_threshold
-        description: Whether its label will bear on the threshold in `calibration_card`.
+      - name: merged_pairs
+        description: How many pairs reach the merge threshold that the labels certify.
+      - name: more_labels
+        description: >
+          About how many more labels, on pairs above the next lower threshold, would certify it. Null if none is near.
+      - name: more_merges
+        description: How many more pairs would then merge.
+      - name: pinned_audit
+        description: >
+          With a pinned threshold, the pairs above it, how many of them are labelled, and their false-merge rate.
 
   - name: model_comparison
     description: >
@@ -453,13 +339,17 @@ models:
         description: The model's name.
       - name: random_pair_mean
         description: The mean cosine of sampled pairs of the corpus's texts.
-      - *duplicate_median
+      - name: duplicate_median
+        description: The median score of the pairs labelled duplicate.
       - name: labels
         description: How many labelled pairs were scored.
       - name: texts_per_second
         description: How fast the model embeds this corpus on this machine.
       - name: merge_threshold
         description: The threshold that the labels give under this model, if any.
-      - *false_merge_rate
-      - *false_merge_bound
-      - *false_miss_rate
+      - name: false_merge_rate
+        description: The estimated share of the merged pairs that are not duplicates.
+      - name: false_merge_bound
+        description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
+      - name: false_miss_rate
+        description: The estimated share of the bands' duplicates that score under the cutoff.

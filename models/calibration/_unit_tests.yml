@@ -35,62 +35,58 @@ unit_tests:
         0.98,1800,0.012277777778,0.959908718427,0.961472278409
         0.99,500,0,0.988725102207,0.989164823221
 
-  - name: thresholds_need_more_than_25_clean_labels
+  - name: a_cutoff_needs_more_than_25_clean_labels
     description: No false merge in 25 labels still allows a rate of 11%, which is over the ceiling. It takes 29.
-    model: thresholds
+    model: chosen_cutoffs
     given:
-      - {input: "ref('neardup', 'labelled_pairs')", rows: []}
       - &settings
         input: ref('neardup', 'settings')
         rows:
-          - merge_tolerance: 0.02
-            merge_ceiling: 0.1
-            review_tolerance: 0.5
-            min_band_rate: 0.8
-            family_min_labels: 50
-            quick: false
-      - input: ref('neardup', 'family_band_stats')
-        rows:
-          - {band_lower: 0.98, population: 500, labelled: 25, effective_labels: 25, duplicate_rate: 1}
+          - {merge_tolerance: 0.02, merge_ceiling: 0.1, review_tolerance: 0.5, min_band_rate: 0.8, family_min_labels: 50}
+      - input: ref('neardup', 'score_bands')
+        format: csv
+        rows: |
+          scale,band_lower,population,labelled,effective_labels,duplicate_rate
+          25 labels,0.98,500,25,25,1
+          29 labels,0.98,500,29,29,1
     expect:
       rows:
-        - {merge_threshold: null, review_threshold: 0.98, origin: none, labels_needed: 4, labels_needed_from: 0.98}
+        - {scale: 25 labels, cutoff: null, review_cutoff: 0.98, labels_short: 4}
+        - {scale: 29 labels, cutoff: 0.98, review_cutoff: 0.98, labels_short: null}
 
-  - name: thresholds_stop_at_an_unlabelled_band
+  - name: a_cutoff_stops_at_an_unlabelled_band
     description: A band without labels is unknown, so no cutoff under it can merge, however good its own labels are.
-    model: thresholds
+    model: chosen_cutoffs
     given:
-      - {input: "ref('neardup', 'labelled_pairs')", rows: []}
       - *settings
-      - input: ref('neardup', 'family_band_stats')
+      - input: ref('neardup', 'score_bands')
         rows:
-          - {band_lower: 0.96, population: 500, labelled: 200, effective_labels: 200, duplicate_rate: 1}
-          - {band_lower: 0.98, population: 3, labelled: 0}
+          - {scale: one, band_lower: 0.96, population: 500, labelled: 200, effective_labels: 200, duplicate_rate: 1}
+          - {scale: one, band_lower: 0.98, population: 3, labelled: 0}
     expect:
       rows:
-        - {merge_threshold: null, origin: none}
+        - {cutoff: null}
 
-  - name: thresholds_let_a_labelled_family_stand_alone
+  - name: a_labelled_family_has_a_cutoff_of_its_own
     description: >
       The wiki has enough labels for a threshold of its own, which is the lowest edge that passes. The tickets have too
       few, and the forms have none in one band, so both get no row and follow the corpus.
-    model: thresholds
+    model: chosen_cutoffs
     given:
-      - {input: "ref('neardup', 'labelled_pairs')", rows: []}
       - *settings
-      - input: ref('neardup', 'family_band_stats')
+      - input: ref('neardup', 'score_bands')
         format: csv
         rows: |
-          family,band_lower,population,labelled,effective_labels,duplicate_rate
-          ,0.96,300,40,40,0.75
-          ,0.98,300,120,120,1
-          wiki,0.96,100,25,25,1
-          wiki,0.98,100,25,25,1
-          tickets,0.96,100,15,15,0.333
-          tickets,0.98,100,34,34,1
-          forms,0.96,100,0,,
-          forms,0.98,100,61,61,1
+          scale,family,band_lower,population,labelled,effective_labels,duplicate_rate
+          corpus,,0.96,300,40,40,0.75
+          corpus,,0.98,300,120,120,1
+          wiki,wiki,0.96,100,25,25,1
+          wiki,wiki,0.98,100,25,25,1
+          tickets,tickets,0.96,100,15,15,0.333
+          tickets,tickets,0.98,100,34,34,1
+          forms,forms,0.96,100,0,,
+          forms,forms,0.98,100,61,61,1
     expect:
       rows:
-        - {family: null, merge_threshold: 0.98, origin: labels}
-        - {family: wiki, merge_threshold: 0.96, origin: labels}
+        - {scale: corpus, cutoff: 0.98}
+        - {scale: wiki, cutoff: 0.96}

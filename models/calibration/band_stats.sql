@@ -1,8 +1,4 @@
-with family_band_stats as (
-    select * from {{ ref('neardup', 'family_band_stats') }}
-),
-
-score_bands as (
+with score_bands as (
     select * from {{ ref('neardup', 'score_bands') }}
 ),
 
@@ -11,14 +7,9 @@ settings as (
 )
 
 select
-    family_band_stats.* exclude (family),
-    'cosine' as score_name
-from family_band_stats
-inner join settings on {{ neardup.scores_passages() }}
-where family_band_stats.family is null
-union all by name
-select score_bands.*
+    score_bands.* exclude (scale, level, score_name, family),
+    score_bands.score_name
 from score_bands
-inner join settings on not {{ neardup.scores_passages() }}
-where score_bands.score_name = 'learned'
-order by band_lower
+inner join settings
+    on score_bands.scale = if({{ neardup.scores_passages() }}, 'chunk cosine', 'document learned')
+order by score_bands.band_lower

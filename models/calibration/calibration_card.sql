@@ -1,5 +1,9 @@
-with thresholds as (
-    select * from {{ ref('neardup', 'thresholds') }}
+with level_cards as (
+    select * from {{ ref('neardup', 'level_cards') }}
+),
+
+threshold_audit as (
+    select * from {{ ref('neardup', 'threshold_audit') }}
 ),
 
 score_card as (
@@ -27,14 +31,6 @@ label_scores as (
     select * from {{ ref('neardup', 'label_scores') }}
 ),
 
-labelled_pairs as (
-    select * from {{ ref('neardup', 'labelled_pairs') }}
-),
-
-label_sample as (
-    select * from {{ ref('neardup', 'label_sample') }}
-),
-
 search_recall as (
     select * from {{ ref('neardup', 'search_recall') }}
 ),
@@ -51,55 +47,10 @@ labelling_rule as (
     {{ neardup.named_table('labelling_rule', ['rule']) }}
 ),
 
--- Labellers cannot tell which pairs bear on the threshold, so what it takes is the whole sample.
-next_sample as (
-    select
-        count(*) as pairs,
-        count(*) filter (label_sample.sets_threshold) as bearing,
-        count(*) filter (label_sample.band_lower >= thresholds.labels_needed_from)
-        >= max(thresholds.labels_needed) as could_settle
-    from label_sample
-    inner join thresholds on thresholds.family is null
-),
-
 in_force as (
-    select
-        thresholds.* exclude (family, labels_needed_from) replace (
-            if(thresholds.labels_needed is null, null, next_sample.pairs) as labels_needed,
-            thresholds.explanation || if(thresholds.labels_needed is null, '', format(
-                ' The next sample has {:,} pairs, of which {:,} bear on the threshold. {}',
-                next_sample.pairs, next_sample.bearing,
-                if(
-                    next_sample.could_settle,
-                    'Labelling all of it could give one, if the closest pairs are duplicates.',
-                    'That is too few: it takes this sample and at least one more.'
-                )
-            )) as explanation
-        ),
-        'cosine' as score_name,
-        cutoff_tradeoffs.false_merge_low,
-        cutoff_tradeoffs.false_merge_high
-    from thresholds
-    cross join next_sample
-    inner join settings on {{ neardup.scores_passages() }}
-    left join cutoff_tradeoffs on thresholds.origin = 'labels' and thresholds.merge_threshold = cutoff_tradeoffs.cutoff
-    where thresholds.family is null
-    union all by name
-    select
-        score_card.merge_threshold,
-        score_card.review_threshold,
-        if(score_card.merge_threshold is null, 'none', 'labels') as origin,
-        score_card.labelled,
-        score_card.false_merge_rate,
-        score_card.false_merge_bound,
-        score_card.false_miss_rate,
-        score_card.labels_needed,
-        score_card.explanation,
-        'learned' as score_name,
-        score_card.false_merge_low,
-        score_card.false_merge_high
-    from score_card
-    inner join settings on not {{ neardup.scores_passages() }}
+    select level_cards.*
+    from level_cards
+    inner join settings on level_cards.level = {{ neardup.calibrated_level() }}
 ),
 
 recall as (
@@ -133,7 +84,16 @@ select
     current_date as calibrated_on,
     coalesce(settings.question, (select string_agg(labelling_rule.rule, chr(10)) from labelling_rule))
         as labelling_rule,
-    in_force.* exclude (score_name, false_merge_low, false_merge_high),
+    in_force.merge_threshold,
+    in_force.review_threshold,
+    in_force.origin,
+    in_force.labelled,
+    in_force.false_merge_rate,
+    in_force.false_merge_bound,
+    in_force.false_miss_rate,
+    in_force.overall_false_miss_rate,
+    in_force.labels_needed,
+    in_force.explanation,
     (select list(distinct labels.labeller order by labels.labeller) from labels) as labellers,
     (
         select min(labeller_agreement.kappa) from labeller_agreement
@@ -145,7 +105,7 @@ select
     search_floor.random_mean as random_pair_mean,
     (
         select median(label_scores.score) from label_scores
-        where label_scores.is_duplicate
+        where label_scores.is_duplicate and label_scores.level = 'chunk'
     ) as duplicate_median,
     (select list(bands order by bands.band_lower) from bands) as band_table,
     settings.definition_name as definition,
@@ -158,9 +118,14 @@ select
     score_card.cosine_threshold,
     score_card.cosine_merged_pairs,
     score_card.cosine_false_miss_rate,
-    (select count(*) from labelled_pairs) as all_labelled
+    (select count(*) from label_scores) as all_labelled,
+    in_force.merged_pairs,
+    in_force.more_labels,
+    in_force.more_merges,
+    threshold_audit as pinned_audit
 from in_force
 cross join score_card
+cross join threshold_audit
 cross join recall
 cross join search_floor
 cross join settings

@@ -5,7 +5,7 @@ with band_stats as (
 corpus_bands as (
     select
         *,
-        cast(null as varchar) as family
+        'in force' as scale
     from band_stats
 ),
 
@@ -14,7 +14,7 @@ rates as (
 )
 
 select
-    * exclude (family),
+    * exclude (scale),
     -- The labels cannot tell two cutoffs apart when either's false-merge rate lies in the other's interval.
     lead(false_merge_rate) over upwards between false_merge_low and false_merge_high
     or false_merge_rate between lead(false_merge_low) over upwards and lead(false_merge_high) over upwards

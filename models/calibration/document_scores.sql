@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with whole_pairs as (
     select * from {{ ref('neardup', 'whole_pairs') }}
 ),
@@ -20,6 +22,7 @@ summed as (
 )
 
 select
+    whole_pairs.pair_id,
     whole_pairs.a_doc_id,
     whole_pairs.b_doc_id,
     whole_findings.pair_key,
@@ -31,13 +34,9 @@ select
         + whole_pairs.leads.blend + whole_pairs.leads.blend_crowd
         + if(whole_pairs.may_be_rewrite, 0, -3), 5
     ) as prior,
-    whole_findings.is_for_score and whole_pairs.may_be_rewrite as is_eligible,
-    row_number() over (
-        partition by whole_findings.pair_key
-        order by whole_findings.is_for_score desc, whole_pairs.a_doc_id asc, whole_pairs.b_doc_id asc
-    ) = 1 and whole_findings.is_for_score as is_sampled
+    whole_findings.is_for_score,
+    whole_findings.is_for_score and whole_pairs.may_be_rewrite as is_eligible
 from whole_pairs
-inner join whole_findings
-    on whole_pairs.a_doc_id = whole_findings.a_doc_id and whole_pairs.b_doc_id = whole_findings.b_doc_id
+inner join whole_findings on whole_pairs.pair_id = whole_findings.pair_id
 left join summed on whole_pairs.a_doc_id = summed.a_doc_id and whole_pairs.b_doc_id = summed.b_doc_id
 where whole_pairs.is_scored

@@ -1,125 +1,67 @@
-with pair_strata as (
-    select * from {{ ref('neardup', 'pair_strata') }}
+with sampling_frame as (
+    select * from {{ ref('neardup', 'sampling_frame') }}
 ),
 
-document_sample as (
-    select * from {{ ref('neardup', 'document_sample') }}
+passage_cells as (
+    select * from {{ ref('neardup', 'passage_cells') }}
+),
+
+document_cells as (
+    select * from {{ ref('neardup', 'document_cells') }}
 ),
 
 labelled_pairs as (
     select * from {{ ref('neardup', 'labelled_pairs') }}
 ),
 
-label_scores as (
-    select * from {{ ref('neardup', 'label_scores') }}
-),
-
-edit_kinds as (
-    select * from {{ ref('neardup', 'edit_kinds') }}
-),
-
-bands as (
-    select * from {{ ref('neardup', 'bands') }}
-),
-
-chunks as (
-    select * from {{ ref('neardup', 'chunks') }}
+passages as (
+    select * from {{ ref('neardup', 'passages') }}
 ),
 
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-pairs as (
-    select
-        pair_strata.*,
-        pair_strata.stratum || if(
-            settings.sample_by_family and pair_strata.stratum_kind = 'band',
-            ' ' || least(pair_strata.a_family, pair_strata.b_family), ''
-        ) as cell,
-        case pair_strata.stratum_kind
-            when 'band' then bands.sample_size
-            when 'edit' then settings.edit_labels
-            else settings.rule_labels
-        end as quota,
-        label_scores.pair_key is not null as is_answered,
-        coalesce(label_scores.is_counted, false) as is_counted,
-        label_scores.is_duplicate
-    from pair_strata
-    left join bands on pair_strata.band_lower = bands.band_lower
-    left join label_scores on pair_strata.pair_key = label_scores.pair_key
-    cross join settings
-    where settings.labels_passages and pair_strata.stratum_kind in ('band', 'edit', 'rule', 'lexical')
-),
-
 cells as (
-    select
-        pairs.cell,
-        pairs.stratum_kind,
-        -- An opaque name, so that a labeller cannot read the score from it.
-        {{ neardup.stratum_code(
-            's', "concat_ws(' ', settings.model_key, settings.chunker, settings.sample_by_family)", 'pairs.cell'
-        ) }} as stratum,
-        max(pairs.band_lower) as band_lower,
-        max(pairs.quota) as quota,
-        count(*) filter (pairs.is_candidate) as population,
-        count(*) filter (pairs.is_counted) as labelled,
-        (count(*) filter (pairs.is_counted and pairs.is_duplicate) + 1)
-        / (count(*) filter (pairs.is_counted) + 2) as rate,
-        bool_or(edit_kinds.is_released) as is_released
-    from pairs
-    left join edit_kinds on pairs.stratum_kind = 'edit' and pairs.edit_kind = edit_kinds.edit_kind
-    cross join settings
-    group by all
+    select * from passage_cells
+    union all by name
+    select * from document_cells
 ),
 
--- How far a cell's rate moves an error rate, against how exactly that error rate needs to be known. A cell that may
--- merge decides the false-merge rate at its own cutoff. Every cell has a share in the false-miss rate.
-leverage as (
-    select
-        cells.*,
-        greatest(
-            least(1, cells.population / sum(cells.population * cells.rate) over ()),
-            -- A label on a small edit also takes its pair out of review.
-            if(cells.stratum_kind = 'edit' and not cells.is_released, 1, 0),
-            case
-                when cells.rate < 0.75 or cells.is_released then 0
-                when cells.stratum_kind = 'edit' then 1
-                else
-                    cells.population
-                    / sum(cells.population) over (partition by cells.stratum_kind order by cells.band_lower desc)
-            end / settings.merge_ceiling
-        ) as importance
-    from cells
-    cross join settings
-),
-
+-- Within a cell, pairs are drawn in the order of a hash. So any first part of the sample is a random sample of each.
 waiting as (
     select
+        pairs.level,
         pairs.pair_key,
         pairs.a_chunk,
         pairs.b_chunk,
-        leverage.*,
-        leverage.labelled + row_number() over (partition by pairs.cell order by md5(pairs.pair_key)) as place,
-        case
-            when leverage.labelled >= greatest(1, 0.8 * leverage.quota) and leverage.stratum_kind in ('band', 'edit')
-                then pow(leverage.importance, 2) * leverage.rate * (1 - leverage.rate) / (place * (place - 1))
-        end as variance_removed
-    from pairs
-    inner join leverage on pairs.cell = leverage.cell
+        pairs.band_lower,
+        pairs.stratum_kind in ('band', 'unscored') and pairs.level = {{ neardup.calibrated_level() }}
+            as sets_threshold,
+        cells.*,
+        -- An opaque name, so that a labeller cannot read the score from it.
+        {{ neardup.stratum_code('pairs.level', 'cells.design', 'cells.cell') }} as stratum,
+        row_number() over (
+            partition by cells.cell order by md5(if(pairs.level = 'chunk', '', cells.design) || pairs.pair_key)
+        ) as draw,
+        -- Documents get a third of a round where passages are labelled too.
+        if(pairs.level = 'document' and settings.labels_passages, settings.round_labels // 3, settings.round_labels)
+            as round_size
+    from sampling_frame as pairs
+    inner join cells using (cell)
+    cross join settings
     where pairs.is_candidate and not pairs.is_answered
 ),
 
+-- Each cell gets its quota. The round's other labels are shared out in proportion to the cells' worth.
 drawn as (
-    select waiting.*
-    from waiting
-    cross join settings
+    select * from waiting
     qualify
-        waiting.place <= waiting.quota
+        labelled + draw <= quota
         or (
-            waiting.variance_removed is not null
-            and row_number() over (order by waiting.variance_removed desc, waiting.pair_key asc)
-            <= settings.round_labels
+            worth > 0
+            and row_number() over (partition by level order by worth / (labelled + draw - 0.5) desc, pair_key asc)
+            <= round_size
         )
 ),
 
@@ -132,31 +74,33 @@ earlier as (
     group by stratum
 ),
 
-both_samples as (
+weighted as (
     select
-        drawn.pair_key,
-        a_side.doc_id as a_doc_id,
-        b_side.doc_id as b_doc_id,
-        a_side.text as a_text,
-        b_side.text as b_text,
-        round(drawn.population / (count(*) over (partition by drawn.stratum) + coalesce(earlier.labelled, 0)), 6)
-            as weight,
-        drawn.stratum,
-        drawn.population,
-        drawn.cell as stratum_name,
-        if(drawn.stratum_kind = 'band', drawn.band_lower, null) as band_lower,
-        drawn.stratum_kind = 'band' as sets_threshold
+        drawn.*,
+        count(*) over (partition by drawn.stratum) as drawn_count,
+        round(drawn.population / (drawn_count + coalesce(earlier.labelled, 0)), 6) as weight
     from drawn
-    inner join chunks as a_side on drawn.a_chunk = a_side.chunk_id
-    inner join chunks as b_side on drawn.b_chunk = b_side.chunk_id
-    left join earlier on drawn.stratum = earlier.stratum
-    union all by name
-    select
-        document_sample.*,
-        {{ neardup.scores_passages() }} is false as sets_threshold
-    from document_sample
-    cross join settings
+    left join earlier using (stratum)
 )
 
-select * from both_samples
-order by sha256(pair_key)
+select
+    weighted.pair_key,
+    a_side.doc_id as a_doc_id,
+    b_side.doc_id as b_doc_id,
+    a_side.text as a_text,
+    b_side.text as b_text,
+    weighted.weight,
+    weighted.stratum,
+    weighted.population,
+    weighted.cell as stratum_name,
+    weighted.level,
+    if(weighted.sets_threshold, weighted.band_lower, null) as band_lower,
+    weighted.sets_threshold,
+    -- The cells take turns, and those that bear on the threshold twice as often.
+    row_number() over (
+        order by (weighted.draw - 0.5) / weighted.drawn_count / if(weighted.sets_threshold, 2, 1), weighted.pair_key
+    ) as place
+from weighted
+inner join passages as a_side on weighted.a_chunk = a_side.passage_id
+inner join passages as b_side on weighted.b_chunk = b_side.passage_id
+order by place

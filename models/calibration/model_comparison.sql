@@ -88,7 +88,7 @@ scored as materialized (
 -- The labels' weights stand in for the bands' populations, so the corpus is not embedded again.
 labels as (
     select
-        scored.model as family,
+        scored.model as scale,
         coalesce(bands.band_lower, 0) as band_lower,
         answers.is_duplicate,
         answers.design,
@@ -101,16 +101,16 @@ labels as (
 ),
 
 rates as (
-    {{ neardup.weighted_rates('labels', 'family, band_lower') }}
+    {{ neardup.weighted_rates('labels', 'scale, band_lower') }}
 ),
 
 populations as (
     select
-        family,
+        scale,
         band_lower,
         sum(weight) / count(distinct design) as population
     from labels
-    group by family, band_lower
+    group by scale, band_lower
 ),
 
 model_bands as (
@@ -119,7 +119,7 @@ model_bands as (
         populations.population,
         1 as search_recall
     from rates
-    inner join populations on rates.family = populations.family and rates.band_lower = populations.band_lower
+    inner join populations on rates.scale = populations.scale and rates.band_lower = populations.band_lower
 ),
 
 judged as (
@@ -129,7 +129,7 @@ judged as (
 chosen as (
     select * from judged
     where can_merge and cutoff > 0
-    qualify cutoff = min(cutoff) over (partition by family)
+    qualify cutoff = min(cutoff) over (partition by scale)
 ),
 
 summarised as (
@@ -151,4 +151,4 @@ select
     chosen.false_merge_bound,
     chosen.false_miss_rate
 from summarised
-left join chosen on summarised.model = chosen.family
+left join chosen on summarised.model = chosen.scale

@@ -1,98 +1,93 @@
-with document_scores as (
-    select * from {{ ref('neardup', 'document_scores') }}
+with scaled_pairs as (
+    select * from {{ ref('neardup', 'scaled_pairs') }}
 ),
 
-whole_labels as (
-    select * from {{ ref('neardup', 'whole_labels') }}
+bands as (
+    select * from {{ ref('neardup', 'bands') }}
 ),
 
-band_edges as (
-    select * from {{ ref('neardup', 'band_edges') }}
+search_recall as (
+    select * from {{ ref('neardup', 'search_recall') }}
 ),
 
-pairs as (
+scales as (
     select
-        document_scores.pair_key,
-        unnest(['learned', 'cosine']) as score_name,
-        unnest([document_scores.score, document_scores.cosine]) as value,
-        whole_labels.is_duplicate,
-        whole_labels.weight,
-        whole_labels.design
-    from document_scores
-    left join whole_labels on document_scores.pair_key = whole_labels.pair_key
-    where document_scores.is_sampled and document_scores.is_eligible
+        scale,
+        level,
+        score_name,
+        family
+    from scaled_pairs
+    where family is null or is_duplicate is not null
+    union
+    values ('chunk cosine', 'chunk', 'cosine', null), ('document learned', 'document', 'learned', null)
 ),
 
 all_edges as (
     select
-        'learned' as score_name,
-        cast(unnest({{ neardup.score_edges() }}) as double) as band_lower
-    union
-    select
-        'cosine' as score_name,
-        unnest([band_lower, 0]) as band_lower
-    from band_edges
+        *,
+        unnest(case
+            when score_name = 'learned' then {{ neardup.score_edges() }}
+            else (select list(bands.band_lower) from bands) || if(level = 'document', [0], [])
+        end) as band_lower
+    from scales
 ),
 
--- A refit moves pairs between bands. One that is left with too few labels to judge joins the band below.
-labelled_edges as (
+-- A refit moves documents between bands. One that is left with too few labels to judge joins the band below.
+firm_edges as (
     select
-        all_edges.score_name,
+        all_edges.scale,
         all_edges.band_lower
-    from pairs
-    asof inner join all_edges on pairs.score_name = all_edges.score_name and pairs.value >= all_edges.band_lower
-    group by all_edges.score_name, all_edges.band_lower
-    having count(pairs.is_duplicate) >= least(3, count(*))
-    union
-    select * from all_edges
-    where band_lower = 0
+    from scaled_pairs
+    asof inner join all_edges on scaled_pairs.scale = all_edges.scale and scaled_pairs.score >= all_edges.band_lower
+    group by all
+    having count(scaled_pairs.is_duplicate) >= least(3, count(*))
 ),
 
-bands as (
+edges as (
     select
         *,
-        coalesce(lead(band_lower) over (partition by score_name order by band_lower), 1) as band_upper
-    from labelled_edges
+        coalesce(lead(band_lower) over (partition by scale order by band_lower), 1) as band_upper
+    from all_edges
+    where level = 'chunk' or band_lower = 0 or (scale, band_lower) in (from firm_edges)
 ),
 
 banded as (
     select
-        pairs.*,
-        bands.band_lower,
-        bands.band_upper,
-        bool_and(pairs.is_duplicate is not null) over (partition by bands.score_name, bands.band_lower) as is_census
-    from pairs
-    inner join bands on pairs.score_name = bands.score_name and {{ neardup.in_band('pairs.value') }}
-),
-
-labels as (
-    -- A band that is labelled whole is no sample, and needs no weights.
-    select * replace (if(is_census, 1, weight) as weight, if(is_census, 'census', design) as design)
-    from banded
-    where is_duplicate is not null
-),
-
-rates as (
-    {{ neardup.weighted_rates('labels', 'score_name, band_lower') }}
+        scaled_pairs.*,
+        edges.band_lower,
+        bool_and(scaled_pairs.is_duplicate is not null) over (partition by edges.scale, edges.band_lower) as is_census
+    from scaled_pairs
+    asof inner join edges on scaled_pairs.scale = edges.scale and coalesce(scaled_pairs.score, 0) >= edges.band_lower
 ),
 
 populations as (
     select
-        score_name,
+        scale,
         band_lower,
-        band_upper,
-        count(*) as population
+        count(*) filter (is_candidate) as pairs
     from banded
-    group by score_name, band_lower, band_upper
+    group by scale, band_lower
+),
+
+-- A band that is labelled whole is no sample, and needs no weights.
+labels as (
+    select * replace (if(is_census, 1, weight) as weight, if(is_census, 'census', design) as design)
+    from banded
+    where is_duplicate is not null and score is not null
+),
+
+rates as (
+    {{ neardup.weighted_rates('labels', 'scale, band_lower') }}
 )
 
 select
-    populations.score_name,
-    populations.band_lower,
-    populations.band_upper,
-    populations.population,
+    edges.*,
+    coalesce(populations.pairs, 0) as population,
     {{ neardup.rate_columns('rates') }},
-    populations.population * rates.duplicate_rate as implied_true_pairs,
-    cast(null as double) as search_recall
-from populations
-left join rates on populations.score_name = rates.score_name and populations.band_lower = rates.band_lower
+    if(population = 0, 0, population * rates.duplicate_rate) as implied_true_pairs,
+    -- A sample that found nothing shows that recall is low, not that there is nothing to find.
+    if(search_recall.recall = 0, 1 / (search_recall.sampled_pairs + 1), search_recall.recall) as search_recall
+from edges
+left join populations using (scale, band_lower)
+left join rates using (scale, band_lower)
+left join search_recall on if(edges.level = 'chunk', edges.band_lower, null) = search_recall.band_lower

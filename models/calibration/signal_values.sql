@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with pair_signals as (
     select * from {{ ref('neardup', 'pair_signals') }}
 ),

@@ -12,7 +12,7 @@ populations as (
         stratum,
         count(*) filter (is_candidate) as population
     from pair_strata
-    where stratum_kind in ('band', 'edit', 'rule', 'lexical')
+    where level = 'chunk' and stratum_kind in ('band', 'edit', 'rule', 'lexical')
     group by stratum_kind, stratum
 ),
 
@@ -23,12 +23,21 @@ counted as (
 
 rates as (
     {{ neardup.weighted_rates('counted', 'stratum') }}
+),
+
+edits as (
+    select
+        stratum,
+        max(changed_words) as largest_harmless_edit
+    from counted
+    where is_duplicate and stratum_kind = 'edit'
+    group by stratum
 )
 
 select
-    populations.stratum_kind,
-    populations.stratum,
-    populations.population,
-    {{ neardup.rate_columns('rates') }}
+    populations.*,
+    {{ neardup.rate_columns('rates') }},
+    edits.largest_harmless_edit
 from populations
-left join rates on populations.stratum = rates.stratum
+left join rates using (stratum)
+left join edits using (stratum)

@@ -150,21 +150,6 @@ models:
           The cosine from which a text may have `max_neighbours`. It is `close_score`, or the floor once a pair of
           passages is labelled duplicate.
 
-  - name: bands
-    description: >
-      One row for each score band, with both edges. Rates are estimated band by band, and a calibrated threshold is
-      always a lower edge. A threshold pinned under every band adds one.
-    config: {meta: {grain: [band_lower]}}
-    columns:
-      - &band_lower
-        name: band_lower
-        description: '{{ doc("neardup_band_lower") }}'
-      - &band_upper
-        name: band_upper
-        description: '{{ doc("neardup_band_upper") }}'
-      - name: sample_size
-        description: How many of the band's pairs the first round of labelling draws.
-
   - name: neighbour_lists
     description: >
       One row for each embedded text, with its nearest texts above the floor. This is the semantic search. Lists are
@@ -180,7 +165,7 @@ models:
     description: >
       One row for each two distinct texts of which one is among the other's nearest. The cut to `neighbours` is made
       here, over old and new lists alike.
-    config: {meta: {grain: [a_hash, b_hash], check: {pairs: [a_hash, b_hash]}}}
+    config: {meta: {grain: [a_hash, b_hash]}}
     columns:
       - *a_hash
       - *b_hash
@@ -192,7 +177,7 @@ models:
     description: >
       One row for each two distinct texts that the lexical or the semantic search proposes. It fills in whichever score
       is missing, and compares a text that is over the model's limit window by window.
-    config: {meta: {grain: [a_hash, b_hash]}}
+    config: {meta: {grain: [a_hash, b_hash], check: {pairs: [a_hash, b_hash]}}}
     columns:
       - *a_hash
       - *b_hash
@@ -263,7 +248,7 @@ models:
     description: >
       One row for each two documents that may be duplicates, because their full texts are alike or because they cover
       each other's chunks. The first way finds copies whose chunks do not line up.
-    config: {meta: {grain: [a_doc_id, b_doc_id], check: {pairs: [a_doc_id, b_doc_id]}}}
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - *a_doc_id
       - *b_doc_id
@@ -284,7 +269,7 @@ models:
     description: >
       One row for each labelled pair in the corpus, scored under this run's model. It has the shape of
       `candidate_pairs`, so that labels meet the same rules as candidates.
-    config: {meta: {grain: [a_chunk, b_chunk], check: empty}}
+    config: {meta: {grain: [a_chunk, b_chunk]}}
     columns:
       - name: a_chunk
         description: '{{ doc("neardup_a_passage") }}'
@@ -315,8 +300,10 @@ models:
       proposed, so this measures that loss separately.
     config: {meta: {grain: [band_lower]}}
     columns:
-      - *band_lower
-      - *band_upper
+      - name: band_lower
+        description: '{{ doc("neardup_band_lower") }}'
+      - name: band_upper
+        description: '{{ doc("neardup_band_upper") }}'
       - name: sampled_pairs
         description: >
           How many pairs of `recall_sample` are in the band, less those that are lexical or within one document.

@@ -94,6 +94,8 @@ models:
       the best copy of the other.
     config: {meta: {grain: [a_doc_id, b_doc_id], check: {pairs: [a_doc_id, b_doc_id]}}}
     columns:
+      - name: pair_id
+        description: '{{ doc("neardup_pair_id") }}'
       - name: a_doc_id
         description: The first document's id.
       - name: b_doc_id

@@ -14,7 +14,7 @@ items as (
     select
         chunk_id as item_id,
         scope_key,
-        title_key,
+        doc_id,
         text_hash,
         keeper_rank
     from ranked_chunks

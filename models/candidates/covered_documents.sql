@@ -177,7 +177,7 @@ items as (
     select
         doc_id as item_id,
         scope_key,
-        title_key,
+        doc_id,
         text_hash,
         keeper_rank
     from ranked_documents

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
@@ -36,7 +38,7 @@ items as (
     select
         doc_id as item_id,
         scope_key,
-        title_key,
+        doc_id,
         text_hash,
         keeper_rank
     from ranked_documents

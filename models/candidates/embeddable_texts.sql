@@ -1,4 +1,4 @@
-{{ config(materialized='neardup_view') }}
+{{ config(materialized='ephemeral') }}
 
 with texts as (
     select * from {{ ref('neardup', 'texts') }}

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with label_passages as (
     select * from {{ ref('neardup', 'label_passages') }}
 ),

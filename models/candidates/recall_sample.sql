@@ -1,13 +1,11 @@
+{{ config(materialized='ephemeral') }}
+
 with embeddable_texts as (
     select * from {{ ref('neardup', 'embeddable_texts') }}
 ),
 
 text_vectors as (
     select * from {{ ref('neardup', 'text_vectors') }}
-),
-
-texts_to_embed as (
-    select * from {{ ref('neardup', 'texts_to_embed') }}
 ),
 
 screen_vectors as (
@@ -33,7 +31,7 @@ settings as (
 skipped as (
     select screen_vectors.vector_key as text_hash
     from screen_vectors
-    anti join texts_to_embed on screen_vectors.vector_key = texts_to_embed.text_hash
+    anti join text_vectors on screen_vectors.vector_key = text_vectors.text_hash
 ),
 
 embedded_sample as (

@@ -10,8 +10,8 @@ texts as (
     select * from {{ ref('neardup', 'texts') }}
 ),
 
-band_edges as (
-    select * from {{ ref('neardup', 'band_edges') }}
+bands as (
+    select * from {{ ref('neardup', 'bands') }}
 ),
 
 settings as (
@@ -59,9 +59,9 @@ unrelated as (
 
 edges as (
     select
-        min(band_edges.band_lower) as lowest_edge,
-        min(band_edges.band_lower) filter (band_edges.band_lower > coalesce(unrelated.random_high, -1)) as clear_edge
-    from band_edges
+        min(bands.band_lower) as lowest_edge,
+        min(bands.band_lower) filter (bands.band_lower > coalesce(unrelated.random_high, -1)) as clear_edge
+    from bands
     cross join unrelated
 )
 

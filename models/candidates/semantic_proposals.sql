@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with neighbour_lists as (
     select * from {{ ref('neardup', 'neighbour_lists') }}
 ),

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with embeddable_texts as (
     select * from {{ ref('neardup', 'embeddable_texts') }}
 ),

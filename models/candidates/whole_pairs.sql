@@ -44,6 +44,7 @@ rewritten as (
 )
 
 select
+    {{ neardup.document_pair_id('flagged.a_doc_id', 'flagged.b_doc_id') }} as pair_id,
     flagged.* exclude (is_scored),
     -- The other matches of a possible rewrite show the fit what is not one.
     flagged.is_scored and (

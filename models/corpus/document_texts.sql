@@ -1,4 +1,4 @@
-{{ config(materialized='neardup_view') }}
+{{ config(materialized='ephemeral') }}
 
 with documents as (
     select * from {{ ref('neardup', 'documents') }}

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with documents as (
     select * from {{ ref('neardup', 'documents') }}
 ),

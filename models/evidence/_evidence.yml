@@ -3,8 +3,12 @@ models:
     description: >
       One row for each pair of passages to gather evidence on: candidate chunks, documents that are compared whole, and
       labelled pairs. From here to `verdicts` all three are treated alike.
-    config: {meta: {grain: [a_chunk, b_chunk]}}
+    config: {meta: {grain: [a_chunk, b_chunk], check: {pairs: [a_doc_id, b_doc_id]}}}
     columns:
+      - name: pair_id
+        description: '{{ doc("neardup_pair_id") }}'
+      - name: document_pair_id
+        description: '{{ doc("neardup_document_pair_id") }}'
       - name: a_chunk
         description: '{{ doc("neardup_a_passage") }}'
       - name: b_chunk
@@ -42,6 +46,12 @@ models:
         description: Those of the second passage.
       - name: is_aligned
         description: False for two whole documents that are too unlike to align. They meet the rules all the same.
+      - name: is_near_copy
+        description: >
+          For documents, whether their wording matches as a whole, or every chunk of each has a close one in the other.
+      - name: is_compared
+        description: >
+          Whether the two texts meet the rules. Documents that match only chunk by chunk do not; their chunks do.
 
   - name: alignments
     description: >

@@ -27,9 +27,10 @@ proposed as (
         jaccard as score,
         jaccard,
         'document' as level,
-        is_aligned
+        is_aligned,
+        is_near_copy,
+        is_compared_whole as is_compared
     from document_candidates
-    where is_compared_whole
     union all by name
     select
         *,
@@ -50,6 +51,8 @@ sides as materialized (
 )
 
 select
+    {{ neardup.pair_id('proposed.a_chunk', 'proposed.b_chunk') }} as pair_id,
+    {{ neardup.document_pair_id('a_side.doc_id', 'b_side.doc_id') }} as document_pair_id,
     proposed.a_chunk,
     proposed.b_chunk,
     proposed.level,
@@ -66,6 +69,8 @@ select
     a_side.unread as a_unread,
     b_side.unread as b_unread,
     {{ neardup.pair_key('a_side.text_key', 'b_side.text_key') }} as pair_key,
+    coalesce(proposed.is_near_copy, false) as is_near_copy,
+    coalesce(proposed.is_compared, true) as is_compared,
     coalesce(proposed.is_aligned, true) as is_aligned,
     if(proposed.rung = 'exact' or not proposed.is_aligned, null, hash(a_side.text_hash || b_side.text_hash))
         as diff_key

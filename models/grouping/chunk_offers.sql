@@ -26,16 +26,8 @@ text_links as (
     select * from {{ ref('neardup', 'text_links') }}
 ),
 
-component_pairs as (
-    select * from {{ ref('neardup', 'component_pairs') }}
-),
-
 verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
-),
-
-standing_objections as (
-    select * from {{ ref('neardup', 'standing_objections') }}
 ),
 
 settings as (
@@ -110,23 +102,19 @@ patching as (
         possible.keeper_id,
         possible.member_id
     from possible
-    inner join accepted_pairs
-        on
-            accepted_pairs.level = 'chunk'
-            and least(possible.keeper_id, possible.member_id) = accepted_pairs.a_id
-            and greatest(possible.keeper_id, possible.member_id) = accepted_pairs.b_id
-    inner join items as keeper on possible.keeper_id = keeper.chunk_id
+    inner join accepted_pairs on possible.pair_id = accepted_pairs.pair_id
     inner join items as member on possible.member_id = member.chunk_id and member.can_keep
-    inner join whole_pairs
-        on
-            least(keeper.doc_id, member.doc_id) = whole_pairs.a_doc_id
-            and greatest(keeper.doc_id, member.doc_id) = whole_pairs.b_doc_id
+    inner join whole_pairs on accepted_pairs.document_pair_id = whole_pairs.pair_id
     where
         accepted_pairs.rung = 'semantic'
         and not accepted_pairs.is_approved
         and whole_pairs.may_be_rewrite
         and not whole_pairs.are_single_chunks
         and least(whole_pairs.shorter_covered, whole_pairs.longer_covered) >= 0.4
+),
+
+component_pairs as (
+    {{ neardup.component_pairs("if(settings.linkage = 'split', settings.max_component, 0)") }}
 ),
 
 split_parts as (
@@ -168,19 +156,13 @@ offers as materialized (
 -- An objection to the words of two chunks holds for every copy of them.
 apart as (
     select
-        verdicts.a_chunk as a_id,
-        verdicts.b_chunk as b_id,
-        verdicts.a_hash,
-        verdicts.b_hash,
-        verdicts.a_hash != verdicts.b_hash
-        and (verdicts.decided_by = 'override' or standing_objections.holds_for_copies) as is_by_text
+        a_id,
+        b_id,
+        a_hash,
+        b_hash,
+        a_hash != b_hash and (decided_by = 'override' or objections[1].holds_for_copies) as is_by_text
     from verdicts
-    left join standing_objections
-        on
-            verdicts.a_chunk = standing_objections.a_chunk
-            and verdicts.b_chunk = standing_objections.b_chunk
-            and verdicts.rule = standing_objections.rule
-    where verdicts.level = 'chunk' and verdicts.decision != 'merge' and verdicts.decided_by in ('rule', 'override')
+    where level = 'chunk' and decision != 'merge' and decided_by in ('rule', 'override')
 )
 
 select * from (

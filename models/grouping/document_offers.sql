@@ -1,9 +1,9 @@
-with ranked_documents as (
-    select * from {{ ref('neardup', 'ranked_documents') }}
+with verdicts as (
+    select * from {{ ref('neardup', 'verdicts') }}
 ),
 
-document_decisions as (
-    select * from {{ ref('neardup', 'document_decisions') }}
+ranked_documents as (
+    select * from {{ ref('neardup', 'ranked_documents') }}
 ),
 
 items as (
@@ -39,26 +39,23 @@ vouched as (
 
 apart as (
     select
-        document_decisions.a_doc_id as a_id,
-        document_decisions.b_doc_id as b_id,
-        '' as a_hash,
-        '' as b_hash,
+        verdicts.a_id,
+        verdicts.b_id,
+        verdicts.a_hash,
+        verdicts.b_hash,
         false as is_by_text
-    from document_decisions
-    inner join items as a_side on document_decisions.a_doc_id = a_side.doc_id
-    inner join items as b_side on document_decisions.b_doc_id = b_side.doc_id
+    from verdicts
     left join vouched
         on
-            least(a_side.text_hash, b_side.text_hash) = vouched.a_hash
-            and greatest(a_side.text_hash, b_side.text_hash) = vouched.b_hash
-    -- Two excerpts or rewrites of one keeper need not be a sure match for each other.
+            least(verdicts.a_hash, verdicts.b_hash) = vouched.a_hash
+            and greatest(verdicts.a_hash, verdicts.b_hash) = vouched.b_hash
     where
-        document_decisions.decision = 'exclude'
-        or (
-            document_decisions.decision = 'review'
-            and document_decisions.basis not in ('score', 'excerpt')
-            and vouched.a_hash is null
-        )
+        verdicts.level = 'document'
+        and case verdicts.decision
+            when 'exclude' then true
+            -- Two excerpts or rewrites of one keeper need not be a sure match for each other.
+            when 'review' then verdicts.basis not in ('score', 'excerpt') and vouched.a_hash is null
+        end
 )
 
 -- Documents have no pairwise score to split by, so `split` treats them as `complete` does.

@@ -1,5 +1,14 @@
-with standing_objections as (
-    select * from {{ ref('neardup', 'standing_objections') }}
+with verdicts as (
+    select * from {{ ref('neardup', 'verdicts') }}
+),
+
+listed as (
+    select
+        a_chunk,
+        b_chunk,
+        unnest(objections, recursive := true)
+    from verdicts
+    where level = 'chunk'
 )
 
 select
@@ -8,5 +17,4 @@ select
     rule,
     action,
     reason
-from standing_objections
-where level = 'chunk'
+from listed

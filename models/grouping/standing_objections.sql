@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with objections as (
     select * from {{ ref('neardup', 'objections') }}
 ),
@@ -16,9 +18,10 @@ overrides as (
 
 select
     objections.* exclude (holds_for_excerpts),
-    pair_evidence.level
+    pair_evidence.level,
+    pair_evidence.document_pair_id
 from objections
-inner join pair_evidence on objections.a_chunk = pair_evidence.a_chunk and objections.b_chunk = pair_evidence.b_chunk
+inner join pair_evidence using (pair_id)
 left join edit_kinds
     on
         objections.is_sampled_by_kind

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with accepted_pairs as (
     select * from {{ ref('neardup', 'accepted_pairs') }}
 )

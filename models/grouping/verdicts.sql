@@ -1,115 +1,76 @@
-with pair_evidence as (
-    select * from {{ ref('neardup', 'pair_evidence') }}
+with compared_pairs as (
+    select * from {{ ref('neardup', 'compared_pairs') }}
+),
+
+own_verdicts as (
+    select * from {{ ref('neardup', 'own_verdicts') }}
+),
+
+document_verdicts as (
+    select * from {{ ref('neardup', 'document_verdicts') }}
+),
+
+lifted_exclusions as (
+    select * from {{ ref('neardup', 'lifted_exclusions') }}
 ),
 
 standing_objections as (
     select * from {{ ref('neardup', 'standing_objections') }}
 ),
 
-overrides as (
-    select * from {{ ref('neardup', 'overrides') }}
-),
-
-answered_documents as (
-    select * from {{ ref('neardup', 'answered_documents') }}
-),
-
-edit_kinds as (
-    select * from {{ ref('neardup', 'edit_kinds') }}
-),
-
-thresholds as (
-    select * from {{ ref('neardup', 'thresholds') }}
+decided as (
+    select
+        *,
+        decided_by = 'override' and decision = 'merge' as is_approved
+    from own_verdicts
+    where level != 'document'
+    union all by name
+    select
+        document_verdicts.* replace (
+            if(lifted.match_id is null, document_verdicts.decision, 'distinct') as decision,
+            document_verdicts.reason || coalesce('; but after review, both match ' || lifted.match_id, '') as reason
+        )
+    from document_verdicts
+    left join lifted_exclusions as lifted using (pair_id)
 ),
 
 objected as (
     select
-        a_chunk,
-        b_chunk,
-        unnest(arg_min(struct_pack(rule, action, reason), (action, rule_number)))
+        pair_id,
+        list(struct_pack(rule, action, reason, is_about_place, holds_for_copies) order by action, rule_number)
+            as objections
     from standing_objections
-    group by a_chunk, b_chunk
-),
-
--- A pair across two families takes the stricter threshold, and none if either has none.
--- For review it takes the looser.
-with_thresholds as (
-    select
-        pair_evidence.*,
-        if(a_family.origin is null, corpus.merge_threshold, a_family.merge_threshold) as a_threshold,
-        if(b_family.origin is null, corpus.merge_threshold, b_family.merge_threshold) as b_threshold,
-        if(a_threshold + b_threshold is null, null, greatest(a_threshold, b_threshold)) as threshold,
-        least(
-            coalesce(a_family.review_threshold, corpus.review_threshold),
-            coalesce(b_family.review_threshold, corpus.review_threshold)
-        ) as review_threshold,
-        if(corpus.origin = 'pinned', 'pinned', 'calibrated') as threshold_origin
-    from pair_evidence
-    inner join thresholds as corpus on corpus.family is null
-    left join thresholds as a_family on pair_evidence.a_family = a_family.family
-    left join thresholds as b_family on pair_evidence.b_family = b_family.family
-),
-
-decided as (
-    select
-        pairs.*,
-        objected.rule,
-        case
-            when overrides.verdict = 'never' then ['distinct', 'override', overrides.reason]
-            when answered_documents.is_marked_apart and pairs.rung != 'exact'
-                then ['distinct', 'documents', 'their documents were ' || answered_documents.reason]
-            when objected.rule is not null then [objected.action, 'rule', objected.rule || ': ' || objected.reason]
-            when overrides.verdict = 'always' then ['merge', 'override', overrides.reason]
-            when pairs.rung = 'exact' then ['merge', 'exact', 'the texts are identical']
-            when overrides.verdict = 'confirmed' and pairs.rung = 'lexical' and pairs.words_differ
-                then ['merge', 'override', overrides.reason]
-            when edit_kinds.is_released and pairs.changed_words <= edit_kinds.max_changed_words
-                then ['merge', 'edit kind', format('labels show that text {} is harmless here', pairs.edit_kind)]
-            when pairs.rung = 'lexical'
-                then ['merge', 'lexical', format(
-                    'the wording is nearly the same (Jaccard {:.2f}), and {}',
-                    pairs.jaccard, if(pairs.words_differ, 'no rule objects', 'an excuse covers every difference')
-                )]
-            when pairs.score >= pairs.threshold
-                then ['merge', 'threshold', format(
-                    'the score {:.3f} reaches the {} threshold {}', pairs.score, pairs.threshold_origin, pairs.threshold
-                )]
-            when pairs.score < pairs.review_threshold
-                then ['distinct', 'threshold', format(
-                    'the score {:.3f} is under the review threshold {}', pairs.score, pairs.review_threshold
-                )]
-            when pairs.score < pairs.threshold
-                then ['review', 'threshold', format(
-                    'may be a rewrite, but scores under the {} threshold', pairs.threshold_origin
-                )]
-            else ['review', 'threshold', 'may be a rewrite, but there is no threshold to say so']
-        end as outcome
-    from with_thresholds as pairs
-    left join objected on pairs.a_chunk = objected.a_chunk and pairs.b_chunk = objected.b_chunk
-    left join overrides on pairs.pair_key = overrides.pair_key
-    left join answered_documents
-        on
-            least(pairs.a_doc_id, pairs.b_doc_id) = answered_documents.a_doc_id
-            and greatest(pairs.a_doc_id, pairs.b_doc_id) = answered_documents.b_doc_id
-    left join edit_kinds on pairs.edit_kind = edit_kinds.edit_kind
+    group by pair_id
 )
 
 select
-    a_chunk,
-    b_chunk,
-    level,
-    a_doc_id,
-    b_doc_id,
-    a_hash,
-    b_hash,
-    pair_key,
-    rung,
-    score,
-    jaccard,
-    cosine,
-    threshold,
-    outcome[1] as decision,
-    outcome[2] as decided_by,
-    rule,
-    outcome[3] as reason
-from decided
+    pair_id,
+    pairs.document_pair_id,
+    pairs.a_chunk,
+    pairs.b_chunk,
+    pairs.level,
+    pairs.a_doc_id,
+    pairs.b_doc_id,
+    if(pairs.level = 'document', least(pairs.a_doc_id, pairs.b_doc_id), pairs.a_chunk) as a_id,
+    if(pairs.level = 'document', greatest(pairs.a_doc_id, pairs.b_doc_id), pairs.b_chunk) as b_id,
+    pairs.a_hash,
+    pairs.b_hash,
+    pairs.pair_key,
+    -- Documents whose chunks are the same may still differ in the space between them.
+    if(decided.rung = 'exact' and pairs.a_hash != pairs.b_hash, 'lexical', decided.rung) as rung,
+    decided.score,
+    pairs.jaccard,
+    pairs.cosine,
+    decided.threshold,
+    decided.decision,
+    decided.basis,
+    decided.decided_by,
+    decided.rule,
+    decided.reason,
+    coalesce(objected.objections, []) as objections,
+    decided.is_approved,
+    coalesce(decided.is_marked_apart, false) as is_marked_apart,
+    decided.keeper_id
+from compared_pairs as pairs
+inner join decided using (pair_id)
+left join objected using (pair_id)

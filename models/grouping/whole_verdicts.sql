@@ -1,21 +1,28 @@
-with whole_pairs as (
-    select * from {{ ref('neardup', 'whole_pairs') }}
+{{ config(materialized='ephemeral') }}
+
+with overrides as (
+    select * from {{ ref('neardup', 'overrides') }}
 ),
 
-document_candidates as (
-    select * from {{ ref('neardup', 'document_candidates') }}
+compared_pairs as (
+    select * from {{ ref('neardup', 'compared_pairs') }}
+),
+
+whole_pairs as (
+    select * from {{ ref('neardup', 'whole_pairs') }}
 ),
 
 whole_findings as (
     select * from {{ ref('neardup', 'whole_findings') }}
 ),
 
-document_scores as (
-    select * from {{ ref('neardup', 'document_scores') }}
+thresholds as (
+    select * from {{ ref('neardup', 'thresholds') }}
+    where score_name = 'learned'
 ),
 
-score_card as (
-    select * from {{ ref('neardup', 'score_card') }}
+document_scores as (
+    select * from {{ ref('neardup', 'document_scores') }}
 ),
 
 settings as (
@@ -26,13 +33,13 @@ decided as (
     select
         whole_pairs.*,
         document_scores.score as learned_score,
-        score_card.merge_threshold,
+        thresholds.merge_threshold,
         settings.threshold as pinned_threshold,
         settings.support,
         case
             -- Where facts count, near copies are for the rules, and their chunks may still show that they match.
             when
-                settings.support != 'none' and document_candidates.is_near_copy and whole_findings.basis is null
+                settings.support != 'none' and compared_pairs.is_near_copy and whole_findings.basis is null
                 and not coalesce(document_scores.is_eligible, false)
                 then null
             when
@@ -59,21 +66,28 @@ decided as (
                     'as whole documents, their cosine {:.3f} reaches the pinned threshold {}',
                     whole_pairs.alike.cosine, settings.threshold
                 )]
-            when document_scores.score >= score_card.merge_threshold and settings.threshold is null
+            when document_scores.score >= thresholds.merge_threshold and settings.threshold is null
                 then ['merge', 'score', format(
                     'as whole documents, their learned score {:.3f} reaches the calibrated threshold {}',
-                    document_scores.score, score_card.merge_threshold
+                    document_scores.score, thresholds.merge_threshold
                 )]
-            when document_scores.score >= score_card.review_threshold
+            -- A label answers the question that review would ask, once the labels agree with the score.
+            when
+                overrides.verdict = 'confirmed' and thresholds.are_labels_sound
+                and document_scores.score >= thresholds.review_threshold
+                then ['merge', 'label', format(
+                    'they were labelled duplicate, and their learned score {:.3f} agrees', document_scores.score
+                )]
+            when document_scores.score >= thresholds.review_threshold
                 then ['review', 'score', format(
                     'may be the same, with a learned score of {:.3f}, but that is not enough to merge',
                     document_scores.score
                 )]
-            when settings.support != 'none' and document_candidates.is_near_copy then null
+            when settings.support != 'none' and compared_pairs.is_near_copy then null
             when document_scores.score is not null
                 then ['distinct', 'score', format(
                     'the learned score {:.3f} is under the review threshold {}',
-                    document_scores.score, score_card.review_threshold
+                    document_scores.score, thresholds.review_threshold
                 )]
             when whole_pairs.overlap.fills_a_template and whole_pairs.names_agree
                 then ['review', 'score', 'they have one title, but look like two uses of one template']
@@ -82,21 +96,19 @@ decided as (
             else ['distinct', 'score', 'they are not each other''s close match, and there is no learned score']
         end as outcome
     from whole_pairs
-    inner join whole_findings
-        on whole_pairs.a_doc_id = whole_findings.a_doc_id and whole_pairs.b_doc_id = whole_findings.b_doc_id
-    inner join document_candidates
-        on whole_pairs.a_doc_id = document_candidates.a_doc_id and whole_pairs.b_doc_id = document_candidates.b_doc_id
-    left join document_scores
-        on whole_pairs.a_doc_id = document_scores.a_doc_id and whole_pairs.b_doc_id = document_scores.b_doc_id
-    cross join score_card
+    inner join whole_findings using (pair_id)
+    inner join compared_pairs using (pair_id)
+    left join document_scores using (pair_id)
+    left join overrides on compared_pairs.pair_key = overrides.pair_key
+    cross join thresholds
     cross join settings
 )
 
 select
-    a_doc_id,
-    b_doc_id,
+    pair_id,
     outcome[1] as decision,
     outcome[2] as basis,
+    'whole ' || basis as decided_by,
     if(basis in ('excerpt', 'version'), 'lexical', 'semantic') as rung,
     case basis
         when 'excerpt' then decided.overlap.contained

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with item_fates as (
     select * from {{ ref('neardup', 'item_fates') }}
 ),

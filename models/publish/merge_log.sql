@@ -20,10 +20,6 @@ verdicts as (
     select * from {{ ref('neardup', 'verdicts') }}
 ),
 
-document_decisions as (
-    select * from {{ ref('neardup', 'document_decisions') }}
-),
-
 refusals as (
     select * from {{ ref('neardup', 'refusals') }}
 ),
@@ -69,18 +65,10 @@ compared as (
 refused as (
     select
         level,
-        unnest([a_chunk, b_chunk]) as item_id,
-        unnest([b_chunk, a_chunk]) as other_id,
+        unnest([a_id, b_id]) as item_id,
+        unnest([b_id, a_id]) as other_id,
         reason
     from verdicts
-    where level = 'chunk' and decision != 'merge'
-    union all
-    select
-        'document' as level,
-        unnest([a_doc_id, b_doc_id]) as item_id,
-        unnest([b_doc_id, a_doc_id]) as other_id,
-        reason
-    from document_decisions
     where decision != 'merge'
 ),
 

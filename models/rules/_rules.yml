@@ -39,6 +39,10 @@ models:
       this table, so start here to write one.
     config: {meta: {grain: [a_chunk, b_chunk]}}
     columns:
+      - name: pair_id
+        description: '{{ doc("neardup_pair_id") }}'
+      - name: document_pair_id
+        description: '{{ doc("neardup_document_pair_id") }}'
       - *a_chunk
       - *b_chunk
       - name: level
@@ -179,6 +183,8 @@ models:
       `pair_evidence`. Name it in the setting `extra_rules`, or pass its folder to `--rules`.
     config: {meta: {grain: [a_chunk, b_chunk, rule]}}
     columns:
+      - name: pair_id
+        description: '{{ doc("neardup_pair_id") }}'
       - *a_chunk
       - *b_chunk
       - name: rule

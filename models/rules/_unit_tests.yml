@@ -208,8 +208,9 @@ unit_tests:
     model: stand_in_text
     given:
       - input: ref('neardup', 'stand_in_texts')
-        rows:
-          - {text_hash: blank, is_blank: true, title_count: 0}
+        format: sql
+        rows: |
+          from (values ('blank', true, 0)) as given (text_hash, is_blank, title_count)
       - input: ref('neardup', 'pair_evidence')
         rows:
           - {a_chunk: no text, a_hash: blank, b_hash: blank}

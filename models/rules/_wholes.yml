@@ -5,6 +5,8 @@ models:
       objection that it treats as a veto.
     config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
+      - name: pair_id
+        description: '{{ doc("neardup_pair_id") }}'
       - name: a_doc_id
         description: The first document's id.
       - name: b_doc_id

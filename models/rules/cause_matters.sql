@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with judged_differences as (
     select * from {{ ref('neardup', 'judged_differences') }}
 ),

@@ -1,5 +1,6 @@
 with compared_pairs as (
-    select * from {{ ref('neardup', 'compared_pairs') }}
+    select * exclude (is_near_copy, is_compared) from {{ ref('neardup', 'compared_pairs') }}
+    where is_compared
 ),
 
 alignments as (

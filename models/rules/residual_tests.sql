@@ -1,11 +1,8 @@
-{#- Any built-in rule can spare a pair this test, but for the two that read its result. -#}
-{% set rules = neardup.in_force('rules') %}
-{% set settling_rules = rules | select('in', var('neardup_defaults')['rules'])
-    | reject('in', ['templated_sibling', 'unsupported_sentence']) | list %}
-{% set edit_rules = [] %}
-{% for rule in rules if neardup.rule_traits(rule).is_sampled_by_kind %}{% do edit_rules.append(rule) %}{% endfor %}
+with first_objections as (
+    select * from {{ ref('neardup', 'first_objections') }}
+),
 
-with pair_evidence as (
+pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
 ),
 
@@ -29,33 +26,31 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-excluded as (
+objected as (
     select
-        a_chunk,
-        b_chunk
-    from pair_evidence
-    where
-        not words_differ
-        -- Until there is a threshold or a label, these cannot merge whatever the test says.
-        or (
-            (rung = 'semantic' or (edit_kind is not null and {{ edit_rules | length > 0 }}))
-            and (select settings.threshold is null from settings)
-            and not exists (select 1 from overrides)
-        )
-    {% for rule in settling_rules -%}
-        union
-        select
-            a_chunk,
-            b_chunk
-        from {{ neardup.listed_model('rules', rule) }}
-        where action = 'exclude' and list_contains((select settings.active_rules from settings), '{{ rule }}')
-    {% endfor %}
+        pair_id,
+        bool_or(action = 'exclude') as is_excluded,
+        bool_or(is_sampled_by_kind) as is_edit
+    from first_objections
+    group by pair_id
 ),
 
 -- A large corpus does not pay for vectors that could not change the outcome.
 settled as (
-    select excluded.* from excluded
+    select pair_evidence.pair_id
+    from pair_evidence
     inner join screen_fit on screen_fit.is_on
+    left join objected using (pair_id)
+    cross join settings
+    where
+        not pair_evidence.words_differ
+        or objected.is_excluded
+        -- Until there is a threshold or a label, these cannot merge whatever the test says.
+        or (
+            (pair_evidence.rung = 'semantic' or objected.is_edit)
+            and settings.threshold is null
+            and not exists (select 1 from overrides)
+        )
 ),
 
 tested as (
@@ -69,7 +64,7 @@ tested as (
             is_by_jaccard, settings.model_key, settings.version
         ) as cache_key
     from pair_evidence
-    anti join settled on pair_evidence.a_chunk = settled.a_chunk and pair_evidence.b_chunk = settled.b_chunk
+    anti join settled using (pair_id)
     left join passage_boilerplate as a_lines on pair_evidence.a_chunk = a_lines.passage_id
     left join passage_boilerplate as b_lines on pair_evidence.b_chunk = b_lines.passage_id
     cross join settings

@@ -15,7 +15,7 @@ settings as (
 ),
 
 rewrites as (
-    {{ neardup.unopposed_rewrites() }}
+    select * from {{ ref('neardup', 'unopposed_rewrites') }}
 ),
 
 -- The verifier is slow, so it sees only the pairs that could otherwise merge.
@@ -29,11 +29,7 @@ undecided as (
         if(is_mutual, rewrites.a_tokens >= rewrites.b_tokens, whole_pairs.shorter_doc_id = rewrites.a_doc_id)
             as is_a_first
     from rewrites
-    left join whole_pairs
-        on
-            rewrites.level = 'document'
-            and least(rewrites.a_doc_id, rewrites.b_doc_id) = whole_pairs.a_doc_id
-            and greatest(rewrites.a_doc_id, rewrites.b_doc_id) = whole_pairs.b_doc_id
+    left join whole_pairs using (pair_id)
     cross join support_floor
     cross join settings
     where

@@ -11,7 +11,7 @@ settings as (
 ),
 
 rewrites as (
-    {{ neardup.unopposed_rewrites() }}
+    select * from {{ ref('neardup', 'unopposed_rewrites') }}
 ),
 
 -- No threshold, of the corpus or of a family, can lie in a band whose labels mostly say no.

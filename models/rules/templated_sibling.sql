@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
 ),

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with sentence_support as (
     select * from {{ ref('neardup', 'sentence_support') }}
 ),

@@ -21,17 +21,11 @@ settings as (
 judged as (
     select
         whole_pairs.*,
-        pair_evidence.a_chunk,
-        pair_evidence.b_chunk,
         pair_evidence.pair_key,
         pair_evidence.titles_conflict,
         pair_evidence.words_differ
     from whole_pairs
-    inner join pair_evidence
-        on
-            pair_evidence.level = 'document'
-            and whole_pairs.a_doc_id = least(pair_evidence.a_doc_id, pair_evidence.b_doc_id)
-            and whole_pairs.b_doc_id = greatest(pair_evidence.a_doc_id, pair_evidence.b_doc_id)
+    inner join pair_evidence using (pair_id)
 ),
 
 found as (
@@ -58,8 +52,7 @@ found as (
 
 objected as (
     select
-        found.a_chunk,
-        found.b_chunk,
+        found.pair_id,
         count(*) filter (not objections.is_about_place) as wording_objections,
         arg_min(
             struct_pack(objections.rule, objections.action, objections.reason),
@@ -72,12 +65,13 @@ objected as (
             )
         ) as veto
     from found
-    inner join objections on found.a_chunk = objections.a_chunk and found.b_chunk = objections.b_chunk
+    inner join objections using (pair_id)
     cross join settings
-    group by found.a_chunk, found.b_chunk
+    group by found.pair_id
 )
 
 select
+    found.pair_id,
     found.a_doc_id,
     found.b_doc_id,
     found.pair_key,
@@ -89,4 +83,4 @@ select
     coalesce(objected.wording_objections, 0) as wording_objections,
     found.is_scored and found.words_differ and found.finding is null and objected.veto is null as is_for_score
 from found
-left join objected on found.a_chunk = objected.a_chunk and found.b_chunk = objected.b_chunk
+left join objected using (pair_id)

@@ -337,16 +337,6 @@ models:
       - name: _nd_embedding
         description: The user's own vector.
 
-  - name: band_edges
-    description: >
-      One row for each band that the setting `bands` gives, typed and checked so that a bad table stops the run early.
-    config: {meta: {grain: [band_lower]}}
-    columns:
-      - name: band_lower
-        description: '{{ doc("neardup_band_lower") }}'
-      - name: sample_size
-        description: How many of the band's pairs the first round of labelling draws.
-
   - name: stored_log
     description: One row for each entry that earlier good runs made in the merge log, which this run adds to.
     config: {meta: {grain: [run_id, level, dropped_id]}}

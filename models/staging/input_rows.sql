@@ -2,6 +2,6 @@
 
 -- depends_on: {{ ref('neardup', 'settings') }}
 -- Bad bands should stop a run before any work.
--- depends_on: {{ ref('neardup', 'band_edges') }}
+-- depends_on: {{ ref('neardup', 'bands') }}
 
 select * from {{ source('neardup', 'input') }}

@@ -1,5 +1,5 @@
 with threshold_audit as (
-    select * from {{ ref('neardup', 'threshold_audit') }}
+    select unnest(pinned_audit) from {{ ref('neardup', 'calibration_card') }}
 ),
 
 settings as (

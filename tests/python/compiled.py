@@ -13,7 +13,9 @@ class Models:
             f"attach '{demo.root}/neardup.duckdb' as demo (read_only); attach ':memory:' as neardup"
         )
         self.connection.execute("use neardup")
-        for (table,) in self.connection.execute("select table_name from duckdb_tables()").fetchall():
+        for (table,) in self.connection.execute(
+            "select table_name from information_schema.tables where table_schema = 'main'"
+        ).fetchall():
             is_copied = table in ("settings", "bands", "neardup_words")
             self.connection.execute(f"create table {table} as from demo.{table} where {is_copied}")
         self.connection.execute("detach demo")

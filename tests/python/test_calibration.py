@@ -46,8 +46,8 @@ def band_pairs(built, condition):
 def test_a_first_sample_is_said_to_take_what_it_takes(demo):
     """The demo's pairs, as they stand before anyone has labelled them."""
     models = Models(demo)
-    models.copy("pair_strata", "chunks", "search_floor", "search_recall", "score_card")
-    models.build("family_band_stats", "thresholds", "band_stats", "cutoff_tradeoffs")
+    models.copy("pair_strata", "passages", "search_floor", "search_recall", "score_card")
+    models.build("score_bands", "thresholds", "band_stats", "cutoff_tradeoffs")
     sample = models.build("label_sample")
     [card] = models.build("calibration_card")
     bearing = sum(row["stratum_name"].startswith("band") for row in sample)
@@ -103,7 +103,7 @@ def test_from_too_few_labels_to_a_threshold(neardup, demo):
     options += ["--set", f"overrides={overrides}", "--set", "chunk_tokens=200"]
     built = neardup.run(renamed, *options, "--labels", labels)
     assert built.value("select count(*) from label_scores where not is_from_corpus") == len(foreign)
-    assert built.value("select merge_threshold from thresholds where family is null") == 0.9
+    assert built.value("select merge_threshold from calibration_card") == 0.9
     assert built.value("select count(*) from answers where kind = 'label'") == 40 + len(second)
     assert built.value("select count(*) from merge_log where rung = 'semantic'") >= 20
     for reason, pair in (("marked never", refused), ("approved", approved)):
@@ -130,11 +130,11 @@ def test_from_too_few_labels_to_a_threshold(neardup, demo):
 
 def test_labels_judge_a_pinned_threshold(demo):
     models = Models(demo)
-    models.copy("family_band_stats", "pair_evidence", "pair_strata", "label_scores")
+    models.copy("thresholds", "score_card", "search_floor", "pair_strata", "label_scores")
     rates = []
     for pinned in (0.75, 0.9):
         models.connection.execute("update settings set threshold = ?", [pinned])
-        rates.append(models.build("thresholds", "verdicts", "threshold_audit")[0]["false_merge_rate"])
+        rates.append(models.build("calibration_card")[0]["pinned_audit"]["false_merge_rate"])
     assert rates[0] > demo.value("select merge_tolerance from settings") > rates[1]
 
 

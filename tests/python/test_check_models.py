@@ -102,4 +102,4 @@ def test_nothing_is_learned_from_a_few_neighbours(demo):
     run = {name for name, node in snapshot.load(Workspace(demo.root)).nodes.items() if node.code}
     project = compiled.load(Workspace(demo.root).compiled)
     assert {"candidate_pairs", "verdicts"} < run
-    assert [name for name in run if {"label_scores", "whole_labels"} & set(project[name].parents)] == []
+    assert [name for name in run if {"label_scores", "pair_strata"} & set(project[name].parents)] == []

@@ -19,7 +19,7 @@ BREAKAGES = [
         "no_excluded_pair_shares_a_group",
         "insert into groups select 'broken', unnest([a_chunk, b_chunk]), false from excluded_pairs",
     ),
-    ("no_excluded_pair_shares_a_group", "update document_decisions set decision = 'exclude'"),
+    ("no_excluded_pair_shares_a_group", "update verdicts set decision = 'exclude'"),
     ("no_group_is_over_the_cap", "insert into groups select 'broken', chunk_id, false from chunks"),
     ("largest_component_is_under_the_maximum", "update components set size = 9000"),
     (
@@ -38,7 +38,7 @@ BREAKAGES = [
     ("kept_plus_dropped_equals_the_input", "insert into chunks select * from chunks limit 1"),
     ("the_reference_loses_nothing", "update documents set is_reference = true"),
     ("labellers_agree", "update labeller_agreement set kappa = 0.69"),
-    ("threshold_meets_the_tolerance", "update threshold_audit set false_merge_rate = 0.03"),
+    ("threshold_meets_the_tolerance", "update calibration_card set pinned_audit = (9, 9, 0.03)"),
     ("search_recall_is_over_the_floor", "update calibration_card set search_recall = 0.5, search_misses = 20"),
     ("expectations_hold", "update expectation_results set success = false"),
 ]

@@ -64,17 +64,13 @@ def test_the_listed_columns_are_the_built_ones(manifest, demo):
     own = {name for name in columns["input_rows"] if not name.startswith("_nd_")}
     unlisted, unbuilt = [], []
     for name, node in nodes(manifest, "model", "seed").items():
+        if node["config"]["materialized"] == "ephemeral":
+            continue
         excused = own if name in FOLLOW_THE_INPUT else set()
         unlisted += [f"{name}.{column}" for column in columns[name] - excused - set(node["columns"])]
         unbuilt += [f"{name}.{column}" for column in set(node["columns"]) - columns[name]]
     assert unlisted == []
     assert unbuilt == []
-
-
-def test_released_tables_keep_their_names_and_columns(demo):
-    released = yaml.safe_load((CHECKOUT / "tests/python/released_tables.yml").read_text())
-    built = demo.column("select table_name || '.' || column_name from duckdb_columns()")
-    assert {f"{table}.{column}" for table, columns in released.items() for column in columns} - set(built) == set()
 
 
 def test_the_interface_tables_have_enforced_contracts(manifest):

@@ -301,13 +301,12 @@ class TestWithoutSmallEdit:
 
     def test_the_linkage_holds_for_every_two_members(self, built):
         pairs = built.rows("""
-            select decision, component_pairs.score
+            select decision, score
             from groups as a inner join groups as b on a.group_id = b.group_id and a.chunk_id < b.chunk_id
             inner join chunks as a_side on a.chunk_id = a_side.chunk_id
             inner join chunks as b_side on b.chunk_id = b_side.chunk_id
             left join pair_decisions on a_chunk = a.chunk_id and b_chunk = b.chunk_id
-            left join component_pairs on list_sort([a_side.text_hash, b_side.text_hash]) = [a_hash, b_hash]
-        """)
+            """)
         assert pairs
         linkage = built.value("select linkage from settings")
         assert linkage != "complete" or all(pair["decision"] == "merge" for pair in pairs)

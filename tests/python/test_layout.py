@@ -14,7 +14,6 @@ UDFS = CHECKOUT / "udfs" / "neardup_udfs"
 # A null in these keys stands for the whole corpus, or for a score under every band.
 MAY_BE_NULL = {
     ("thresholds", "family"),
-    ("family_band_stats", "family"),
     ("band_disagreements", "band_lower"),
     ("rule_impact", "band_lower"),
 }
@@ -51,7 +50,8 @@ def test_every_model_has_the_grain_that_it_declares(models, demo):
     broken = []
     for node in models.values():
         name, grain = node["name"], node["config"]["meta"]["grain"]
-        if grain is None:  # It has a row for each row of the input, whose own key it cannot know.
+        # A null grain is that of the input, whose own key the model cannot know.
+        if grain is None or node["config"]["materialized"] == "ephemeral":
             continue
         key = ", ".join(["true", *(f'"{column}"' for column in grain)])
         nulls = " or ".join(["false", *(f'"{each}" is null' for each in grain if (name, each) not in MAY_BE_NULL)])

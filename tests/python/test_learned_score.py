@@ -149,7 +149,11 @@ class TestLearning:
     @classmethod
     def unlabelled(cls, line):
         built = line.run(CORPUS, "--quick", "--definition", "same_story")
-        return built.out, built.value("select count(*) from document_scores"), cls.answer(line, "one.csv", is_true)
+        return (
+            built.out,
+            built.value("select count(*) from pair_strata where stratum_kind = 'unscored'"),
+            cls.answer(line, "one.csv", is_true),
+        )
 
     @pytest.fixture(scope="class")
     @classmethod
@@ -184,7 +188,9 @@ class TestLearning:
     def test_a_score_is_the_sum_of_what_its_signals_added(self, built):
         sums = built.rows("""
             select any_value(score) as score, sum(contribution)::double as odds, list(signal) as signals
-            from signal_contributions inner join document_scores using (a_doc_id, b_doc_id) group by a_doc_id, b_doc_id
+            from signal_contributions inner join document_decisions using (a_doc_id, b_doc_id)
+            where basis = 'score'
+            group by a_doc_id, b_doc_id
         """)
         assert [row["score"] for row in sums] == pytest.approx(
             [1 / (1 + math.exp(-row["odds"])) for row in sums], abs=1e-5

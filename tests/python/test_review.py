@@ -218,7 +218,9 @@ def test_every_answer_reaches_the_tables(neardup):
     # Thirty clean labels release every edit of their kind, also the four that nobody saw.
     dropped |= {f"aside{number}/1" for number in range(34)}
     assert {doc_id for doc_id in texts if "swap" not in doc_id} - built.kept() == dropped
-    assert built.column("select edit_kind from edit_kinds where is_released") == ["added inside"]
+    assert built.column("select distinct reason from verdicts where decided_by = 'edit kind' and level = 'chunk'") == [
+        "labels show that text added inside is harmless here"
+    ]
     assert built.rows("from kept_chunks where doc_id = 'footer0/1'") != []
     assert built.rows("from held_pairs where is_asked and regexp_matches(a_id, '^(footer|banner|guide)')") == []
     explained = json.loads(built.out)
@@ -253,10 +255,8 @@ def test_merges_that_labels_found_wrong_are_counted_apart():
     given = """
         create table label_scores as
         select range as pair_key, range >= 3 as is_duplicate, if(is_duplicate, 'duplicate', 'distinct') as consensus,
-            true as is_from_corpus, 'lexical' as stratum_kind
+            true as is_from_corpus, true as is_counted, 'chunk' as level, 'lexical' as stratum_kind
         from range(13);
-        create table labelled_pairs as select pair_key, consensus, false as is_whole from label_scores;
-        create table whole_labels (pair_key bigint);
     """
     assert duckdb.connect().execute(given + LABEL_COUNTS).fetchall() == [
         ("checking merges that need no threshold", 10),
@@ -270,10 +270,11 @@ def test_a_passage_pair_is_asked_unless_it_is_distant_and_both_sides_have_a_clos
     tables = {
         "verdicts": [
             {"a_chunk": a, "b_chunk": b, "a_doc_id": a, "b_doc_id": b, "pair_key": a + b, "score": score}
+            | {"a_id": a, "b_id": b, "pair_id": int(a + b, 16), "document_pair_id": int(a + b, 16)}
             | {"level": "chunk", "rung": "semantic", "decision": "review"}
             for (a, b), score in scores.items()
         ],
-        "pair_evidence": [{"a_chunk": a, "b_chunk": b, "is_same_wording": a + b == "ad"} for a, b in scores],
+        "pair_evidence": [{"pair_id": int(a + b, 16), "is_same_wording": a + b == "ad"} for a, b in scores],
         "item_fates": [{"level": "chunk", "item_id": name, "doc_id": name, "fate": "kept"} for name in names],
         "ranked_documents": [{"doc_id": name, "is_reference": False, "keeper_rank": ord(name)} for name in names],
         "search_floor": [{"close_score": 0.9}],
@@ -285,5 +286,5 @@ def test_a_passage_pair_is_asked_unless_it_is_distant_and_both_sides_have_a_clos
         return {row["a_id"] + row["b_id"] for row in models.build("held_pairs") if not row["is_asked"]}
 
     assert not_asked() == {"ac", "bd"}
-    models.fill("thresholds", pa.Table.from_pylist([{"review_threshold": 0.8}]))
+    models.fill("thresholds", pa.Table.from_pylist([{"level": "chunk", "review_threshold": 0.8}]))
     assert not_asked() == {"bd"}

@@ -26,12 +26,15 @@ def test_intervals_cover_the_truth(models, noise):
     first_scores = 0.75 + 0.25 * random.beta(1, 1.6, PAIRS)
     is_duplicate = random.random(PAIRS) < 1 / (1 + np.exp(-(first_scores - 0.91) * 55))
     drawn_from, band = band_of(first_scores), band_of(np.clip(first_scores + random.normal(0, noise, PAIRS), 0.75, 1))
-    families = {"a_family": "all", "b_family": "all", "stratum_kind": "band"}
+    families = {"a_family": "all", "b_family": "all", "stratum_kind": "band", "level": "chunk"}
 
     def table(size, **columns):
         return pa.table({name: [value] * size if np.isscalar(value) else value for name, value in columns.items()})
 
-    models.fill("pair_strata", table(PAIRS, band_lower=EDGES[band], is_candidate=True, **families))
+    keys, scores = np.arange(PAIRS).astype(str), EDGES[band]
+    models.fill(
+        "pair_strata", table(PAIRS, pair_key=keys, score=scores, is_candidate=True, is_eligible=True, **families)
+    )
     covered = []
     for _ in range(DRAWS):
         sample = np.concatenate(
@@ -40,9 +43,9 @@ def test_intervals_cover_the_truth(models, noise):
         labels = {"is_duplicate": is_duplicate[sample], "weight": np.bincount(drawn_from)[drawn_from[sample]] / 25}
         models.fill(
             "label_scores",
-            table(200, band_lower=EDGES[band[sample]], is_counted=True, design="one", **labels, **families),
+            table(200, pair_key=keys[sample], is_counted=True, design="one", **labels, **families),
         )
-        rows = models.build("family_band_stats", "band_stats", "cutoff_tradeoffs")
+        rows = models.build("score_bands", "band_stats", "cutoff_tradeoffs")
         covered.append([])
         for number, row in enumerate(rows):
             above = band >= number
@@ -55,14 +58,16 @@ def test_intervals_cover_the_truth(models, noise):
 
 
 def test_none_of_25_is_not_zero(models):
-    pair = {"stratum_kind": "band", "band_lower": 0.98, "a_family": "", "b_family": ""}
-    models.fill("pair_strata", pa.Table.from_pylist([pair | {"is_candidate": True}] * 1000))
-    label = pair | {"is_counted": True, "is_duplicate": True, "weight": 40.0, "design": "one"}
-    models.fill("label_scores", pa.Table.from_pylist([label] * 25))
-    top = models.build("family_band_stats", "band_stats", "cutoff_tradeoffs")[-1]
+    pairs = [{"pair_key": str(number), "level": "chunk", "score": 0.99} for number in range(1000)]
+    models.fill(
+        "pair_strata", pa.Table.from_pylist([pair | {"is_candidate": True, "is_eligible": True} for pair in pairs])
+    )
+    label = {"is_counted": True, "is_duplicate": True, "weight": 40.0, "design": "one"}
+    models.fill("label_scores", pa.Table.from_pylist([pair | label for pair in pairs[:25]]))
+    top = models.build("score_bands", "band_stats", "cutoff_tradeoffs")[-1]
     assert (top["false_merge_rate"], round(top["false_merge_high"], 3)) == (0, 0.137)
-    corpus = next(row for row in models.build("thresholds") if row["family"] is None)
-    assert (corpus["merge_threshold"], corpus["labels_needed"]) == (None, 4)
+    corpus = next(row for row in models.build("thresholds") if row["level"] == "chunk")
+    assert (corpus["merge_threshold"], corpus["more_labels"]) == (None, 4)
 
 
 def votes(round=1, is_adjudication=False, **answers):

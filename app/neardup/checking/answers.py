@@ -30,14 +30,12 @@ class Outcome:
     def __init__(self, build: SmallBuild) -> None:
         self._build = build
         [self._doc_id] = build.own.documents
-        self._decisions = self._pairs("document_decisions", "a_doc_id", "b_doc_id")
-        self._verdicts = [each for each in self._pairs("verdicts", "a_doc_id", "b_doc_id") if each["level"] == "chunk"]
-        self._matches: list[Record] = []
+        pairs = self._pairs("verdicts", "a_doc_id", "b_doc_id")
+        self._decisions = [each for each in pairs if each["level"] == "document"]
+        self._verdicts = [each for each in pairs if each["level"] == "chunk"]
+        self._matches = [each for each in self._decisions if each["decision"] == "merge"]
         self._group: list[Record] = []
-        if any(pair["decision"] == "merge" for pair in self._decisions):
-            self._matches = [
-                each for each in self._pairs("accepted_pairs", "a_id", "b_id") if each["level"] == "document"
-            ]
+        if self._matches:
             groups = build.table("document_groups")
             own_group = where(groups, "doc_id", build.own.documents)["group_id"].to_pylist()
             self._group = where(where(groups, "group_id", own_group), "doc_id", [self._doc_id], invert=True).to_pylist()

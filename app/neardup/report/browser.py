@@ -93,7 +93,7 @@ _REVIEW = """
         listed.score,
         listed.reason,
         case
-            when listed.level = 'document' then 'document_decisions'
+            when listed.level = 'document' then 'document_verdicts'
             when verdicts.decision = 'merge' then 'oversized_texts'
             when verdicts.rule is null then 'thresholds'
             when list_contains(settings.extra_rules, verdicts.rule) then 'objections'
@@ -104,7 +104,8 @@ _REVIEW = """
         if(number <= {diffed} and length(a_side.text) <= {characters}, a_side.text, null) as a_text,
         if(number <= {diffed} and length(b_side.text) <= {characters}, b_side.text, null) as b_text
     from listed
-    left join verdicts on least(a_id, b_id) = a_chunk and greatest(a_id, b_id) = b_chunk
+    left join (select a_chunk, b_chunk, rule, decision from verdicts) as verdicts
+        on least(a_id, b_id) = a_chunk and greatest(a_id, b_id) = b_chunk
     inner join sides as a_side on a_id || if(listed.level = 'document', '#whole', '') = a_side.passage_id
     inner join sides as b_side on b_id || if(listed.level = 'document', '#whole', '') = b_side.passage_id
     inner join titles as a_document on listed.a_doc_id = a_document.doc_id

@@ -22,7 +22,7 @@ def gather(build: Build) -> dict[str, Any]:
         "proposal": _first(build.rows("current_run", "select * from current_run")),
         "settings": _first(build.rows("settings", "select * from settings")),
         "card": _first(build.rows("calibration_card", "select * from calibration_card")),
-        "audit": _first(build.rows("threshold_audit", "select * from threshold_audit")),
+        "audit": _first(build.rows("calibration_card", "select unnest(pinned_audit) from calibration_card")),
         "rungs": build.published_rows(
             "merge_explanations",
             """

@@ -16,18 +16,13 @@ from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
 
 _EXAMPLES = 10
-_COMPARED = ("item_fates", "verdicts", "document_decisions", "objections", "pair_evidence", "label_scores")
+_COMPARED = ("item_fates", "verdicts", "objections", "pair_evidence", "label_scores")
 
 # A chunk that only follows its document is not a merge of its own.
 _MERGES = """
-with decided as (
-    select level, a_chunk as a_id, b_chunk as b_id, decision, reason from {verdicts} where level = 'chunk'
-    union all
-    select 'document', a_doc_id, b_doc_id, decision, reason from {document_decisions}
-)
 select
     if(later.fate = 'kept', 'stopped', 'allowed') as change,
-    level,
+    earlier.level,
     item_id,
     coalesce(later.canonical_id, earlier.canonical_id) as keeper_id,
     coalesce(
@@ -35,12 +30,12 @@ select
     ) as reason
 from {old_item_fates} as earlier
 inner join {item_fates} as later using (level, item_id)
-left join decided
+left join {verdicts} as decided
     on decided.level = earlier.level
     and decided.a_id = least(item_id, earlier.canonical_id)
     and decided.b_id = greatest(item_id, earlier.canonical_id)
 where list_sort([earlier.fate, later.fate]) = ['dropped', 'kept']
-order by change desc, level desc, item_id
+order by change desc, earlier.level desc, item_id
 """
 _UNKNOWN = """
 select count(*) as unknown_rows

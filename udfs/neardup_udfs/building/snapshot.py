@@ -20,7 +20,7 @@ from neardup_udfs.building.compiled import Node, Nodes, as_first_build, literal,
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
 
-ANSWERING = ("verdicts", "document_decisions", "accepted_pairs", "oversized_texts", "document_groups")
+ANSWERING = ("verdicts", "oversized_texts", "document_groups")
 """The models that an answer is read from."""
 INPUT, KEEPERS = "input_rows", "stored_keepers"
 """The two models that are never run: `check` gives them the new document, and what the build kept."""

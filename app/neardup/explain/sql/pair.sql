@@ -39,46 +39,14 @@ copies as (
     select item_id, text_hash from item_fates where level = $1 and text_hash in (select text_hash from items)
 ),
 
-comparisons as (
-    select
-        a_chunk as a_id, b_chunk as b_id, decision, reason, rung, score, jaccard, cosine, threshold, decided_by, rule
-    from verdicts
-    where $1 = 'chunk' and level = 'chunk'
-    union all by name
-    select
-        decisions.a_doc_id as a_id,
-        decisions.b_doc_id as b_id,
-        decisions.decision,
-        decisions.reason,
-        decisions.rung,
-        decisions.score,
-        document_candidates.jaccard,
-        decisions.threshold,
-        case
-            when decisions.basis = 'answer' then 'override'
-            when decisions.basis = 'chunks' then 'coverage'
-            when decisions.basis != 'whole' then 'whole ' || decisions.basis
-            when decisions.reason = whole.reason then whole.decided_by
-            else 'veto'
-        end as decided_by,
-        if(decisions.reason = whole.reason, whole.rule, null) as rule
-    from document_decisions as decisions
-    left join document_candidates using (a_doc_id, b_doc_id)
-    left join verdicts as whole
-        on
-            whole.level = 'document'
-            and decisions.a_doc_id = least(whole.a_doc_id, whole.b_doc_id)
-            and decisions.b_doc_id = greatest(whole.a_doc_id, whole.b_doc_id)
-    where $1 = 'document'
-),
-
 -- Identical copies are paired only through their leader, so the two texts may have met under other ids.
 compared as (
-    select comparisons.*, list_sort([a_id, b_id]) = list_sort([$2, $3]) as is_direct
-    from comparisons
+    select comparisons.* exclude (keeper_id), list_sort([a_id, b_id]) = list_sort([$2, $3]) as is_direct
+    from verdicts as comparisons
     inner join copies as a_copy on comparisons.a_id = a_copy.item_id
     inner join copies as b_copy on comparisons.b_id = b_copy.item_id
     inner join asked on list_sort([a_copy.text_hash, b_copy.text_hash]) = asked.hashes
+    where comparisons.level = $1
     order by
         is_direct desc,
         coalesce(rule in ('same_document', 'other_scope', 'stream_neighbours'), false),
@@ -86,16 +54,6 @@ compared as (
         a_id,
         b_id
     limit 1
-),
-
-objected as (
-    select coalesce(list(struct_pack(rule, action, reason) order by action, rule_number), []) as objections
-    from standing_objections
-    semi join compared
-        on list_sort([a_chunk, b_chunk]) = list_sort(
-            [item_id || if($1 = 'chunk', '', '#whole') for item_id in [compared.a_id, compared.b_id]]
-        )
-    where level = $1
 ),
 
 -- Why grouping turned the pair down. If the two met under other ids, it may have turned down either for its leader.
@@ -201,7 +159,7 @@ answered as (
                         when 'override' then 'overrides'
                         when 'documents' then 'answered_documents'
                         when 'threshold' then 'thresholds'
-                        else if(starts_with(compared.decided_by, 'whole '), 'whole_verdicts', 'document_decisions')
+                        else if(starts_with(compared.decided_by, 'whole '), 'whole_verdicts', 'copy_verdicts')
                     end,
                     by_proxy
                     || if(compared.decision = 'review', 'They are apart until a review approves them', 'They are apart')
@@ -261,6 +219,5 @@ select
     compared.jaccard,
     coalesce(compared.cosine, unlisted_cosine) as cosine,
     compared.threshold,
-    objected.objections
+    coalesce(cast(compared.objections as struct(rule varchar, action varchar, reason varchar)[]), []) as objections
 from answered
-cross join objected

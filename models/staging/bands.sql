@@ -1,5 +1,3 @@
--- depends_on: {{ ref('neardup', 'staged_input') }}
-
 with given as (
     {{ neardup.named_table('bands', ['band_lower', 'sample_size']) }}
 ),
@@ -24,9 +22,30 @@ checked as (
             ) }}
         end as is_sound
     from typed
+),
+
+listed as (
+    select typed.*
+    from typed
+    inner join checked on checked.is_sound
+    where typed.band_lower < 1
+),
+
+edges as (
+    select * from listed
+    union all
+    -- A threshold pinned below every band opens one more.
+    select
+        settings.threshold as band_lower,
+        arg_min(listed.sample_size, listed.band_lower) as sample_size
+    from listed
+    cross join {{ ref('neardup', 'settings') }} as settings
+    group by settings.threshold
+    having settings.threshold < min(listed.band_lower)
 )
 
-select typed.*
-from typed
-inner join checked on checked.is_sound
-where typed.band_lower < 1
+select
+    band_lower,
+    coalesce(lead(band_lower) over (order by band_lower), 1) as band_upper,
+    sample_size
+from edges

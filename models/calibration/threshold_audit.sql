@@ -1,21 +1,26 @@
-with pair_strata as (
-    select * from {{ ref('neardup', 'pair_strata') }}
+{{ config(materialized='ephemeral') }}
+
+with scaled_pairs as (
+    select * from {{ ref('neardup', 'scaled_pairs') }}
 ),
 
-label_scores as (
-    select * from {{ ref('neardup', 'label_scores') }}
+bands as (
+    select * from {{ ref('neardup', 'bands') }}
 ),
 
-verdicts as (
-    select * from {{ ref('neardup', 'verdicts') }}
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
 ),
 
 -- By score alone: a pair that was labelled distinct is kept apart, but it still counts against the threshold.
 covered as (
-    select pair_strata.*
-    from pair_strata
-    inner join verdicts on pair_strata.a_chunk = verdicts.a_chunk and pair_strata.b_chunk = verdicts.b_chunk
-    where pair_strata.stratum_kind = 'band' and pair_strata.score >= verdicts.threshold
+    select
+        scaled_pairs.*,
+        bands.band_lower
+    from scaled_pairs
+    inner join settings on scaled_pairs.score >= settings.threshold
+    inner join bands on {{ neardup.in_band('scaled_pairs.score') }}
+    where scaled_pairs.scale = 'chunk cosine'
 ),
 
 populations as (
@@ -27,10 +32,8 @@ populations as (
 ),
 
 labels as (
-    select label_scores.*
-    from label_scores
-    semi join covered on label_scores.pair_key = covered.pair_key
-    where label_scores.is_counted
+    select * from covered
+    where is_duplicate is not null
 ),
 
 rates as (
@@ -45,4 +48,4 @@ select
         / nullif(sum(populations.population) filter (rates.labelled > 0), 0), 12
     ) as false_merge_rate
 from populations
-left join rates on populations.band_lower = rates.band_lower
+left join rates using (band_lower)

@@ -1,0 +1,3 @@
+select * from (
+    {{ neardup.objections_of(neardup.rules_of_step('first')) }}
+)
