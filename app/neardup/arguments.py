@@ -81,6 +81,7 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
 
     sample = command("sample", "write pairs to label, as CSV", "neardup sample --to labels.csv")
     sample.add_argument("--to", type=Path, required=True, metavar="FILE", help="the file to write")
+    sample.add_argument("--size", type=int, metavar="N", help="only the next N pairs, which are worth most")
     sample.add_argument("--labeller", metavar="NAME", help="who will label; pairs that others labelled come first")
     sample.add_argument("--clarify", metavar="TEXT", help="add this to the labelling rule, and start a new round")
 

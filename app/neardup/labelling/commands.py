@@ -16,12 +16,15 @@ from neardup.summary import workspace_option
 from neardup.tables import open_tables
 from neardup.wording import counted
 from neardup_udfs import labels
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.labels.store import open_store
 
 
 def sample(workspace: Workspace, options: argparse.Namespace) -> None:
     """Write the pairs to label next."""
+    if options.size is not None and options.size < 1:
+        raise InputError(f"--size is {options.size}, but must be 1 or more.")
     with open_tables(workspace) as tables:
         state, rule = state_and_rule(tables, workspace)
         drawn = by_key(read_sample(tables))
@@ -33,12 +36,14 @@ def sample(workspace: Workspace, options: argparse.Namespace) -> None:
     # Answers given on the page since the last run are not in the database yet.
     offered = given.to_label(drawn, labeller).waiting if labeller else drawn
     fresh = (key for key in offered if (labeller not in given.own.get(key, {}) if labeller else key not in given.own))
-    rows = [offered[key] | {"labeller": labeller} for key in fresh]
+    rows = [offered[key] | {"labeller": labeller} for key in fresh][: options.size]
     labels.write_sample(rows, options.to, state)
 
     option = workspace_option(workspace)
     bearing = sum(bool(row.get("sets_threshold")) for row in rows)
     print(f"Wrote {counted(len(rows), 'pair')} to {options.to}.")
+    if 0 < len(rows) < (options.size or 0):
+        print("That is all of this round. Its labels decide what the next one draws; round_labels sets its size.")
     if bearing:
         print(f"Of these, {bearing:,} bear on the threshold. The file does not say which, so label them all.")
     if rows:

@@ -48,7 +48,8 @@ def state_and_rule(tables: Tables, workspace: Workspace) -> tuple[Answers, str]:
 
 def read_sample(tables: Tables) -> list[Record]:
     return tables.rows(
-        "select a_doc_id, b_doc_id, a_text, b_text, weight, stratum, population, sets_threshold from label_sample"
+        "select a_doc_id, b_doc_id, a_text, b_text, weight, stratum, population, sets_threshold from label_sample "
+        "order by place"
     )
 
 
