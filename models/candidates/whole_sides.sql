@@ -54,6 +54,7 @@ chunk_counts as (
 
 select
     matched.doc_id as item_id,
+    matched.doc_id,
     matched.scope_key,
     matched.text_hash,
     matched.title_key,
