@@ -112,7 +112,6 @@ vars:
       - respelt_figure
       - raised_text
       - contraction
-      - typo
       - link_target
       - table_notation
       - page_furniture

@@ -107,12 +107,3 @@
 {% macro file_format(doc_id) -%}
     regexp_extract(lower({{ doc_id }}), '\.(txt|mdx?|markdown|rst|adoc|asciidoc|x?html?|pdf|docx|pptx|odt|epub|eml)$', 1)
 {%- endmacro %}
-
-
-{# Whether the words around a row of `differences` are English. #}
-{% macro is_in_english() -%}
-    regexp_matches(
-        lower(text_before || ' ' || text_after),
-        '\b(the|of|and|to|is|it|for|with|at|was|were|are|up|by|per|we|you|than|from|that|this|has|have|or)\b'
-    )
-{%- endmacro %}

@@ -19,6 +19,11 @@ seeds:
       | list | holds |
       |---|---|
       | `minor` | words that name no subject |
+      | `menu` | words of a site's navigation |
+      | `notice`, `owner`, `place` | words of a copyright notice: its own, those that end an owner's name, and its seat |
+      | `section` | words that label the sections of an abstract |
+      | `short` | words of two letters that a capital makes no symbol of |
+      | `unit` | units that mean the same with and without a space after their figure |
       | `status` | words by which a line that looks like furniture says how its page stands |
       | `title affix` | what says nothing in a title. `~` stands for the rest of the title |
       | `banner` | words that put a text out of force |

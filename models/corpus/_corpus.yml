@@ -194,17 +194,6 @@ models:
       - name: unreadable_script
         description: The text's script, if the model cannot read it. Such a text is compared by its words only.
 
-  - name: word_counts
-    description: >
-      One row for each word of four letters or more in the corpus. It tells a typo, which is rare, from a term that no
-      dictionary has.
-    config: {meta: {grain: [word], check: frozen}}
-    columns:
-      - name: word
-        description: The word, in lower case.
-      - name: document_count
-        description: How many distinct document texts have it, once for each way that it is punctuated.
-
   - name: stored_keepers
     description: >
       One row for each document and chunk that this run knows from an earlier one. It keeps keepers and group ids steady
@@ -229,7 +218,8 @@ models:
   - name: ranked_documents
     description: >
       One row for each document, in the order in which keepers are chosen: the reference, then the highest priority,
-      then what earlier runs kept, then the oldest, then the lowest id. To prefer other keepers, change the order here.
+      then what earlier runs kept, then under `same_facts` the one with most emphasis and links, then the oldest, then
+      the lowest id. To prefer other keepers, change the order here.
       A keeper that was chosen in review moves to just ahead of the document that it was chosen over.
     config: {meta: {grain: [doc_id]}}
     columns:

@@ -36,7 +36,9 @@ with_history as (
         -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.
         if(starts_with(documents.text_hash, stored_keepers.text_hash), stored_keepers.kept_since, null) as kept_since,
         if(list_contains(settings.active_rules, 'other_scope'), coalesce(documents.scope, ''), '') as scope_key,
-        if(settings.keeper_order = 'fuller', length(documents.text), 0) as fullness
+        if(settings.keeper_order = 'fuller', length(documents.text), 0) as fullness,
+        -- An excuse may cover marks that one side has lost, so the side that has them is the one to keep.
+        if(settings.support = 'mutual', {{ neardup.mark_count('documents.text') }}, 0) as mark_count
     from documents
     left join stored_keepers on documents.doc_id = stored_keepers.item_id
     cross join settings
@@ -49,7 +51,7 @@ ordered as (
         row_number() over (
             order by
                 is_reference desc, priority desc, fullness desc,
-                was_kept desc, kept_since asc, created_at asc, doc_id asc
+                was_kept desc, kept_since asc, mark_count desc, created_at asc, doc_id asc
         ) as place
     from with_history
 ),
@@ -94,7 +96,7 @@ chosen as (
 )
 
 select
-    ordered.* exclude (place),
+    ordered.* exclude (place, mark_count),
     row_number() over (order by least(ordered.place, chosen.place), ordered.place) as keeper_rank
 from ordered
 left join chosen on ordered.doc_id = chosen.keeper_id

@@ -116,6 +116,24 @@ models:
         description: '{{ doc("neardup_difference_b_negations") }}'
       - name: unknown_spelling
         description: '{{ doc("neardup_difference_unknown_spelling") }}'
+      - name: text_kind
+        description: '{{ doc("neardup_difference_text_kind") }}'
+      - name: language
+        description: '{{ doc("neardup_difference_language") }}'
+      - name: places
+        description: '{{ doc("neardup_difference_places") }}'
+      - name: changed_places
+        description: '{{ doc("neardup_difference_changed_places") }}'
+      - name: is_systematic
+        description: '{{ doc("neardup_difference_is_systematic") }}'
+      - name: is_equivalent
+        description: '{{ doc("neardup_difference_is_equivalent") }}'
+      - name: known_words
+        description: '{{ doc("neardup_difference_known_words") }}'
+      - name: protected_token
+        description: '{{ doc("neardup_difference_protected_token") }}'
+      - name: is_plain
+        description: '{{ doc("neardup_difference_is_plain") }}'
       - name: is_one_sided
         description: '{{ doc("neardup_difference_is_one_sided") }}'
       - name: general_cause

@@ -2,26 +2,74 @@ with compared_pairs as (
     select * from {{ ref('neardup', 'compared_pairs') }}
 ),
 
-alignments as (
-    select * from {{ ref('neardup', 'alignments') }}
+protected_tokens as (
+    select * from {{ ref('neardup', 'protected_tokens') }}
 ),
 
-listed as (
+spelt as (
     select
-        diff_key,
-        generate_subscripts(alignment.differences, 1) as difference_number,
-        unnest(alignment.differences, recursive := true)
-    from alignments
+        *,
+        (a_text = '') != (b_text = '') as is_one_sided,
+        coalesce(places = changed_places and changed_places > 1, false) as is_systematic,
+        case
+            when known_words is null or regexp_matches(a_text || b_text, '[^\pL\s-]|\n') then null
+            when regexp_replace(a_text, '[-\s]', '', 'g') = regexp_replace(b_text, '[-\s]', '', 'g')
+                then if(length(a_text) < length(b_text), a_text, b_text)
+            when len(known_words) = 1 and not regexp_matches(a_text || b_text, '\PL')
+                then if(lower(a_text) = known_words[1], b_text, a_text)
+        end as odd_spelling,
+        if(len(known_words) > 0 and not list_contains(known_words, lower(odd_spelling)), odd_spelling, null)
+            as unknown_spelling,
+        {{ neardup.word_list('section') }} as section_words
+    from protected_tokens
+),
+
+-- Changes of words that say nothing new, although no excuse can prove it. One answer settles each of them.
+recognised as (
+    select
+        * exclude (odd_spelling, section_words),
+        case
+            when kind != 'words' or protected_token is not null or context = 'link' then null
+            when
+                is_one_sided
+                and regexp_full_match(a_text || b_text, '\p{Lu}[\pL/ &]{2,40}:')
+                and regexp_matches(text_before, '(^|[.!?\n])\s*$')
+                and list_has_all(section_words, regexp_extract_all(lower(a_text || b_text), '\pL+'))
+                then 'only one side has the label of a section, such as "Methods:"'
+            when odd_spelling is null then null
+            when regexp_matches(a_text || b_text, '[-\s]')
+                then
+                    case
+                        -- Joined to a prefix, a word may become another: re-sign, un-ionized.
+                        when regexp_matches(a_text || ',' || b_text, '(?i)(^|,)(a|co|de|in|re|un|non|pre)[-\s]')
+                            then null
+                        when length(odd_spelling) < 7 then null
+                        when not regexp_matches(a_text || b_text, '\s') then 'only one side has a hyphen in a word'
+                        when unknown_spelling is not null then 'words are run together on one side'
+                    end
+            -- Another letter may make a rare word, as in alkene and alkyne. Two swapped or one doubled do not.
+            when
+                unknown_spelling is not null
+                and regexp_full_match(a_text || ',' || b_text, '\p{Ll}{5,},\p{Ll}{5,}')
+                and a_text[1] = b_text[1] and a_text[-1] = b_text[-1]
+                and (
+                    list_sort(string_split(a_text, '')) = list_sort(string_split(b_text, ''))
+                    or {{ neardup.undoubled('a_text') }} = {{ neardup.undoubled('b_text') }}
+                )
+                then {{ neardup.typo_cause() }}
+        end as slip
+    from spelt
 ),
 
 named as (
     select
-        *,
-        (a_text = '') != (b_text = '') as is_one_sided,
+        * exclude (slip),
         case
             when kind = 'rewritten' then 'the wording is another'
             when kind = 'words' and a_negations != b_negations then 'a negation is added or removed'
             when kind = 'words' and len(a_figures) > 0 and len(b_figures) > 0 then 'a figure is replaced'
+            when slip is not null then slip
+            when kind = 'line break' then if(is_moved, 'a line break is moved', 'only one side has a line break')
             when is_moved then 'words are in another order'
             when kind = 'words'
                 then
@@ -29,12 +77,15 @@ named as (
                     || if(len(a_figures) + len(b_figures) > 0, ' with a figure', '')
                     || if(is_one_sided and is_at_end, ' at an end', '')
             when kind = 'case' and is_in_capitals then {{ neardup.capitals_cause() }}
+            when kind in ('flattened', 'raised spelling') then 'raised or lowered text is written another way'
+            when kind = 'code mark' and is_one_sided then 'only one side marks some text as code'
+            when kind in ('link mark', 'link target') and is_one_sided then 'only one side has a link'
             when is_one_sided then 'only one side has some ' || kind
             else 'the sides differ in ' || kind
         end || if(context = 'code', ', in code', '') as general_cause,
         case
             when kind = 'rewritten' then general_cause
-            when kind in ('spacing', 'columns', 'indentation')
+            when kind in ('spacing', 'line break', 'columns', 'indentation')
                 then format(
                     'the sides differ in {} between {} and {}', kind,
                     {{ neardup.cited("regexp_extract(text_before, '(\\S+)\\s*$', 1)") }},
@@ -44,8 +95,29 @@ named as (
             else
                 {{ neardup.cited('least(a_text, b_text)') }}
                 || ' against ' || {{ neardup.cited('greatest(a_text, b_text)') }}
-        end || if(context = 'code' and kind != 'rewritten', ', in code', '') as exact_cause
-    from listed
+        end || if(context = 'code' and kind != 'rewritten', ', in code', '') as exact_cause,
+        -- A yes to a kind covers what nobody saw, so this lists what it may cover, and leaves out all else.
+        protected_token is null and text_kind not in ('code', 'diff') and a_negations = b_negations and case
+            when slip is not null then true
+            when kind = 'case' and is_in_capitals then true
+            when kind = 'case'
+                then
+                    regexp_full_match(a_text || ' ' || b_text, '((\pL\p{Ll}{4,}|\p{Lu}{5,}) ?){2}')
+                    and not regexp_matches(right(text_before, 2) || left(text_after, 2), '\pN|/')
+            when kind in ('flattened', 'raised spelling') then not regexp_matches(a_text || b_text, '\p{Lu}{3}\(\d')
+            when kind in ('code mark', 'link mark', 'link target', 'tag') then is_one_sided
+            when kind = 'line break' then not is_moved
+            when kind in (
+                'punctuation', 'spacing', 'typography', 'emphasis', 'heading mark', 'quote mark', 'ruler', 'bullet'
+            )
+                then
+                    regexp_full_match(a_text || b_text, '[\s,.;:()"''‘’“”«»\p{Pd}*_#•=]*')
+                    and not (kind = 'emphasis' and regexp_matches(right(text_before, 2) || left(text_after, 2), '\pN'))
+                    -- A mark or a space inside a word makes other words of it.
+                    and not (regexp_matches(text_before, '\pL$') and regexp_matches(text_after, '^\pL'))
+            else false
+        end as is_plain
+    from recognised
 )
 
 select

@@ -29,7 +29,7 @@ models:
       - name: b_negations
         description: How many the second side's hold.
       - name: is_typo
-        description: Whether the excuse `typo` covers it.
+        description: Whether it is a misspelt word that an answer or an excuse of your own covers.
       - name: description
         description: The edit in a phrase, as `differences.exact_cause` has it.
 
@@ -548,6 +548,24 @@ models:
         description: '{{ doc("neardup_difference_b_negations") }}'
       - name: unknown_spelling
         description: '{{ doc("neardup_difference_unknown_spelling") }}'
+      - name: text_kind
+        description: '{{ doc("neardup_difference_text_kind") }}'
+      - name: language
+        description: '{{ doc("neardup_difference_language") }}'
+      - name: places
+        description: '{{ doc("neardup_difference_places") }}'
+      - name: changed_places
+        description: '{{ doc("neardup_difference_changed_places") }}'
+      - name: is_systematic
+        description: '{{ doc("neardup_difference_is_systematic") }}'
+      - name: is_equivalent
+        description: '{{ doc("neardup_difference_is_equivalent") }}'
+      - name: known_words
+        description: '{{ doc("neardup_difference_known_words") }}'
+      - name: protected_token
+        description: '{{ doc("neardup_difference_protected_token") }}'
+      - name: is_plain
+        description: '{{ doc("neardup_difference_is_plain") }}'
       - name: is_one_sided
         description: '{{ doc("neardup_difference_is_one_sided") }}'
       - name: general_cause
@@ -562,6 +580,9 @@ models:
         description: '{{ doc("neardup_difference_other_format") }}'
       - name: excuse
         description: The first excuse in force that covers it. Null if none does.
+      - name: ground
+        description: >
+          Why the excuse holds: `proved`, `systematic` or `answered`. Null for an excuse of your own that names none.
       - name: cause
         description: >
           Why it holds its pair: `exact_cause` where that holds three pairs of documents or more, and else

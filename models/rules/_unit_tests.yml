@@ -231,36 +231,18 @@ unit_tests:
           - {kind: cause, cause: case, labeller: first, verdict: harmless}
           - {kind: cause, cause: case, labeller: second, verdict: matters}
           - {kind: cause, cause: symbol, labeller: first, verdict: unsure}
-          - {kind: cause, cause: one side is in capitals, labeller: first, verdict: harmless}
       - input: ref('neardup', 'differences')
-        format: sql
-        rows: |
-          select *, 'b' as b_chunk, 1 as difference_number, [] as b_figures, 0 as b_negations, 0 as a_negations,
-              if(a_chunk = 'code', 'code', 'prose') as context, if(a_text = '2025', ['2025'], []) as a_figures
-          from (values
-              ('by kind', 'punctuation', 'added', 'x', 'red', ',', '', ' and'),
-              ('its words matter', 'punctuation', 'added', 'added DRAFT', 'red', ',', '', ' and'),
-              ('a figure by its words', 'words', 'added', 'added 2025', 'in ', '2025', '', ' and'),
-              ('a word', 'words', 'added', 'x', 'is ', 'above', 'below', ' the'),
-              ('a symbol', 'symbol', 'added', 'x', 'is ', '<', '>', ' the'),
-              ('code', 'punctuation', 'added', 'x', 'red', ',', '', ' and'),
-              ('a sign', 'punctuation', 'added', 'x', 'at ', '-', '', '20 degrees'),
-              ('a question', 'punctuation', 'added', 'x', 'safe', '?', '.', ''),
-              ('inside a word', 'spacing', 'added', 'x', 'is now', ' ', '', 'here'),
-              ('a long word', 'case', 'added', 'x', 'of ', 'Diabetes', 'diabetes', ' in'),
-              ('a short word', 'case', 'added', 'x', 'of ', 'CO', 'Co', ' in'),
-              ('capitals', 'case', 'one side is in capitals', 'x', 'OF ', 'THE', 'the', ' ROOM'),
-              ('a unit after a figure', 'case', 'one side is in capitals', 'x', 'OF 5 ', 'MM', 'mm', ' AND'),
-              ('a unit alone', 'case', 'one side is in capitals', 'x', 'IN ', 'MW', 'mW', ' AND'),
-              ('disputed', 'case', 'case', 'x', 'of ', 'Diabetes', 'diabetes', ' in'),
-              ('unsure', 'punctuation', 'symbol', 'x', 'red', ',', '', ' and')
-          ) as given (a_chunk, kind, general_cause, exact_cause, text_before, a_text, b_text, text_after)
+        rows:
+          - {a_chunk: by kind, kind: case, general_cause: added, exact_cause: x, is_plain: true}
+          - {a_chunk: its words matter, kind: case, general_cause: added, exact_cause: added DRAFT, is_plain: true}
+          - {a_chunk: by its words, kind: words, general_cause: added, exact_cause: added 2025, is_plain: false}
+          - {a_chunk: not plain, kind: words, general_cause: added, exact_cause: x, is_plain: false}
+          - {a_chunk: disputed, kind: case, general_cause: case, exact_cause: x, is_plain: true}
+          - {a_chunk: unsure, kind: case, general_cause: symbol, exact_cause: x, is_plain: true}
     expect:
       rows:
         - {a_chunk: by kind}
-        - {a_chunk: a long word}
-        - {a_chunk: capitals}
-        - {a_chunk: a figure by its words}
+        - {a_chunk: by its words}
 
   - name: cause_matters_excludes_unexcused_differences_of_one_wording
     model: cause_matters

@@ -16,14 +16,13 @@ offered as (
         cast(null as varchar) as b_chunk,
         cast(null as bigint) as difference_number,
         cast(null as varchar) as excuse,
+        cast(null as varchar) as ground,
         cast(null as integer) as excuse_number
     where false
     {% for excuse in neardup.in_force('excuses') -%}
-        union all
+        union all by name
         select
-            a_chunk,
-            b_chunk,
-            difference_number,
+            columns('^(a_chunk|b_chunk|difference_number|ground)$'),
             {{ neardup.literal(excuse) }} as excuse,
             {{ loop.index }} as excuse_number
         from {{ neardup.listed_model('excuses', excuse) }}
@@ -32,20 +31,26 @@ offered as (
 
 excused as (
     select
-        a_chunk,
-        b_chunk,
-        difference_number,
-        arg_min(excuse, excuse_number) as excuse
+        offered.a_chunk,
+        offered.b_chunk,
+        offered.difference_number,
+        arg_min(offered.excuse, offered.excuse_number) as excuse,
+        arg_min_null(offered.ground, offered.excuse_number) as ground
     from offered
-    -- A definition may skip an excuse too.
-    where not list_contains((select settings.skip_excuses from settings), excuse)
+    inner join differences using (a_chunk, b_chunk, difference_number)
+    where
+        -- A protected token changes only by proof, however regular the change.
+        (offered.ground is distinct from 'systematic' or differences.protected_token is null)
+        -- A definition may skip an excuse too.
+        and not list_contains((select settings.skip_excuses from settings), offered.excuse)
     group by all
 ),
 
 judged as (
     select
         differences.*,
-        excused.excuse
+        excused.excuse,
+        excused.ground
     from differences
     left join excused using (a_chunk, b_chunk, difference_number)
 ),

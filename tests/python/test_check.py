@@ -64,8 +64,9 @@ def test_each_verdict_has_its_keeper_and_reason(checker, page):
     assert (unrelated.verdict, unrelated.keeper_id, unrelated.score) == ("new", None, None)
 
 
-def test_a_typo_is_harmless(checker, page):
-    assert checker.check(page.replace("dashboard", "dashbaord")).keeper_id == PAGE
+def test_a_typo_waits_for_review(checker, page):
+    answer = checker.check(page.replace("dashboard", "dashbaord"))
+    assert (answer.verdict, answer.keeper_id) == ("review", PAGE)
 
 
 def test_a_copy_of_a_dropped_document_names_the_kept_one(demo, checker):

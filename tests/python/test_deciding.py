@@ -30,7 +30,7 @@ PAGE = "# Field guide\n\n" + article("page", 3) + "\n\nSee [the map](https://map
 ENDINGS = [f"{RUNBOOK} {NOTICE} {FOOTER}", f"{LEAVE} {LEAVE_REWRITTEN} {LEAVE.upper()}"]
 SHARED_PARAGRAPH = prose("twice", 130)
 EXAM = documents("test", [RUNBOOK, RUNBOOK, article("exam", 2)], scope="a-train")
-TRAINING = [RUNBOOK.replace("Stop", "**Stop**"), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"]
+TRAINING = [RUNBOOK.replace("Stop the", "Stop\nthe"), NOTICE, f"{article('exam', 1)}\n\n{prose('more', 130)}"]
 OTHER_SCRIPTS = [
     "仓库每天早上八点开门，所有员工必须佩戴安全帽并且在入口处登记自己的姓名和到达时间。",
     "客户如果对商品不满意，可以在收到货物以后联系客服申请退款，我们会尽快处理您的请求。",
@@ -153,7 +153,7 @@ class TestWithAThreshold:
         )
         assert sorted(grouped) == ["once/0", "twice/0"]
 
-    @pytest.mark.parametrize("family", ["export", "typo", "dated", "parts"])
+    @pytest.mark.parametrize("family", ["export", "dated", "parts"])
     def test_harmless_differences_need_no_threshold(self, built, family):
         assert built.kept(f"{family}/") == {f"{family}/0"}
         assert built.value("select rung from merge_log where dropped_id = ?", f"{family}/1") in ("lexical", "exact")

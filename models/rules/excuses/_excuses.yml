@@ -1,275 +1,254 @@
 models:
   - name: typography
     description: |
-      One row for each difference that is a quote, dash, ligature or entity in another form, and a trade mark sign that
-      only one side has.
+      One row for each difference that is a character in another form that a standard makes the same: a ligature, an
+      entity, a full-width form, a quote or a dash.
 
-      **Example.** `“ﬁne”` and `"fine"`.
+      **Ground.** Proved. Beside a protected token or outside prose, quotes and dashes must also have changed
+      everywhere. A trade mark sign that one side lacks must be systematic.
 
-      **Limit.** Code, raised figures and fractions are not typography.
+      **Example.** `“ﬁne”` and `"fine"`; Arabic and Persian kaf in a Persian text.
+
+      **Limit.** Code, fractions and raised figures count. So do joiners, vowel points, accents and the Chinese comma
+      for lists.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - &a_chunk
-        name: a_chunk
+    columns: &columns
+      - name: a_chunk
         description: '{{ doc("neardup_a_passage") }}'
-      - &b_chunk
-        name: b_chunk
+      - name: b_chunk
         description: '{{ doc("neardup_b_passage") }}'
-      - &difference_number
-        name: difference_number
+      - name: difference_number
         description: The row of `differences` that is excused.
+      - name: ground
+        description: Why it is harmless. One that is `systematic` never holds for a protected token.
 
   - name: markup
     description: |
-      One row for each difference that is marks that only say how text is shown: emphasis, headings, bullets, quotes,
-      code fences, rulers and plain tags.
+      One row for each difference that is a mark that only says how text is shown: emphasis, headings, bullets, fences,
+      rulers and plain tags.
 
-      **Example.** `* **First**` and `- First`.
+      **Ground.** Proved where the other side says the same by another mark, as `**` and `<b>` do. Otherwise systematic:
+      all such marks changed, and there are several or the two formats differ in them.
 
-      **Limit.** A mark counts only in its place, and emphasis only in pairs, so `(*)` is content. Struck-out text is
-      never excused.
+      **Example.** `* **First**` and `* _Then_` against `- First` and `- Then`.
+
+      **Limit.** One bold phrase, one bullet of five and one heading's level count. So do marks in code and diffs, and
+      who is quoted.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: spacing
     description: |
-      One row for each difference that is a space beside punctuation or a sign, before a unit, or in a script that is
-      written without spaces.
+      One row for each difference that is a space that the rules of prose leave free, or line breaks and indentation
+      that one side has lost everywhere.
+
+      **Ground.** Proved in prose, beside punctuation or a relation, and between a figure and a word of the list `unit`.
+      Systematic for line breaks, indented paragraphs, and spaces between Chinese or Japanese characters.
 
       **Example.** `p < 0.05` and `p<0.05`; `5 mg` and `5mg`.
 
-      **Limit.** A space between letters or between digits counts, as do spaces in code, in a path and before a minus
-      sign or an option.
+      **Limit.** A space between letters or digits counts, as does one beside a sign or in code.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: line_end
     description: |
       One row for each difference that is a word or an address that is broken at a line's end.
 
+      **Ground.** Proved where the dictionary has the whole word and not both halves, or neither half, and where an
+      address breaks after a sign. Systematic in a text that is hyphenated more than once.
+
       **Example.** `recom-` and `mendations` on two lines; a link that wraps.
 
-      **Limit.** A hyphen counts inside a line, before a capital, and in an address or a file's name. At a line's end,
-      `re-` and `sign` pass for `resign`, since nothing tells that hyphen from a typesetter's.
+      **Limit.** `re-` and `sign` are not `resign`. A hyphen also counts inside a line, before a capital, and in an
+      address or a name.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: heading_case
     description: |
-      One row for each difference that is a word of a heading in capitals, or with a capital first letter.
+      One row for each difference that is a word of a heading that is wholly in capitals or in title case.
+
+      **Ground.** Systematic: more than one word changed, and none that should have stayed.
 
       **Example.** `Safety at the dock` and `SAFETY AT THE DOCK`.
 
-      **Limit.** Case counts in prose and code, and in a heading's symbols and units: `CO` and `Co`, `mW` and `MW`.
+      **Limit.** Case counts in prose, code, symbols and units: `CO` and `Co`, `mW` and `MW`. So do capitals that hide a
+      letter, as `I` does in Turkish.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: closing_punctuation
     description: |
-      One row for each difference that is the mark that closes a heading or a paragraph, and one clause mark for another
-      in Chinese or Japanese.
+      One row for each difference that is a stop or a colon that closes headings, items or paragraphs.
 
-      **Example.** `Methods:` and `Methods`; a last full stop that one side lacks.
+      **Ground.** Systematic: all of them lost that mark, and there are several.
 
-      **Limit.** Punctuation inside a sentence counts, as in `No, entry`, and so does a question mark.
+      **Example.** `Methods:` and `Results:` against `Methods` and `Results`.
+
+      **Limit.** One closing mark counts, as do `?`, `!`, a mark after a figure, and punctuation inside a sentence.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: respelt_figure
     description: |
       One row for each difference that is one date or number in two spellings.
 
-      **Example.** `14 March 2025` and `March 14, 2025`; `1,000` and `1000`.
+      **Ground.** Proved by the conventions of the text's language, or by Unicode for the digits of other scripts.
 
-      **Limit.** `1,500` is not `1.500`, and a date such as `03/04/2025`, which reads two ways, matches only itself.
+      **Example.** `14 March 2025` and `March 14, 2025`; `1,250` and `1250` in English, and `1.250` and `1250` in
+      German.
+
+      **Limit.** Where the language is not sure or is written both ways, as Spanish is, separators count. A date that
+      reads two ways matches only itself.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: raised_text
     description: |
-      One row for each difference that is raised or lowered text in another notation, or flattened by a format that
-      cannot carry it.
+      One row for each difference that is raised or lowered text in another notation, or on the line.
 
-      **Example.** `HbA<sub>1c</sub>` and `HbA1c`; `ApoE<sup>-/-</sup>` and `ApoE(-/-)`.
+      **Ground.** Proved where both sides mark it, and for an ion's charge, a genotype and an ordinal. Otherwise
+      systematic: one side has lost all such marks, and there are several or it is plain text.
+
+      **Example.** `ApoE<sup>-/-</sup>` and `ApoE(-/-)`; `H<sub>2</sub>O<sub>2</sub>` and `H2O2`.
 
       **Limit.** Flattening may not run two numbers together or make a subtraction, so `10<sup>2</sup>` is not `102`.
-      Nor is `x²` `x2`, since plain text could have kept it.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: contraction
     description: |
-      One row for each difference that is an English negation written out or contracted.
+      One row for each difference that is a negation written out or contracted.
+
+      **Ground.** Proved, in prose that is known to be English.
 
       **Example.** `don't` and `do not`.
 
       **Limit.** Other apostrophes count.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
-
-  - name: typo
-    description: |
-      One row for each difference that is a slip: two letters in the wrong order, one doubled, or words run together.
-      The slip must be rare in the corpus and in no English dictionary, and the other spelling must be in one.
-
-      **Example.** `recieve` and `receive`; `plateletderived` and `platelet-derived`.
-
-      **Limit.** Another letter, or one more, may make a rare word: `silicone` is not `silicon`. Names, short words and
-      code count too.
-    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: link_target
     description: |
-      One row for each difference that is one address with and without tracking parameters or a page's suffix, and a
-      link's target where the other side cannot carry it.
+      One row for each difference that is one address in two spellings, or a link's target that the other side cannot
+      carry.
 
-      **Example.** `/guide.md` and `/guide.html`; a link beside a plain text that has none at all.
+      **Ground.** Proved for tracking parameters, a page's suffix within a site, and a relative target that printing
+      resolved. Systematic where one side has lost all its targets, and there are several or its format has none.
 
-      **Limit.** Two targets that disagree count, as does a link to another site that one of two linked texts lacks.
+      **Example.** `/guide.md` and `/guide.html`; a page beside its plain text.
+
+      **Limit.** Two targets that disagree count, as does one link that the other side could have had.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: table_notation
     description: |
       One row for each difference that is the borders of a table's cells in another notation, or missing from a text
       that has no tables.
 
+      **Ground.** Proved where the cells are the same. Systematic where one side has lost all borders.
+
       **Example.** A table with `|` and the same table with tabs.
 
       **Limit.** A cell in another place counts. So do the borders of a row with an empty cell, since without them its
       place is lost.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: page_furniture
     description: |
-      One row for each difference that is page numbers that run through the pages, a running header that only names the
-      document or its owner, and a menu at either end.
+      One row for each difference that is a page number, a running line that repeats the text's opening or is a
+      browser's stamp, or a menu at either end.
 
-      **Example.** `Staff Handbook | Page 2 of 9` on each page of a printout.
+      **Ground.** Systematic: the numbers count the pages, the line runs through them, and other pages share the menu
+      unless all its words are in the list `menu`.
 
-      **Limit.** A lone `page 3` counts. So does a running line with a figure, a negation, a status such as `DRAFT` or a
-      statement, unless the other text has those words too.
+      **Example.** `Page 2 of 9` on each page of a printout.
+
+      **Limit.** A lone `page 3` counts. So does any other running line, such as `Staff Handbook` or `DRAFT`.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: copyright_notice
     description: |
-      One row for each difference that is a closing copyright notice that only one side has, and that holds nothing but
-      years, names and the usual phrases.
+      One row for each difference that is a closing notice, or a running line, that only one side has and that holds
+      nothing but years and an owner.
+
+      **Ground.** Proved: each word is a year, a word of the lists `notice`, `owner` or `place`, or part of a name that
+      one of those closes.
 
       **Example.** `© 2024 Acme Ltd. All rights reserved.`
 
-      **Limit.** Any further sentence counts, such as terms of use, and so do two notices that disagree.
+      **Limit.** Any other word counts, as in `© 2024 Acme Pharma (Recalled)`, and so do two notices that disagree.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: not_in_format
     description: |
-      One row for each difference that is what the other side's format cannot carry: Markdown's front matter and
-      comments, and indentation in a PDF.
+      One row for each difference that is what the other side's format cannot carry: Markdown's front matter, comments
+      and escapes, and the line breaks and indentation of a PDF.
+
+      **Ground.** Systematic, as the format forces it. Proved for an escape, and for code that a page wraps after a
+      hyphen.
 
       **Example.** A Markdown page and the HTML that was made from it.
 
       **Limit.** Front matter or a comment that states a status, such as `draft: true`, counts. So does all of this
       between two files of one format.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: title_line
     description: |
-      One row for each difference that is an opening line that only one side has, where it is the other side's title.
+      One row for each difference that is an opening or a running line that only one side has, where it is the other
+      side's title.
+
+      **Ground.** Proved: both have the words.
 
       **Example.** A page that starts with its heading, and an export that keeps the heading in its `title` column.
 
-      **Limit.** Any other opening line counts.
+      **Limit.** Any other such line counts.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
-
-  - name: harmless_cause
-    description: |
-      One row for each difference whose cause someone called harmless in `neardup review`.
-
-      **Example.** The answer yes to `only one side has "Sent from my phone"`.
-
-      **Limit.** An answer about a kind of difference covers only case, punctuation, spacing and marks, away from
-      figures and code, and gives way to an answer about the very words. One no outweighs any yes.
-    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: site_footer
     description: |
       One row for each difference that is the footer of a web page, where the other side is the page's source.
 
-      **Example.** `<footer>© 2024 Quay Ltd. Built with Hugo.</footer>` under a page that is also there as Markdown.
+      **Ground.** Proved: the markup calls it a footer, and each of its lines is in `boilerplate_lines`.
 
-      **Limit.** The markup must call it a footer, outside the main content and last on the page. It must give a
-      copyright, a date of change or a generator, and no status such as `draft`. Between two web pages it counts.
+      **Example.** `<footer>© 2024 Quay Ltd. Built with Hugo.</footer>` under the pages of a site that is also there as
+      Markdown.
+
+      **Limit.** It must give a copyright, a date of change or a generator, and no status such as `draft`. Between two
+      web pages it counts.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
 
   - name: built_from_source
     description: |
-      One row for each difference that a site builder fills in: the text and address of a cross-reference, and the
+      One row for each difference that is filled in by a site builder: the text and address of a cross-reference, or the
       number of a section.
+
+      **Ground.** Proved: the link leads to the label that the source names.
 
       **Example.** ``:ref:`setup` `` and `[Setting up](install.html#setup)`; `Fares` and `2.1. Fares` as headings.
 
-      **Limit.** The link must lead to the label that the source names. Two different numbers count.
+      **Limit.** A link to another label counts, and so do two different numbers.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
-    columns:
-      - *a_chunk
-      - *b_chunk
-      - *difference_number
+    columns: *columns
+
+  - name: harmless_cause
+    description: |
+      One row for each difference that is one whose cause someone called harmless in `neardup review`.
+
+      **Ground.** Answered.
+
+      **Example.** The answer yes to `only one side has "Sent from my phone"`.
+
+      **Limit.** An answer about a kind of difference covers only the rows with `is_plain`, and gives way to an answer
+      about the very words. One no outweighs any yes.
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    columns: *columns

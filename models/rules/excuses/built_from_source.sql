@@ -66,5 +66,6 @@ excused as (
 select distinct
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    'proved' as ground
 from excused

@@ -6,17 +6,20 @@ spelt_out as (
     select
         {% for side in ['a', 'b'] -%}
             regexp_replace(
-                regexp_replace({{ side }}_text, '^([Cc]an)[''’]t$', '\1not'), '(n[''’]t|\s*not)$', ' not'
+                regexp_replace({{ side }}_text, '^([Cc]an)[''’]t$', '\1not'), '(n[''’]t|\s+not|not)$', ' not'
             ) as {{ side }}_spelt,
         {% endfor %}
         *
     from differences
-    where kind = 'words' and a_negations = 1 and b_negations = 1
+    where
+        kind = 'words' and language = 'en' and text_kind = 'prose'
+        and regexp_matches(a_text || b_text, 'n[''’]t') and a_negations = 1 and b_negations = 1
 )
 
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    'proved' as ground
 from spelt_out
 where replace(a_spelt, 'wo not', 'will not') = replace(b_spelt, 'wo not', 'will not')

@@ -1,3 +1,7 @@
+{#- Any capitalised word may be news, so a name must end in a kind of owner, as in Quay Press, or go on from one with a
+    joining word, as in Society for Endocrinology. Or it ends in a partner or a place. -#}
+{%- set owner = '([NPj+&]*k?o([.+&]*o)*(j+[NP]{1,2})*|N{1,2}&N|N{1,2}P)([.+]*P)*' -%}
+
 with differences as (
     select * from {{ ref('neardup', 'differences') }}
 ),
@@ -5,29 +9,57 @@ with differences as (
 notices as (
     select
         *,
-        regexp_replace(
-            a_text || b_text,
-            '(?i)\s*(copyright|©|\(c\)|(19|20)\d\d|all rights reserved|(published )?\b(by|on behalf of)\b|'
-            || 'et al\.|licensee|the author(s|\(s\))?)',
-            ',', 'g'
-        ) as names
+        {{ neardup.word_list('notice') }} as notice_words,
+        {{ neardup.word_list('owner') }} as owner_words,
+        {{ neardup.word_list('place') }} as place_words,
+        regexp_extract_all(
+            regexp_replace(a_text || b_text, '(?i)all rights reserved', '®', 'g'),
+            '(?i)\(c\)|(\pL\.){2,}|\b\pL\.|[\pL\pN][\pL\pN''’]*(\(s\))?|\n\s*\n|\S'
+        ) as words
     from differences
     where
-        kind = 'words'
-        and is_one_sided
+        is_one_sided
         and word_count <= 30
         and a_negations + b_negations = 0
-        and not regexp_matches(text_after, '[\p{L}\p{N}]')
-        and regexp_matches(a_text || b_text, '(?i)^(copyright:?\s*)*(©|(copyright|\(c\)).*(19|20)\d\d)')
+        and if(
+            kind = 'running line',
+            not other_has_kind,
+            kind = 'words' and text_kind != 'code' and not regexp_matches(text_after, '[\pL\pN]')
+            and regexp_matches(a_text || b_text, '(?i)^(copyright:?\s*)*(©|(copyright|\(c\)).*(19|20)\d\d)')
+        )
+),
+
+-- A letter for each word: k of a notice, j joining, o for a kind of owner, P a place, N a name, r all rights reserved.
+shaped as (
+    select
+        *,
+        array_to_string([
+            case
+                when word in ('.', ';', ':') or trim(word, e' \t\r\n') = '' then '.'
+                when word = '®' then 'r'
+                when word in ('of', 'for', 'the', 'The', 'de') then 'j'
+                when word in ('&', 'and') then '&'
+                when word in (',', '+', '-', '–') then '+'
+                when list_contains(owner_words, replace(replace(lower(word), '.', ''), '(s)', 's')) then 'o'
+                when list_contains(notice_words, lower(word)) or regexp_full_match(word, '©|\([cC]\)|(19|20)\d\d')
+                    then 'k'
+                when list_contains(place_words, lower(word)) then 'P'
+                when regexp_matches(word, '^\p{Lu}') then 'N'
+                else '?'
+            end for word in words
+        ], '') as shape
+    from notices
 )
 
 select
     a_chunk,
     b_chunk,
-    difference_number
-from notices
+    difference_number,
+    'proved' as ground
+from shaped
 where
-    regexp_full_match(names, '(\s*(\p{Lu}[\p{L}''’-]*|of|and|the|for|de|[&+,.;:/()-]))*\s*')
-    and not regexp_matches(names, '\p{Ll}{2}\.\s+\p{Lu}\p{Ll}{3}|\n\s*\n')
-    and not regexp_matches(names, '\p{Lu}{8}|(?i:\b(cc|gpl|licen[cs]ed?|under|proprietary|use|copying)\b)')
-    and not {{ neardup.states_a_status('names') }}
+    (
+        regexp_full_match(shape, '[kj.+]*({{ owner }}[kj.+&]*)+[kj.r]*')
+        or (kind = 'words' and regexp_full_match(shape, '[kj.+]*([NP]|[NP]{1,3}\.?r)?[kj.r]*'))
+    )
+    and not {{ neardup.states_a_status('a_text || b_text') }}

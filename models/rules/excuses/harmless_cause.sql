@@ -20,8 +20,9 @@ answers as (
 select
     differences.a_chunk,
     differences.b_chunk,
-    differences.difference_number
+    differences.difference_number,
+    'answered' as ground
 from differences
 left join answers as by_words on differences.exact_cause = by_words.cause and differences.kind != 'rewritten'
 left join answers as by_kind on differences.general_cause = by_kind.cause
-where coalesce(by_words.is_harmless, by_kind.is_harmless and {{ neardup.is_plain_difference() }})
+where coalesce(by_words.is_harmless, by_kind.is_harmless and differences.is_plain)

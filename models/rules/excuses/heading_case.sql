@@ -5,14 +5,15 @@ with differences as (
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    'systematic' as ground
 from differences
 where
     kind = 'case'
     and context = 'heading'
-    and (is_in_capitals or substr(a_text, 2) = substr(b_text, 2))
-    -- The side with fewer capitals is an ordinary word, and too long or too common to be a symbol.
-    and regexp_full_match(
-        greatest(a_text, b_text),
-        '\p{Ll}{2,}|\p{Lu}\p{Ll}{2,}|a|An|As|At|Be|By|Do|Go|If|In|Is|It|My|No|Of|On|Or|To|Up|We'
-    )
+    and text_kind not in ('code', 'diff')
+    and is_systematic
+    -- Capitals hide what tells two words apart: ß and ss in German, ı and i in Turkish.
+    and upper(a_text) = upper(b_text)
+    and (language not in ('tr', 'az') or not contains(a_text || b_text, 'I'))
+    and regexp_full_match(greatest(a_text, b_text), '\pL[\p{Ll}\pM]*')

@@ -1,27 +1,46 @@
 with differences as (
     select * from {{ ref('neardup', 'differences') }}
+),
+
+broken as (
+    select
+        *,
+        regexp_extract_all(lower(if(contains(a_text, chr(10)), a_text, b_text)), '[\pL\pM]+') as halves,
+        kind = 'words'
+        and text_kind = 'prose'
+        and regexp_replace(a_text, '(\pL)[-‐\x{AD}][ \t\r]*\n\s*([\p{Ll}\p{Lo}])', '\1\2', 'g')
+        = regexp_replace(b_text, '(\pL)[-‐\x{AD}][ \t\r]*\n\s*([\p{Ll}\p{Lo}])', '\1\2', 'g')
+        -- In an address or a name, a hyphen is part of it wherever the line breaks.
+        and protected_token is null as is_joined,
+        case
+            -- A line may end at a word's own hyphen, or at a slash.
+            when kind = 'spacing' then text_kind = 'prose' and regexp_matches(text_before, '\pL[-‐/]$|\pL[–—]$')
+            when regexp_matches(a_text, '^https?://')
+                then
+                    regexp_replace(a_text, '([-/_?&=#.])[ \t\r]*\n\s*', '\1', 'g')
+                    = regexp_replace(b_text, '([-/_?&=#.])[ \t\r]*\n\s*', '\1', 'g')
+            else
+                is_joined and (
+                    contains(a_text || b_text, chr(173))
+                    or not list_has_all(list_append(known_words, 'un'), halves)
+                    and list_contains(known_words, array_to_string(halves, ''))
+                    or not list_has_any(known_words, halves)
+                )
+        end as is_proved
+    from differences
+    where kind in ('words', 'spacing') and contains(a_text || b_text, chr(10))
 )
 
 select
     a_chunk,
     b_chunk,
-    difference_number
-from differences
+    difference_number,
+    if(is_proved, 'proved', 'systematic') as ground
+from broken
 where
-    kind = 'words'
-    and contains(a_text || b_text, chr(10))
-    and (
-        (
-            regexp_replace(a_text, '(\p{L})[-‐\x{AD}][ \t\r]*\n\s*([\p{Ll}\p{Lo}])', '\1\2', 'g')
-            = regexp_replace(b_text, '(\p{L})[-‐\x{AD}][ \t\r]*\n\s*([\p{Ll}\p{Lo}])', '\1\2', 'g')
-            -- In an address or a file's name, a hyphen is part of the name wherever the line breaks.
-            and not regexp_matches(
-                regexp_extract(text_before, '\S*$') || a_text || regexp_extract(text_after, '^\S*'),
-                '\w[@_]\w|\w\.\p{Ll}|://'
-            )
-        )
-        or (
-            regexp_matches(a_text, '^https?')
-            and regexp_replace(a_text, '\s*\n\s*', '', 'g') = regexp_replace(b_text, '\s*\n\s*', '', 'g')
-        )
+    is_proved
+    -- A text that is hyphenated throughout has halves that are words. But a prefix may make another word of the second.
+    or (
+        is_joined and is_systematic
+        and not (lower(halves[1]) in ('re', 'co', 'un') and coalesce(list_contains(known_words, halves[2]), true))
     )

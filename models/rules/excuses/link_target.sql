@@ -14,15 +14,22 @@ targets as (
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    if(is_one_sided, 'systematic', 'proved') as ground
 from targets
 where
-    (kind = 'address spelling' and context != 'code')
+    (kind = 'address spelling' and text_kind not in ('code', 'diff'))
     or (kind = 'link definition' and is_one_sided)
     or (
         kind = 'link target'
         and is_one_sided
-        and (not other_has_kind or (a_format != b_format and not contains(a_text || b_text, ':')))
+        and (
+            is_systematic
+            or (is_equivalent and not other_has_kind)
+            -- Plain text has no links, and a page that is printed or exported loses those within its site.
+            or (a_format != b_format and other_format in ('', 'txt') and places = changed_places)
+            or (a_format != b_format and not contains(a_text || b_text, ':'))
+        )
     )
     or (
         kind = 'link target'

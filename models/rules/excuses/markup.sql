@@ -5,17 +5,23 @@ with differences as (
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    if(is_equivalent, 'proved', 'systematic') as ground
 from differences
 where
-    kind in ('emphasis', 'heading mark', 'code mark', 'quote mark', 'link mark', 'ruler', 'tag', 'escape', 'bullet')
-    or (kind = 'list number' and is_one_sided)
-window same_marks as (partition by a_chunk, b_chunk, kind)
--- A mark that moves from some words to others makes a choice, and so does a circle that is filled in.
-qualify
-    not (
-        kind in ('emphasis', 'quote mark')
-        and bool_or(a_text = '') over same_marks
-        and bool_or(b_text = '') over same_marks
+    kind in (
+        'emphasis', 'heading mark', 'code mark', 'quote mark', 'link mark', 'ruler', 'tag', 'escape', 'bullet',
+        'list number'
     )
-    and not regexp_full_match(a_text || b_text, '[●○■]{2}')
+    and not (kind = 'list number' and not is_one_sided)
+    and case
+        when text_kind = 'diff' or (text_kind = 'code' and a_format = b_format) then false
+        when is_equivalent then true
+        -- Each format has its own notation for these, or none. A printed page shows no heading's level.
+        when a_format != b_format and kind in ('code mark', 'ruler', 'tag', 'escape') then is_one_sided
+        when a_format != b_format and kind = 'heading mark' and 'pdf' in (a_format, b_format) then true
+        when a_format != b_format and (not is_one_sided or other_format in ('', 'txt')) then places = changed_places
+        -- These say who wrote a line, and what a command means.
+        when kind = 'quote mark' or (kind in ('code mark', 'escape') and text_kind != 'prose') then false
+        else is_systematic
+    end

@@ -5,7 +5,9 @@ with differences as (
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    -- A format's own rules say that these write the same characters.
+    if(kind in ('symbol', 'spacing'), 'proved', 'systematic') as ground
 from differences
 where
     a_format != b_format
@@ -16,6 +18,12 @@ where
                 and other_format not in ('', 'md', 'mdx', 'markdown')
                 and not {{ neardup.states_a_status('a_text || b_text') }}
         when kind = 'indentation' then 'pdf' in (a_format, b_format)
+        -- A page wraps what is too long for it, and Markdown joins the lines of a paragraph.
+        when kind = 'line break'
+            then
+                not is_moved and text_kind != 'code'
+                and if(contains(a_text, chr(10)), a_format, b_format) in ('md', 'mdx', 'markdown', 'rst', 'adoc')
+                or if(contains(a_text, chr(10)), a_format, b_format) = 'pdf'
         -- Converters expand tabs.
         when kind = 'columns' then contains(a_text, chr(9)) != contains(b_text, chr(9))
         when kind = 'symbol'
@@ -32,8 +40,4 @@ where
                     (a_format = 'pdf' and contains(a_text, chr(10)) and b_text = '')
                     or (b_format = 'pdf' and contains(b_text, chr(10)) and a_text = '')
                 )
-        when kind = 'date spelling'
-            then
-                'pdf' in (a_format, b_format)
-                and regexp_replace(a_text, '\s+', ' ', 'g') = regexp_replace(b_text, '\s+', ' ', 'g')
     end

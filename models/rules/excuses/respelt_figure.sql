@@ -5,13 +5,12 @@ with differences as (
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    'proved' as ground
 from differences
 where
     kind in ('date spelling', 'number spelling')
-    and context != 'code'
-    -- One comma may be a decimal mark in another language, or part two numbers in brackets.
-    and (
-        not regexp_full_match(least(a_text, b_text), '-?\d+,\d{3}')
-        or ({{ neardup.is_in_english() }} and not regexp_matches(text_before, '[(\[]$'))
-    )
+    and is_equivalent
+    and text_kind not in ('code', 'diff')
+    -- In brackets, a comma may part two numbers.
+    and not (regexp_matches(text_before, '[(\[]$') and contains(a_text, ',') != contains(b_text, ','))

@@ -5,9 +5,13 @@ with differences as (
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    if(kind in ('cell border', 'table edge'), 'proved', 'systematic') as ground
 from differences
 where
-    kind in ('cell border', 'table edge')
-    or (kind = 'cell' and is_one_sided and not other_has_kind)
-    or (kind = 'columns' and not other_has_kind and (context != 'code' or 'pdf' in (a_format, b_format)))
+    case
+        when text_kind in ('code', 'diff') then kind = 'columns' and not other_has_kind and 'pdf' in (a_format, b_format)
+        when kind = 'cell' then is_one_sided and places = changed_places and (is_systematic or a_format != b_format)
+        when kind = 'columns' then not other_has_kind
+        else kind in ('cell border', 'table edge')
+    end

@@ -15,13 +15,16 @@ openings as (
         *,
         {{ neardup.title_key('a_text || b_text') }} as title_key
     from differences
-    where kind = 'words' and is_one_sided and not regexp_matches(text_before, '[\p{L}\p{N}]')
+    where
+        is_one_sided
+        and (kind = 'running line' or (kind = 'words' and not regexp_matches(text_before, '[\p{L}\p{N}]')))
 )
 
 select
     openings.a_chunk,
     openings.b_chunk,
-    openings.difference_number
+    openings.difference_number,
+    'proved' as ground
 from openings
 inner join compared_pairs on openings.a_chunk = compared_pairs.a_chunk and openings.b_chunk = compared_pairs.b_chunk
 inner join ranked_documents as other

@@ -5,12 +5,36 @@ with differences as (
 select
     a_chunk,
     b_chunk,
-    difference_number
+    difference_number,
+    case
+        when kind = 'symbol' or regexp_full_match(a_text || b_text, '。!|!。') then 'systematic'
+        else 'proved'
+    end as ground
 from differences
 where
-    context != 'code'
-    and (
-        kind = 'typography'
-        or (is_one_sided and regexp_full_match(a_text || b_text, '[®™¶\p{Cf}\x{FE0F}]+'))
-        or (least(a_text, b_text) in ('(c)', '(C)') and greatest(a_text, b_text) = '©')
-    )
+    text_kind not in ('code', 'diff')
+    and case
+        when kind != 'typography'
+            then
+                (is_systematic and regexp_full_match(a_text || b_text, '[®™¶]|。!|!。'))
+                or (is_one_sided and regexp_full_match(a_text || b_text, '[\x{AD}\x{200B}\x{2060}\x{FEFF}\x{FE0F}]+'))
+                or (least(a_text, b_text) in ('(c)', '(C)') and greatest(a_text, b_text) = '©'
+                    and regexp_matches(text_after, '^ ?(19|20)\d\d'))
+        -- These are one letter only in some languages. Pashto, for one, has both yehs.
+        when translate(a_text, 'يیşșţțŞȘŢȚ', '') = translate(b_text, 'يیşșţțŞȘŢȚ', '') or (
+            regexp_matches(a_text || b_text, 'ي') and regexp_matches(a_text || b_text, 'ی')
+        ) then language in ('fa', 'ur', 'ro')
+        when contains(a_text || b_text, 'ك') and contains(a_text || b_text, 'ک') then language in ('fa', 'ur', 'ar')
+        -- Chinese has one comma for lists and another for clauses.
+        when contains(a_text || b_text, '、')
+            then language = 'ja' or (is_systematic and contains(a_text || b_text, ','))
+        -- Alone, a long dash may part what a hyphen joins, and a quote or a dash may belong to the token beside it.
+        when regexp_matches(a_text || b_text, '[‘’‚‛“”„«»‒–—―]')
+            then
+                is_systematic or (
+                    text_kind = 'prose'
+                    and protected_token is null
+                    and not (regexp_full_match(a_text || b_text, '—-|-—') and regexp_matches(text_before, '\S$'))
+                )
+        else true
+    end

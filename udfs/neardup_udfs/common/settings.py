@@ -152,7 +152,8 @@ def validate(values: Mapping[str, Any]) -> dict[str, Any]:
     typed = {name: read(name, value) for name, value in values.items()}
     for kind in ("rule", "excuse"):
         listed = typed[f"{kind}s"] + typed[f"extra_{kind}s"]
-        if unknown := [name for name in typed[f"skip_{kind}s"] if name not in listed]:
+        # A typo is always held, which is all that skipping it asks for.
+        if unknown := [name for name in typed[f"skip_{kind}s"] if name not in (*listed, "typo")]:
             raise InputError(f"There is no {kind} {unknown[0]!r} to skip. The {kind}s are {', '.join(listed)}.")
     contradictions = {
         "input and relation are both set. Give one of them.": typed["input"] and typed["relation"],

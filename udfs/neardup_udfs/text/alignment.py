@@ -1,5 +1,7 @@
 """Lines two texts up: first sentence by sentence, then token by token within the sentences that differ."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -14,6 +16,7 @@ from neardup_udfs.text.words import WORD_KINDS, Token, tokenise
 # The best alignment takes memory for every two items. Longer lists get a banded one.
 _MAX_CELLS = 200_000_000
 _OPENING_CHARACTERS = 300
+_SPACE = re.compile(r"\s*")
 
 Span = tuple[int, int]
 
@@ -23,19 +26,23 @@ class Text(Layout):
 
     @cached_property
     def sentences(self) -> list[Span]:
-        return list(pairwise(self.sentence_starts()))
+        """A line break that says something ends none, so that it is always inside one."""
+        inside = {_SPACE.match(self.text, at).end() for at in self.breaks if at >= 0}  # type: ignore[union-attr]
+        return list(pairwise(at for at in self.sentence_starts() if at not in inside or at == len(self.text)))
 
     @cached_property
     def sentence_keys(self) -> list[str]:
         """Two sentences have one key when they differ at most in their wrapping."""
         nested = sorted((start for start, depth in self.depths.items() if depth), reverse=True)
+        breaks = sorted(self.breaks)
         keys: list[str] = []
         for start, end in self.sentences:
             written, depths = self.text[start:end], []
             while nested and nested[-1] < end:
                 depths.append((nested[-1] - start, self.depths[nested.pop()]))
             is_laid_out = depths or "\t" in written or CODE in self.contexts[start:end] or self.has_columns(start, end)
-            keys.append(f"{written}\0{depths}" if is_laid_out else " ".join(written.split()))
+            is_broken = bisect_left(breaks, start) < bisect_left(breaks, end) or self.standing(start).kind == "code"
+            keys.append(f"{written}\0{depths}" if is_laid_out or is_broken else " ".join(written.split()))
         return keys
 
     @cached_property

@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from neardup_udfs.text import spelling
 from neardup_udfs.text.alignment import Span, Stretch, Text
-from neardup_udfs.text.layout import CODE, ROLES
+from neardup_udfs.text.layout import CODE
+from neardup_udfs.text.marks import ROLES
 from neardup_udfs.text.words import WORD_KINDS, Token
 
 _NOTATIONS = {"date": "date spelling", "number": "number spelling", "address": "address spelling"}
 _NOTATIONS |= dict.fromkeys(["raised", "lowered"], "raised spelling")
 _COLUMN_SPACES = 3
 _CELLS = (ROLES.index("cell"), ROLES.index("empty cell"))
+_FURNITURE = (ROLES.index("page number"), ROLES.index("running line"))
+_RAISING = re.compile(r"</?(?:sup|sub|inf)>|[\^_]\{|[()}\s]")
+_NEWLINE = re.compile(r"[^\S\n]*\n\s*")
 _SPACING_TAG = re.compile(r"</?(?:[bh]r|p|div|li|h\d)\b", re.I)
 
 
@@ -25,6 +29,8 @@ class Change(NamedTuple):
     b_span: Span
     a_tokens: Sequence[Token] = ()
     b_tokens: Sequence[Token] = ()
+    # A mark around words that only its side has. Those words are the difference, and have a change of their own.
+    goes_with_words: bool = False
 
 
 def _change(kind: str, a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> Change:
@@ -58,11 +64,21 @@ def _runs(tokens: Sequence[Token]) -> tuple[list[list[Token]], Sequence[Token], 
     return before, tokens[first:last], after
 
 
+def _is_flattened(a: Sequence[Token], b: Sequence[Token]) -> bool:
+    """Whether two sides have the same characters, which one raises, lowers or brackets and the other does not."""
+    if not (a and b and any(token.kind in ("raised", "lowered") for token in (*a, *b))):
+        return False
+    a_flat, b_flat = (_RAISING.sub("", "".join(token.text for token in side)) for side in (a, b))
+    return a_flat == b_flat
+
+
 def _unmatched(a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> Iterator[Change]:
     """The changes between two matches. Marks and furniture get rows of their own, so that each is judged alone."""
     (a_before, a_content, a_after), (b_before, b_content, b_after) = _runs(a), _runs(b)
     kinds = {token.kind for token in (*a_content, *b_content)}
     kind = "words" if kinds & WORD_KINDS else "punctuation" if kinds == {"punctuation"} else "symbol"
+    if kind == "words" and _is_flattened(a_content, b_content):
+        kind = "flattened"
     parts: list[tuple[str, Sequence[Token], Sequence[Token]]] = [
         *((ROLES[run[0].role], run, ()) for run in a_before),
         *((ROLES[run[0].role], (), run) for run in b_before),
@@ -71,7 +87,8 @@ def _unmatched(a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> 
         *((ROLES[run[0].role], (), run) for run in b_after),
     ]
     for part in parts:
-        yield (change := _change(*part, a_at, b_at))
+        goes_with_words = kind == "words" and not (a_content and b_content) and bool(part[1]) == bool(a_content)
+        yield (change := _change(*part, a_at, b_at)._replace(goes_with_words=goes_with_words and part[0] in ROLES))
         a_at, b_at = change.a_span[1], change.b_span[1]
 
 
@@ -97,6 +114,14 @@ class _Gap(NamedTuple):
         return self.left[-1].end if self.left else self.start, self.token.start
 
     @property
+    def line_break(self) -> Span | None:
+        """The first line break, if it is more than wrapping."""
+        found = _NEWLINE.search(self.text.text, self.start, self.token.start)
+        if found and self.text.text.index("\n", found.start()) in self.text.breaks:
+            return None if any(mark.role in _FURNITURE for mark in self.left) else found.span()
+        return None
+
+    @property
     def is_beside_mark(self) -> bool:
         return bool(self.token.role or self.text.roles[self.start - 1])
 
@@ -108,14 +133,18 @@ class _Gap(NamedTuple):
 
 
 def _whitespace(a: _Gap, b: _Gap, *, is_first: bool) -> Iterator[Change]:
-    """Wrapping is no difference. A space against none is, and so are columns, nesting and a line break in code."""
+    """Wrapping is no difference. A space against none is, and so are columns, nesting and any other line break."""
     if not is_first and all(token.role for token in (*a.left, *b.left)) and a.space != b.space:
         is_code = a.text.fenced[a.token.start] and b.text.fenced[b.token.start]
-        if is_code or not ((a.space and b.space) or (a.is_beside_mark and b.is_beside_mark)):
+        if not is_code and "\n" in (a.space, b.space) and (a.line_break or b.line_break):
+            yield Change("line break", a.line_break or a.last_space, b.line_break or b.last_space)
+        elif is_code or not ((a.space and b.space) or (a.is_beside_mark and b.is_beside_mark)):
             yield Change("spacing", a.last_space, b.last_space)
     if not (a.left or b.left) and a.space == b.space == " ":
         widths = a.token.start - a.start, b.token.start - b.start
-        is_code = a.text.contexts[a.start] == b.text.contexts[b.start] == CODE
+        is_code = all(
+            gap.text.contexts[gap.start] == CODE or gap.text.standing(gap.start).kind == "code" for gap in (a, b)
+        )
         if (
             widths[0] != widths[1]
             and (is_code or max(widths) >= _COLUMN_SPACES)
@@ -149,7 +178,10 @@ def changes(a: Text, b: Text, stretch: Stretch) -> Iterator[Change]:
         between = list(_unmatched(a_left, b_left, a_at, b_at)) if a_left or b_left else []
         if between or a_token.start in a.depths or a.text[a_at : a_token.start] != b.text[b_at : b_token.start]:
             between += _whitespace(_Gap(a, a_at, a_left, a_token), _Gap(b, b_at, b_left, b_token), is_first=not a_done)
+            between.sort(key=lambda change: change.a_span[0] + change.b_span[0])
         differs = a_token.text != b_token.text or a_token.key != b_token.key
+        if differs and a_token.kind == "date":
+            differs = a_token.text.split() != b_token.text.split()
         runs_on = differs and (_is_capitalised(a, a_token, b, b_token) or _is_capitalised(b, b_token, a, a_token))
         if a_run and (between or not runs_on):
             yield _change("case", a_run, b_run, a_at, b_at)

@@ -4,34 +4,29 @@ Every character keeps its place. A role or a context only describes it, and SQL 
 """
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neardup_udfs.text import lists, pages, spelling
+from neardup_udfs.text import lists, marks, pages, prose, spelling
+from neardup_udfs.text.marks import ROLES
 from neardup_udfs.text.pages import Line
 
-# fmt: off
-ROLES = [
-    "content", "emphasis", "heading mark", "code mark", "quote mark", "ruler", "tag", "escape", "bullet", "list number",
-    "link mark", "link target", "link definition", "cell", "empty cell", "table edge", "picture", "page number",
-    "running line", "menu", "front matter", "comment",
-]
-# fmt: on
 # Where two texts give one difference two contexts, the later one here counts.
 CONTEXTS = ["prose", "link", "cell", "heading", "code"]
 CODE = CONTEXTS.index("code")
 # The reader of web pages puts this line above the footer that ends a page.
 FOOTER_MARK = "<footer>"
 
-_LINE = re.compile(r"(\s*)(\S(?:[^\n\f]*\S)?)")
 _FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)[ \t\r]*\n[\w-]+ ?[:=].{0,5000}?\n\1(?=[ \t\r]*(?:\n|\Z))", re.S)
 _FENCE = re.compile(r"(?:> ?)*(`{3,}|~{3,})(?: ?[\w+#.-]*| ?\{[^{}]*\})")
 _RULER = re.compile(r"([=\-~^*#_])(?: ?\1){2,}|[|+]?(?: *:?[-=]{2,}:? *[|+])+(?: *:?[-=]{2,}:?)?|\|(?: *:?-:? *\|)+")
+_UNDERLINE = re.compile(r"([=\-~^])\1{2,}")
 _QUOTE = re.compile(r"(?:>(?![=>]|\s?[-.\d$€£¥])(?: |$))+")
 _HEADING = re.compile(r"(#{1,6})[ \t]+[^=]+?(\s+#+|\s*\{#[\w-]+\})?")
 _VALUE = re.compile(r"=|: ")
 _SETTING = re.compile(r"[;/*_]|^(?:[A-Z]{2,}|[A-Z][a-z]+[A-Z]\w*) [a-z\d]|^[^A-Z\d]")
-_CODE_LINE = re.compile(r"=|\w\(.*\)$|[;{}]$")
 _COLUMN_GAP = re.compile(r"\S {3,}\S")
 _RUN_IN_HEADING = re.compile(
     r"(?:^|(?<=[.):] ))(?:[A-Z]{3,}(?:[ /&,-]+[A-Z]+){0,6}|[A-Z][a-z]{2,}(?:[ /&,]+[A-Za-z]+){0,4}) ?:",
@@ -61,7 +56,6 @@ _EMPHASIS = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?=[*_\[\]#<>|`])")
 _SENTENCE_END = re.compile(r"[.!?]\s+|[。！？]\s*|\n\s*\n\s*")
-_PROSE_WORDS = 8
 _THIRD_OF_A_LINE = 30
 
 
@@ -70,6 +64,14 @@ class Atom(NamedTuple):
 
     end: int
     key: str
+
+
+class Standing(NamedTuple):
+    """Where a line stands: in which kind of text, under how many marks of quotation, and whether in a list's item."""
+
+    kind: str
+    quotes: int = 0
+    is_item: bool = False
 
 
 class Layout:
@@ -83,20 +85,38 @@ class Layout:
         self.atoms: dict[int, Atom] = {}
         # How deep each line is nested, where its indentation is more than wrapping.
         self.depths: dict[int, int] = {}
-        # The characters of headings that are all in capitals.
-        self.capitals = bytearray(len(text))
+        # The newlines that say something, unlike those of wrapping.
+        self.breaks: set[int] = set()
+        # The spans of the headings, and the level and text of those that are marked as such.
+        self.headings: list[tuple[int, int]] = []
+        self.outline: list[tuple[int, str]] = []
+        # How many places have a mark, by its role and form.
+        self.marks: dict[tuple[str, str], float] = defaultdict(float)
+        self._standings: dict[int, Standing] = {}
         if front_matter := _FRONT_MATTER.match(text):
             self._atom(*front_matter.span(), "front matter")
-        lines = list(self._lines(front_matter.end() if front_matter else 0))
-        self._opening = lines[0].start if lines else 0
-        self._read_lines(lines)
+        self.lines = list(pages.lines_of(text, front_matter.end() if front_matter else 0))
+        self._opening = self.lines[0].start if self.lines else 0
+        furniture = [each for each in pages.furniture(self.lines) if each.start < each.end]
+        self._read_lines({each.start for each in furniture})
         self._read_inline()
-        for start, end, role in pages.furniture(lines):
+        self.headings.sort()
+        for start, end, role in furniture:
             self._mark(start, end, role)
 
-    def has(self, *roles: str) -> bool:
-        """Whether any character has one of the roles."""
-        return any(ROLES.index(role) in self.roles for role in roles)
+    def count(self, *roles: str) -> float:
+        """How many places have a mark of one of the roles."""
+        return sum(count for (role, _), count in self.marks.items() if role in roles)
+
+    def standing(self, at: int) -> Standing:
+        """How the line at an offset stands."""
+        index = bisect_right(self.lines, at, key=lambda line: line.start) - 1
+        return self._standings[self.lines[max(index, 0)].start] if self.lines else Standing("unknown")
+
+    def heading_at(self, at: int) -> tuple[int, int]:
+        """The span of the heading at an offset, or an empty one."""
+        index = bisect_right(self.headings, (at, len(self.text))) - 1
+        return self.headings[index] if index >= 0 and at < self.headings[index][1] else (at, at)
 
     def has_columns(self, start: int = 0, end: int | None = None) -> bool:
         """Whether runs of spaces set anything out in columns."""
@@ -105,7 +125,7 @@ class Layout:
     def is_in_capitals(self, at: int) -> bool:
         """Where a heading, or a line's length of other text, has no small letter, a capital says nothing of a word."""
         if CONTEXTS[self.contexts[at]] == "heading":
-            return bool(self.capitals[at])
+            return self.text[slice(*self.heading_at(at))].isupper()
         around = self.text[max(0, at - _THIRD_OF_A_LINE) : at + 2 * _THIRD_OF_A_LINE]
         return len(around) >= _THIRD_OF_A_LINE and around.isupper()
 
@@ -114,16 +134,10 @@ class Layout:
         ends = (found.end() for found in _SENTENCE_END.finditer(self.text))
         return [0, *(end for end in ends if end < len(self.text) and not self.roles[end - 1]), len(self.text)]
 
-    def _lines(self, start: int) -> Iterator[Line]:
-        page = 1
-        for found in _LINE.finditer(self.text, start, len(self.text.rstrip())):
-            space = found[1]
-            page += space.count("\f")
-            indent = len(space.rpartition("\n")[2].rpartition("\f")[2].expandtabs(4))
-            yield Line(found.start(2), found[2], indent, found.start() == start or space.count("\n") > 1, page)
-
     def _mark(self, start: int, end: int, role: str) -> None:
         self.roles[start:end] = bytes([ROLES.index(role)]) * (end - start)
+        written = self.text[start:end]
+        self.marks[role, marks.form(role, written)] += marks.share(role, written)
 
     def _atom(self, start: int, end: int, role: str, key: str | None = None) -> None:
         if start < end:
@@ -133,72 +147,103 @@ class Layout:
     def _within(self, start: int, end: int, context: str) -> None:
         self.contexts[start:end] = bytes([CONTEXTS.index(context)]) * (end - start)
 
-    def _heading(self, start: int, end: int) -> None:
+    def _heading(self, start: int, end: int, mark: str = "") -> None:
         self._within(start, end, "heading")
-        if self.text[start:end].isupper():
-            self.capitals[start:end] = b"\1" * (end - start)
+        self.headings.append((start, end))
+        if mark:
+            self.outline.append((marks.heading_level(mark), self.text[start:end]))
 
-    def _read_lines(self, lines: list[Line]) -> None:
-        fence = ""
+    def _neighbours(self, at: int) -> tuple[str, str]:
+        """The lines that touch a line, above and below it."""
+        lines = self.lines
+        before = lines[at - 1].text if at and not lines[at].follows_blank else ""
+        return before, lines[at + 1].text if at + 1 < len(lines) and not lines[at + 1].follows_blank else ""
+
+    def _read_fences(self) -> Iterator[tuple[int, Line]]:
+        """Mark fences, what they hold and marks of quotation. Give the other lines by index, without those marks."""
+        fence, is_parted = "", False
         indents: list[int] = []
-        items = lists.items(lines)
-        for at, line in enumerate(lines):
+        for at, line in enumerate(self.lines):
             opening = _FENCE.fullmatch(line.text)
-            is_underline = at and not line.follows_blank and len(lines[at - 1].text) == len(line.text) > 3
-            if opening and (opening[1].startswith(fence) if fence else not (is_underline and "~" in line.text)):
+            before, after = self._neighbours(at)
+            is_underline = len(before) == len(line.text) > 3 and "~" in line.text
+            if opening and (opening[1].startswith(fence) if fence else not is_underline):
                 self._atom(line.start, line.end, "code mark")
-                fence, indents = "" if fence else opening[1], []
-                continue
-            while indents and indents[-1] >= line.indent:
-                indents.pop()
-            depth = len(indents)
-            indents.append(line.indent)
-            if fence:
+                self._standings[line.start] = Standing("prose")
+                fence, indents, is_parted = "" if fence else opening[1], [], True
+            elif fence:
                 self._within(line.start, line.end, "code")
                 self.fenced[line.start : line.end] = b"\1" * len(line.text)
-                # In a Makefile, a tab is not the same as spaces.
-                self.depths[line.start] = -depth if self.text[line.start - 1] == "\t" else depth
+                self._standings[line.start] = Standing("code")
+                self._nest(line, indents)
+                self.breaks.add(self.text.find("\n", line.end))
             else:
-                before = lines[at - 1].text if at and not line.follows_blank else ""
-                after = lines[at + 1].text if at + 1 < len(lines) and not lines[at + 1].follows_blank else ""
-                if self._read_line(line, before, after, items.get(at)):
-                    self.depths[line.start] = depth
+                quote = _QUOTE.match(line.text)
+                # A lone short line may as well say "greater than".
+                is_quoted = quote and (">" in (before[:1], after[:1]) or (not before and len(line.text.split()) > 3))
+                mark = quote[0] if quote and is_quoted else ""
+                self._standings[line.start] = Standing("prose", mark.count(">"))
+                if mark:
+                    self._mark(line.start, line.start + len(mark), "quote mark")
+                if rest := line.text[len(mark) :].lstrip():
+                    yield at, Line(line.end - len(rest), rest, line.indent, line.follows_blank or is_parted, line.page)
+                is_parted = not rest
+
+    def _nest(self, line: Line, indents: list[int]) -> None:
+        while indents and indents[-1] >= line.indent:
+            indents.pop()
+        # In a Makefile, a tab is not the same as spaces.
+        is_tabbed = self._standings[line.start].kind == "code" and self.text[line.start - 1] == "\t"
+        self.depths[line.start] = -len(indents) if is_tabbed else len(indents)
+        indents.append(line.indent)
+
+    def _read_lines(self, furniture: set[int]) -> None:
+        unfenced = {at: line for at, line in self._read_fences() if line.start not in furniture}
+        items = lists.items(self.lines)
+        indents: list[int] = []
+        is_item = False
+        for (at, bare), reading in zip(unfenced.items(), prose.read(list(unfenced.values())), strict=True):
+            line = self.lines[at]
+            is_item = at in items or (is_item and reading.continues)
+            is_block = self._read_line(bare, *self._neighbours(at), items.get(at))
+            kind = "prose" if is_block and reading.kind == "unknown" else reading.kind
+            self._standings[line.start] = Standing(kind, self._standings[line.start].quotes, is_item)
+            if reading.is_broken:
+                self.breaks.add(self.text.find("\n", line.end))
+            if at in items or kind == "code" or not (is_block or reading.continues):
+                self._nest(line, indents)
 
     def _read_line(self, line: Line, before: str, after: str, item: lists.Item | None) -> bool:
-        """Mark a line outside code, given the lines that touch it. Say whether its indentation is structure."""
+        """Mark a line, given the lines that touch it. Say whether it is a heading, a ruler or a row of a table."""
         start, text = line.start, line.text
         if _RULER.fullmatch(text) or text == FOOTER_MARK:
-            self._atom(start, line.end, "ruler")
-            return False
-        # A lone short line may as well say "greater than".
-        quote = _QUOTE.match(text)
-        if quote and (">" in (before[:1], after[:1]) or (not before and len(text.split()) > 3)):
-            self._mark(start, start + quote.end(), "quote mark")
-            start, text = start + quote.end(), text[quote.end() :]
+            is_underline = before and self.outline and self.outline[-1][1] == before and _UNDERLINE.fullmatch(text)
+            self._atom(start, line.end, "heading mark" if is_underline else "table edge" if "|" in text else "ruler")
+            return True
         if item:
             self._mark(item.start, item.end, "bullet")
             if item.number is not None:
                 self._atom(item.start, item.end - 1, "list number", str(item.number))
-            return True
+            return False
         heading = _HEADING.fullmatch(text)
         # Past the first line, a single # may as well switch a setting off.
         if heading and (
             len(heading[1]) > 1 or start == self._opening or not (before or after or _SETTING.search(text[2:]))
         ):
-            self._heading(start, line.end)
+            self._heading(start, line.end, heading[1])
             self._atom(start, start + heading.end(1), "heading mark")
             if heading[2]:
                 self._atom(line.end - len(heading[2].lstrip()), line.end, "heading mark")
-            return False
+            return True
         if self._read_cells(line, before, after):
-            return False
-        is_short = len(text.split(None, _PROSE_WORDS)) < _PROSE_WORDS
+            return True
+        if _UNDERLINE.fullmatch(after) and (not before or _UNDERLINE.fullmatch(before)) and len(text) < 80:
+            self._heading(start, line.end, after)
+            return True
         stands_alone = before[-1:] in ".!?" and (not after or after[0].isupper() or _RULER.fullmatch(after))
         if len(text) < 80 and stands_alone and text[0].isupper() and text[-1] not in ".,;!" and not _VALUE.search(text):
             self._heading(start, line.end)
-            return False
-        is_wrapped = len(before.split(None, _PROSE_WORDS)) >= _PROSE_WORDS and not before.endswith(":")
-        return is_short and (not is_wrapped or bool(_CODE_LINE.search(text)))
+        return False
 
     def _read_cells(self, line: Line, before: str, after: str) -> bool:
         text, start, end = self.text, line.start, line.end
@@ -262,7 +307,7 @@ class Layout:
         for found in self._free(_LINK, "]("):
             self._link(found.start(), found.end(1), found.end())
             if found[3]:
-                self._mark(*found.span(3), "content")
+                self.roles[slice(*found.span(3))] = bytes(len(found[3]))
             if found[3] or found[2].removeprefix("mailto:") != found[1]:
                 self._atom(*found.span(2), "link target", spelling.address(found[2]))
             else:

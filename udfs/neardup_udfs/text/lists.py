@@ -8,7 +8,7 @@ from typing import NamedTuple
 from neardup_udfs.text.pages import Line
 
 _ITEM = re.compile(r"(?:> ?)*(([-*•·▪◦‣●○■])|(\d{1,3})[.)])[ \t]+(?=\S)")
-_AMOUNT = re.compile(r"[$€£¥]?\d[\d.,]*(?: ?(?:[A-Z]{3}|[%€]))?")
+_AMOUNT = re.compile(r"[$€£¥]?\d[\d.,]*(?: ?(?:[A-Z]{3}|[%€]|°[CF]?))?\.?")
 
 
 class Item(NamedTuple):
@@ -17,6 +17,12 @@ class Item(NamedTuple):
     start: int
     end: int
     number: int | None
+
+
+def _siblings(lines: Sequence[Line], at: int) -> list[int]:
+    """The lines that touch a line and are indented as it is."""
+    near = [each for each in (at - 1, at + 1) if 0 <= each < len(lines) and not lines[max(at, each)].follows_blank]
+    return [each for each in near if lines[each].indent == lines[at].indent]
 
 
 def items(lines: Sequence[Line]) -> dict[int, Item]:
@@ -33,11 +39,9 @@ def items(lines: Sequence[Line]) -> dict[int, Item]:
             continue
         number = None
         if found[2]:
-            # Among neighbours, another mark is a tick, as in a filled circle beside an empty one.
-            beside = [
-                marked[each][2] for each in (at - 1, at + 1) if each in marked and lines[each].indent == line.indent
-            ]
-            is_tick = found[2] in "●○■" and any(mark and mark != found[2] for mark in beside)
+            # Another mark than its neighbour's says something, as a filled circle does beside an empty one.
+            beside = [marked.get(each) for each in _siblings(lines, at)]
+            is_tick = any(other and other[2] and other[2] != found[2] for other in beside)
             is_minus = found[2] == "-" and _AMOUNT.fullmatch(line.text, found.end())
             is_item = not (is_tick or is_minus) and (marks[found[2]] > 1 or line.follows_blank or found[2] > "~")
         else:

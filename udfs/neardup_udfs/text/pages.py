@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+_LINE = re.compile(r"(\s*)(\S(?:[^\n\f]*\S)?)")
 _OF = r"(?: ?(?:of|/|von|sur|de|di) ?\d{1,4})"
 _APART = r"(?:\s+[-–—|·•]\s+|\s{2,})"
 _WORDED = rf"(?:page|seite|página|pagina) ?\d{{1,4}}{_OF}?"
@@ -51,6 +52,16 @@ class Furniture(NamedTuple):
     start: int
     end: int
     role: str
+
+
+def lines_of(text: str, start: int = 0) -> Iterator[Line]:
+    """The lines of a text from an offset on."""
+    page = 1
+    for found in _LINE.finditer(text, start, len(text.rstrip())):
+        space = found[1]
+        page += space.count("\f")
+        indent = len(space.rpartition("\n")[2].rpartition("\f")[2].expandtabs(4))
+        yield Line(found.start(2), found[2], indent, found.start() == start or space.count("\n") > 1, page)
 
 
 def page_number_span(line: str) -> tuple[int, int] | None:

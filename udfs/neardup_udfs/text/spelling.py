@@ -3,9 +3,6 @@
 import html
 import re
 import unicodedata
-from functools import cache
-
-from rapidfuzz.distance import OSA
 
 # fmt: off
 MONTHS = [
@@ -36,19 +33,23 @@ _UNIT_SPELLINGS = """second sec, minute min, hour hr, day, week, month, year, kb
     tb terabyte, mg milligram, g gram, kg kilogram, mm, cm, km, mile, % percent, $ dollar, € euro"""
 UNITS = {name: names.split()[0] for names in _UNIT_SPELLINGS.split(",") for name in names.split()}
 
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f\u0640"
-# Of Unicode's compatibility forms, only ligatures, Arabic letter forms and full-width forms mean nothing of their own.
-_FORMS = [0xB5, 0x2026, *range(0xFB00, 0xFB07), *range(0xFB50, 0xFDF0), *range(0xFE70, 0xFEFD), *range(0xFF01, 0xFFEF)]
+# The joiners U+200C and U+200D are not among these: they spell words in Persian and in the scripts of India.
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff\ufe0f\u0640"
+# Of Unicode's compatibility forms, only ligatures, Arabic letter forms and other widths mean nothing of their own.
+_FORMS = [0xB5, 0x132, 0x133, 0x2026, *range(0xFB00, 0xFB07), *range(0xFB50, 0xFDF0), *range(0xFE70, 0xFEFD)]
+_FORMS += range(0xFF01, 0xFFE7)
 TYPOGRAPHY = str.maketrans(
     {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _FORMS}
-    | dict.fromkeys("‘’‚‛ʼ", "'")
-    | dict.fromkeys("“”„«»", '"')
-    | dict.fromkeys("‐‑‒–—―−", "-")
+    | {chr(code): str(int(chr(code))) for code in range(0x660, 0x1820) if chr(code).isdecimal()}
+    | dict.fromkeys("‘’‚‛ʼ׳", "'")
+    | dict.fromkeys("“”„«»״", '"')
+    | dict.fromkeys("‐‑‒–—―−־", "-")
     | dict.fromkeys(INVISIBLE, "")
-    | {"。": ".", "、": ",", "،": ",", "؛": ";", "؟": "?", "≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "±": "+/-"}
+    | dict(zip("。、،؛؟٪٫٬۔〜", ".,,;?%.,.~", strict=True))
+    # These are one letter in some languages only, which the excuse `typography` lists.
+    | dict(zip("كيşţŞŢ", "کیșțȘȚ", strict=True))
+    | {"≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "±": "+/-"}
 )
-_BREAKS = re.compile(r"[-\s]+")
-_LONGEST_SPELLINGS = 80
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _PARAMETER = r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|igshid|_ga)=[\w.%+~,/:-]*(?<![.,:])"
 TRACKING = re.compile(rf"&{_PARAMETER}|(?<=\?)(?:{_PARAMETER}&?)+")
@@ -78,7 +79,7 @@ def number(written: str) -> str:
 
 
 def date(written: str) -> str:
-    """Year, month and day, as far as they are given. A date that reads two ways stays as it is."""
+    """Year, month and day, as far as they are given. A date that reads two ways, or is none, stays as it is."""
     parts = [int(part) for part in re.findall(r"\d+", written)]
     if name := re.search(r"(?<![a-z\d])(?!of)[a-z]{3}", written.lower()):
         month = [each[:3] for each in MONTHS].index(name[0]) + 1
@@ -86,31 +87,14 @@ def date(written: str) -> str:
     first, second, third = parts
     if first > 31:
         return f"{first}-{second:02}-{third:02}"
-    if max(first, second) <= 12 and first != second:
+    if (max(first, second) <= 12 and first != second) or min(first, second) > 12:
         return written
     return f"{third}-{min(first, second):02}-{max(first, second):02}"
 
 
 def address(written: str) -> str:
-    """Without tracking parameters, and within a site without the page's suffix."""
-    bare = TRACKING.sub("", plain(written).replace("&amp;", "&")).replace("?#", "#").rstrip("?&")
-    return bare.rstrip("/") if "://" in bare else _PAGE_SUFFIX.sub("", bare).removeprefix("./")
-
-
-@cache
-def _dictionary() -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(language="en").word_frequency.keys())
-
-
-def unknown_spelling(a: str, b: str) -> str | None:
-    """Of two spellings that differ by one keystroke or only in their word breaks, the one that is not English."""
-    if len(a) + len(b) > _LONGEST_SPELLINGS or not _BREAKS.sub("", a + b).isalpha():
-        return None
-    joined, parted = sorted((a, b), key=len)
-    if joined == _BREAKS.sub("", parted) != parted:
-        has_a_word = any(len(part) > 2 and part.lower() in _dictionary() for part in _BREAKS.split(parted))
-        return joined if has_a_word and joined.lower() not in _dictionary() else None
-    unknown = [word for word in (a, b) if word.lower() not in _dictionary()] if OSA.distance(a, b) == 1 else []
-    return unknown[0] if len(unknown) == 1 else None
+    """Without tracking parameters and the slash after a bare host, and within a site without the page's suffix."""
+    bare = TRACKING.sub("", written.replace("&amp;", "&")).replace("?#", "#").rstrip("?&")
+    if "://" in bare:
+        return bare.removesuffix("/") if bare.count("/") == 3 else bare
+    return _PAGE_SUFFIX.sub("", bare).removeprefix("./")

@@ -11,7 +11,7 @@ from neardup_udfs.text.layout import Layout
 from neardup_udfs.text.tokens import UNSPACED
 
 _RAISED, _LOWERED = "⁰¹²³⁴-⁹⁺⁻ⁿⁱ", "₀-₋"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{Nd}}{spelling.INVISIBLE}]--[{UNSPACED}ⁿⁱ]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{Nd}}{spelling.INVISIBLE}\u200c\u200d]--[{UNSPACED}\uff66-\uff9dⁿⁱ]]"
 _MONTH = "(?:{}|Sept)\\b\\.?".format("|".join(f"{name[:3].title()}(?:{name[3:]})?" for name in spelling.MONTHS))
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b(?![.,:]\d)"
 _YEAR = r"(?:,?\s+[12]\d{3}\b)"
@@ -25,9 +25,11 @@ _TOKEN = regex.compile(
         (?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d{{4}}) (?!\.?\d)
         | {_DAY}\s+(?:of\s+)?{_MONTH}(?:{_YEAR}|(?<!\.)) | {_MONTH}\s+{_DAY}{_YEAR}?
     )
-    | (?P<number> (?:(?<!{_LETTER}|[-%)])[-−])? (?:(?<![\w.])\.)? \d+(?:[.,:]\d+)* (?![\d_]|\p{{L}}+[\d_]) )
+    | (?P<number> (?:(?<!{_LETTER}|[-%)])[-−])? (?:(?<![\w.])\.)? \d+(?:[.,:٫٬]\d+)*
+        (?![\d_]|[\p{{L}}--[{UNSPACED}]]+[\d_]) )
     | (?P<word>
-        (?:{_LETTER}+ | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d) | (?<=[nN])['’](?=[tT]\b))+ | [{UNSPACED}]
+        (?:{_LETTER}+ | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d) | (?<=[nN])['’](?=[tT]\b))+
+        | [{UNSPACED}][\u3099\u309a]? | [\uff66-\uff9d][\uff9e\uff9f]?
     )
     | (?P<raised> [{_RAISED}]+ | \^\{{[^{{}}\n]{{1,40}}\}} | <sup>[^<>\n]{{1,40}}</sup>
         # Plain text's way, as in Ca(2+).

@@ -1,0 +1,30 @@
+{# The `general_cause` of a difference in case alone, where one side is all capitals. #}
+{% macro capitals_cause() -%}
+    'one side is in capitals'
+{%- endmacro %}
+
+
+{# The `general_cause` of two letters swapped or one doubled. #}
+{% macro typo_cause() -%}
+    'a word is misspelt on one side'
+{%- endmacro %}
+
+
+{# Whether an answer about a `general_cause` may excuse a difference. The SQL of `review --export` calls it. #}
+{% macro is_plain_difference() -%}
+    is_plain
+{%- endmacro %}
+
+
+{# A word's letters, with one for each run of the same. #}
+{% macro undoubled(word) -%}
+    list_filter(string_split({{ word }}, ''), lambda letter, place: letter != {{ word }}[place + 1])
+{%- endmacro %}
+
+
+{# How many marks a text has that a plainer format would lose: emphasis, link targets, raised text, fences and asides. #}
+{% macro mark_count(text) -%}
+    len(regexp_extract_all(
+        {{ text }}, '\*\*?[^\s*][^*]*\*|\b_[^\s_][^_]*_\b|<(?:b|i|em|strong|sup|sub|inf|a href|!--)[>= ]|[\^_]\{|\]\(|```|^---\s'
+    ))
+{%- endmacro %}

@@ -1,0 +1,75 @@
+{%- set unspaced = '\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}，。、！？' -%}
+{%- set sentence_marks = '[\\s,.;:()"\'\'‘’“”«»]*' -%}
+{#- On the line, it would run two figures together, or read as a subtraction or a product. -#}
+{%- set runs_together = '\\d\\s*\\([-+−.]?\\d|\\d\\)\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|[\\p{Sc}]\\(' -%}
+
+with alignments as (
+    select * from {{ ref('neardup', 'alignments') }}
+),
+
+listed as (
+    select
+        diff_key,
+        generate_subscripts(alignment.differences, 1) as difference_number,
+        unnest(alignment.differences, recursive := true)
+    from alignments
+),
+
+-- What stands against it with no space between is part of one token with it.
+touching as (
+    select
+        *,
+        regexp_extract(text_before, '[^\s{{ unspaced }}]*$') as head,
+        regexp_extract(text_after, '^[^\s{{ unspaced }}]*') as tail,
+        head || left(a_text, 200) || tail || ' ' || head || left(b_text, 200) || tail as tokens,
+        -- Raised and lowered text, with brackets for its marks.
+        if(kind = 'flattened', regexp_replace(regexp_replace(
+            right(text_before, 1) || if(length(a_text) > length(b_text), a_text, b_text) || left(text_after, 1),
+            '<(sup|sub|inf)>|[\^_]\{', '(', 'g'
+        ), '</(sup|sub|inf)>|\}', ')', 'g'), null) as bracketed
+    from listed
+),
+
+protected as (
+    select
+        * exclude (head, tail, tokens, bracketed),
+        case
+            -- These stand around tokens or between them, and leave them as they are.
+            when kind not in (
+                'words', 'case', 'punctuation', 'symbol', 'spacing', 'typography', 'flattened', 'rewritten',
+                'number spelling', 'date spelling', 'address spelling', 'link target'
+            ) then null
+            when kind in ('link target', 'address spelling') then if('' in (a_text, b_text), null, 'address')
+            when text_kind in ('code', 'diff') then 'code'
+            when kind = 'flattened' then if(regexp_matches(bracketed, '{{ runs_together }}'), 'figure', null)
+            when len(a_figures) + len(b_figures) > 0 or kind in ('number spelling', 'date spelling') then 'figure'
+            when kind = 'symbol' then if(regexp_full_match(a_text || b_text, '[®™¶]'), null, 'sign')
+            when regexp_matches(tokens, '://|\w@\w|\w\w\.\p{Ll}\w|(^|\s)[.~]*/\w') then 'address'
+            -- A mark of the sentence, such as a comma, is no part of a word, but beside a digit it may be of a figure.
+            when kind != 'case' and kind != 'words' and regexp_full_match(a_text || b_text, '{{ sentence_marks }}')
+                then
+                    case
+                        when regexp_matches(text_before, '\pN[^\pL]{0,2}$') then 'figure'
+                        when regexp_matches(text_after, '^[^\pL\n]{0,2}\pN') then 'figure'
+                        when kind = 'spacing' and regexp_matches(tokens, '(^|\s)--?\pL|\p{Lu}[-+]') then 'sign'
+                        when regexp_matches(tokens, '\w_\w') then 'identifier'
+                    end
+            when kind = 'case' and length(a_text) > 4 and not regexp_matches(tokens, '_') then null
+            when regexp_matches(tokens, '\pN') or (kind != 'case' and regexp_matches(text_after, '^\s?\pN'))
+                then 'figure'
+            when kind != 'words' and regexp_matches(text_before, '\pN[^\pL,.;:\n]{0,2}$|[\pL\pN]/$')
+                then if(kind = 'case' and is_in_capitals and length(a_text) > 3, null, 'unit')
+            when regexp_matches(tokens, '(^|\s)--?\pL') then 'sign'
+            when kind = 'punctuation' and regexp_matches(tokens, '(^|\PL)(\p{Lu}\pL{0,3}|\pL)[-–—](\PL|$)') then 'sign'
+            when regexp_matches(tokens, '\w_\w') then 'identifier'
+            -- In a short word, a capital may make a symbol: CO and Co, mW and MW.
+            when
+                kind = 'case'
+                and not regexp_full_match(greatest(a_text, b_text), '\p{Ll}{2,}|\p{Lu}\p{Ll}{2,}|a')
+                and not list_contains({{ neardup.word_list('short') }}, lower(a_text))
+                then 'identifier'
+        end as protected_token
+    from touching
+)
+
+select * from protected
