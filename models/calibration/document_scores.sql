@@ -8,6 +8,10 @@ whole_findings as (
     select * from {{ ref('neardup', 'whole_findings') }}
 ),
 
+pair_signals as (
+    select * from {{ ref('neardup', 'pair_signals') }}
+),
+
 signal_contributions as (
     select * from {{ ref('neardup', 'signal_contributions') }}
 ),
@@ -28,15 +32,10 @@ select
     whole_findings.pair_key,
     summed.score,
     whole_pairs.alike.cosine,
-    -- Needs no labels: a likely pair is alike, and stands out from the other matches of both sides.
-    round(
-        whole_pairs.alike.blend + whole_pairs.alike.phrases / 2
-        + whole_pairs.leads.blend + whole_pairs.leads.blend_crowd
-        + if(whole_pairs.may_be_rewrite, 0, -3), 5
-    ) as prior,
+    pair_signals.prior - if(whole_pairs.may_be_rewrite, 0, 3) as prior,
     whole_findings.is_for_score,
     whole_findings.is_for_score and whole_pairs.may_be_rewrite as is_eligible
 from whole_pairs
 inner join whole_findings on whole_pairs.pair_id = whole_findings.pair_id
+inner join pair_signals on whole_pairs.a_doc_id = pair_signals.a_doc_id and whole_pairs.b_doc_id = pair_signals.b_doc_id
 left join summed on whole_pairs.a_doc_id = summed.a_doc_id and whole_pairs.b_doc_id = summed.b_doc_id
-where whole_pairs.is_scored

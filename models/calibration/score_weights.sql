@@ -11,8 +11,7 @@ examples as (
         whole_labels.pair_key,
         {{ neardup.fold_of('whole_labels.pair_key') }} as fold,
         whole_labels.is_duplicate,
-        list(signal_values.signal order by signal_values.signal) as names,
-        list(signal_values.value order by signal_values.signal) as signals
+        list(struct_pack(signal_values.signal, signal_values.value)) as signals
     from whole_labels
     inner join signal_values
         on whole_labels.a_doc_id = signal_values.a_doc_id and whole_labels.b_doc_id = signal_values.b_doc_id
@@ -20,9 +19,7 @@ examples as (
 ),
 
 enough as materialized (
-    select
-        any_value(names) as names,
-        list(struct_pack(fold, is_duplicate, signals) order by pair_key) as examples
+    select list(struct_pack(fold, is_duplicate, signals) order by pair_key) as examples
     from examples
     having
         count(*) >= {{ neardup.labels_to_fit().all }}
@@ -31,15 +28,13 @@ enough as materialized (
 ),
 
 fitted as (
-    select
-        names,
-        unnest(neardup_fit_score(examples, {{ neardup.fold_count() }})) as term
+    select unnest(neardup_fit_score(examples, {{ neardup.fold_count() }})) as term
     from enough
 )
 
 select
     fitted.term.fold,
-    if(fitted.term.place = 0, 'intercept', fitted.names[fitted.term.place]) as signal,
+    fitted.term.signal,
     fitted.term.centre,
     fitted.term.weight
 from fitted

@@ -4,6 +4,10 @@ with pair_signals as (
     select * from {{ ref('neardup', 'pair_signals') }}
 ),
 
+field_signals as (
+    select * from {{ ref('neardup', 'field_signals') }}
+),
+
 labelled_pairs as (
     select * from {{ ref('neardup', 'labelled_pairs') }}
 ),
@@ -32,6 +36,9 @@ numeric as (
 listed as (
     select * from numeric
     unpivot include nulls (value for signal in (columns(* exclude (a_doc_id, b_doc_id))))
+    union all
+    select field_signals.* from field_signals
+    semi join wanted using (a_doc_id, b_doc_id)
     {% for signal in neardup.setting_list('extra_signals') | unique -%}
         union all
         select

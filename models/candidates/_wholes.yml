@@ -43,7 +43,7 @@ models:
   - name: whole_neighbours
     description: >
       One row for each of `whole_texts`, with its nearest texts by meaning, rare words, word pairs, character n-grams,
-      heading and codes. The cost for a text does not grow with the corpus.
+      heading, codes and each field that identifies. The cost for a text does not grow with the corpus.
     config:
       meta:
         grain: [text_hash]
@@ -84,7 +84,8 @@ models:
           Their lengths in words; the Jaccard of their word pairs, and of those that at most eight texts have
           (`own_jaccard`); the share of the shorter's word pairs that the longer has (`contained`); each side's
           coverage; the lengths of the longest codes that they share or conflict in; whether one has more negations; and
-          whether they look like two uses of one template (`fills_a_template`). For close texts, `edits` counts the
+          whether they look like two uses of one template (`fills_a_template`). `field_overlaps` lists their `fields`.
+          For close texts, `edits` counts the
           passages that only one has, the `insertions` and `replacements` within sentences, and the `facts`: edits of a
           figure, sign, name or negation.
 

@@ -44,6 +44,12 @@ where title_key is not null
 union all
 select
     doc_id,
+    hash(lower(other_columns)) as facet
+from documents
+where other_columns is not null
+union all
+select
+    doc_id,
     unnest(list_transform(hashes, lambda value, place: hash(value, place))) as facet
 from column_values
 union all

@@ -23,6 +23,7 @@ settings as (
 unnested as (
     select
         text_hash as own_hash,
+        source as own_source,
         unnest(neighbours, recursive := true),
         unnest([list_contains(paired_with, neighbour.text_hash) for neighbour in neighbours]) as is_known
     from whole_neighbours
@@ -47,7 +48,13 @@ chosen as (
             )
         {% endfor -%}
         or (phrases >= 0.1 and row_number() over (partition by own_hash order by phrases desc, text_hash asc) <= 3)
-        or row_number() over (partition by own_hash order by blend + codes / 4 desc, text_hash asc) <= 2
+        or (
+            field >= 0.8 and row_number() over (partition by own_hash order by field desc, blend desc, text_hash asc) <= 3
+        )
+        -- A shop's own look-alikes would crowd out the match in another.
+        or row_number() over (
+            partition by own_hash, source is distinct from own_source order by blend + codes / 4 desc, text_hash asc
+        ) <= 2
         -- One piece may have more than three versions.
         or (words >= 0.5 and blend >= 0.85 * max(blend) over (partition by own_hash))
 ),

@@ -217,9 +217,9 @@ models:
 
   - name: ranked_documents
     description: >
-      One row for each document, in the order in which keepers are chosen: the reference, then the highest priority,
-      then what earlier runs kept, then under `same_facts` the one with most emphasis and links, then the oldest, then
-      the lowest id. To prefer other keepers, change the order here.
+      One row for each document, in the order in which keepers are chosen: the reference, the setting `keep`, the
+      highest priority, a page's newer version, what earlier runs kept, under `same_facts` the one with most emphasis
+      and links, the oldest, the fuller record, the lowest id.
       A keeper that was chosen in review moves to just ahead of the document that it was chosen over.
     config: {meta: {grain: [doc_id]}}
     columns:
@@ -249,6 +249,28 @@ models:
           title, or only a file's name.
       - name: fullness
         description: Its length in characters where the definition keeps the fuller text, and otherwise 0.
+      - name: preference
+        description: Its rank by the setting `keep`, where that is `newest`, `oldest` or `longest`. The lower is kept.
+      - name: version
+        description: The newest version of a page that has its text, as in `document_versions`.
+      - name: field_count
+        description: How many fields it has, if it is a record.
+      - name: column_characters
+        description: The length of its `other_columns`.
+
+  - name: document_versions
+    description: >
+      One row for each document whose id differs from another's only in a version, such as `v2.9` or `5.2`.
+    config: {meta: {grain: [doc_id]}}
+    columns:
+      - *doc_id
+      - *text_hash
+      - name: page
+        description: The id without its versions.
+      - name: version
+        description: Their numbers, so that 2.10 is after 2.9.
+      - name: text_version
+        description: The newest version of the page that has this text.
 
   - name: ranked_chunks
     description: >

@@ -3,7 +3,7 @@ with input_rows as (
         _nd_has_id as has_id,
         {{ neardup.columns_but([
             'doc_id', 'title', 'source', 'family', 'scope', 'created_at', 'priority', 'batch_id', 'ordinal',
-            'is_reference', 'has_id', 'needs_chunking', 'text', 'text_hash', 'embedding'
+            'is_reference', 'has_id', 'needs_chunking', 'text', 'text_hash', 'embedding', 'other_columns'
         ]) }}
     from {{ ref('neardup', 'input_rows') }}
 ),
@@ -38,6 +38,7 @@ select
     input_rows._nd_is_reference as is_reference,
     coalesce(joined_parts.needs_chunking, parts.chunk_id is null) as needs_chunking,
     {{ neardup.own_columns('input_rows') }},
+    coalesce(joined_parts.other_columns, input_rows._nd_other_columns) as other_columns,
     coalesce(joined_parts.text, input_rows._nd_text) as text,
     sha256(coalesce(joined_parts.text, input_rows._nd_text)) as text_hash
 from parts

@@ -24,6 +24,7 @@ select
     row_number() over (
         order by
             ranked_documents.is_reference desc,
+            ranked_documents.preference asc,
             ranked_documents.priority desc,
             stored_keepers.kept_since asc,
             ranked_documents.keeper_rank asc,

@@ -2,6 +2,10 @@ with recursive documents as (
     select * from {{ ref('neardup', 'documents') }}
 ),
 
+document_versions as (
+    select * from {{ ref('neardup', 'document_versions') }}
+),
+
 overrides as (
     select * from {{ ref('neardup', 'overrides') }}
 ),
@@ -38,22 +42,72 @@ with_history as (
         if(list_contains(settings.active_rules, 'other_scope'), coalesce(documents.scope, ''), '') as scope_key,
         if(settings.keeper_order = 'fuller', length(documents.text), 0) as fullness,
         -- An excuse may cover marks that one side has lost, so the side that has them is the one to keep.
-        if(settings.support = 'mutual', {{ neardup.mark_count('documents.text') }}, 0) as mark_count
+        if(settings.support = 'mutual', {{ neardup.mark_count('documents.text') }}, 0) as mark_count,
+        dense_rank() over (
+            order by
+                if(settings.keep = 'longest', length(documents.text), null) desc nulls last,
+                if(settings.keep = 'newest', documents.created_at, null) desc nulls last,
+                if(settings.keep = 'newest', document_versions.version, null) desc nulls last,
+                if(settings.keep = 'oldest', documents.created_at, null) asc nulls last,
+                if(settings.keep = 'oldest', document_versions.version, null) asc nulls last
+        ) as preference,
+        if(starts_with(documents.text, '‣ '), len(string_split(documents.text, chr(10) || '‣ ')), 0) as field_count,
+        coalesce(length(documents.other_columns), 0) as column_characters
     from documents
+    left join document_versions on documents.doc_id = document_versions.doc_id
     left join stored_keepers on documents.doc_id = stored_keepers.item_id
     cross join settings
 ),
 
-ordered as (
+standings as (
     select
         *,
         {{ neardup.words_key('title_words') }} as title_key,
         row_number() over (
             order by
-                is_reference desc, priority desc, fullness desc,
-                was_kept desc, kept_since asc, mark_count desc, created_at asc, doc_id asc
-        ) as place
+                was_kept desc, kept_since asc, mark_count desc, created_at asc,
+                field_count desc, column_characters desc, doc_id asc
+        ) as standing
     from with_history
+),
+
+versioned_texts as (
+    select
+        document_versions.text_hash,
+        document_versions.text_version,
+        min(best_copies.standing) over (partition by document_versions.page order by document_versions.text_version)
+            as standing
+    from document_versions
+    inner join (
+        select
+            text_hash,
+            min(standing) as standing
+        from standings
+        group by text_hash
+    ) as best_copies on document_versions.text_hash = best_copies.text_hash
+),
+
+-- A page's newer text takes the standing of its older ones. All its copies move together, so they keep their keeper.
+successors as (
+    select
+        text_hash,
+        max(text_version) as version,
+        min(standing) as standing
+    from versioned_texts
+    group by text_hash
+),
+
+ordered as (
+    select
+        standings.* exclude (standing),
+        successors.version,
+        row_number() over (
+            order by
+                standings.is_reference desc, standings.preference asc, standings.priority desc, standings.fullness desc,
+                coalesce(successors.standing, standings.standing) asc, successors.version desc, standings.standing asc
+        ) as place
+    from standings
+    left join successors on standings.text_hash = successors.text_hash
 ),
 
 choices as (

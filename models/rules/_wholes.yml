@@ -102,6 +102,12 @@ models:
         description: Whether they have one source.
       - name: wording_objections
         description: How many rules about wording object to them.
+      - name: field_agreement
+        description: >
+          For records, a sum over the fields that both have: 1 for the same words and -1 for none in common, and half
+          of that in a field that does not identify.
+      - name: prior
+        description: A guess that needs no labels, from the other signals. It orders the first round.
 
   - name: support_floor
     description: >

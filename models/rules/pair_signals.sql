@@ -40,7 +40,19 @@ select
     whole_pairs.names_agree as titles_agree,
     whole_pairs.names_conflict as titles_conflict,
     whole_pairs.is_same_source,
-    whole_findings.wording_objections
+    whole_findings.wording_objections,
+    if(whole_pairs.overlap.are_records, round(list_sum([
+        (each.contained + each.covered - 1) * if(each.identifies, 1, 0.5)
+        for each in whole_pairs.overlap.fields if each.relation is not null
+    ]), 5), null) as field_agreement,
+    -- Needs no labels: a likely pair is alike, and stands out from the other matches of both sides.
+    round(
+        whole_pairs.alike.blend + whole_pairs.alike.phrases / 2
+        + whole_pairs.leads.blend + whole_pairs.leads.blend_crowd
+        + coalesce(field_agreement, 0) / 2
+        + (whole_pairs.overlap.shared_code_rarity - sign(whole_pairs.overlap.conflicting_heading_code)) / 2
+        - if(whole_pairs.is_same_source, 1, 0), 5
+    ) as prior
 from whole_pairs
 inner join whole_findings
     on whole_pairs.a_doc_id = whole_findings.a_doc_id and whole_pairs.b_doc_id = whole_findings.b_doc_id

@@ -10,6 +10,10 @@ excerpts as (
     select * from {{ ref('neardup', 'excerpts') }}
 ),
 
+agreeing_records as (
+    select * from {{ ref('neardup', 'agreeing_records') }}
+),
+
 objections as (
     select * from {{ ref('neardup', 'objections') }}
 ),
@@ -37,6 +41,8 @@ found as (
             when judged.has_same_words and list_contains(settings.also_merges, 'same_words')
                 then
                     if(judged.titles_conflict, null, ['merge', 'version', 'they have the same words in the same order'])
+            when agreeing_records.reason is not null and list_contains(settings.also_merges, 'same_words')
+                then if(judged.titles_conflict, null, ['merge', 'version', agreeing_records.reason])
             when judged.is_version and list_contains(settings.also_merges, 'versions')
                 then ['merge', 'version', format(
                     'they are versions of one piece: {}, and they share {:.0f}% of their word pairs, '
@@ -47,6 +53,8 @@ found as (
         end as finding
     from judged
     left join excerpts on judged.a_doc_id = excerpts.a_doc_id and judged.b_doc_id = excerpts.b_doc_id
+    left join agreeing_records
+        on judged.a_doc_id = agreeing_records.a_doc_id and judged.b_doc_id = agreeing_records.b_doc_id
     cross join settings
 ),
 

@@ -38,7 +38,7 @@ def read(tmp_path):
 
     def read(rows, suffix=".jsonl", text_column=(), keep=None):
         files = [saved(tmp_path / f"rows{suffix}", rows)]
-        staged = stage(files, [], tmp_path / "out", text_column=text_column, keep_column=keep, bookkeeping=BOOKKEEPING)
+        staged = stage(files, [], tmp_path / "out", text_column=text_column, keep=keep, bookkeeping=BOOKKEEPING)
         table = pq.read_table(tmp_path / "out/rows.parquet")
         settings = {"text_column": text_column, "text_column_used": staged.text_column, "fields": staged.fields}
         reader = LineReader(table.schema, project.defaults() | settings | {"keep": keep})

@@ -80,7 +80,8 @@ def test_odd_texts_are_searched_and_compared(tmp_path, texts):
     wholes = [whole(text, text) for text in texts]
     index = index_of(wholes, tmp_path)
     assert len(index.neighbours([*wholes, whole("new", "dog")])) == len(texts) + 1
-    assert all(0 <= value < math.inf for value in index.compare(wholes[0], wholes[-1]))
+    assert all(0 <= value < math.inf for value in index.compare(wholes[0], wholes[-1])[:-1])
+    assert all(0 <= field.covered <= 1 for field in index.compare_fields(wholes[0], wholes[-1])[1])
 
 
 def test_a_code_meets_its_other_spelling_and_conflicts_with_another_model(tmp_path):
@@ -121,10 +122,11 @@ def test_no_label_moves_the_weights_that_score_it():
     folds, signals = np.arange(80) % 4, chance.normal(size=(80, 3))
     signals[::9, 1], signals[:, 2] = np.nan, 5
     answers = signals[:, 0] > 0
+    signals = [dict(zip("abc", row, strict=True)) for row in signals]
     before = fitting.cross_fit(folds, answers, signals, fold_count=4)
     after = fitting.cross_fit(folds, answers ^ (folds == 0), signals, fold_count=4)
     assert {old[0] for old, new in zip(before, after, strict=True) if old != new} == {1, 2, 3}
-    assert [weight for _, place, _, weight in before if place == 3] == [0] * 4
+    assert [weight for _, name, _, weight in before if name == "c"] == [0] * 4
     assert fitting.cross_fit(folds, folds == 0, signals, fold_count=4) == []
 
 

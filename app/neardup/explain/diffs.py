@@ -1,15 +1,18 @@
 """Word differences of two texts, shortened for reading. Whole texts are compared, and only then is anything cut."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from neardup.word_marks import align
+from neardup_udfs.common import fields
 
 _CONTEXT = 160
 _SPACE = re.compile(r"\s")
 
-# A piece of text and what it is: "same", "changed", or "gap" for a note in place of text that is left out.
+# A piece of text and what it is: "same", "changed", "field" for the name of a record's field, or "gap" for a note in
+# place of text that is left out.
 Pieces = list[tuple[str, str]]
 
 
@@ -23,7 +26,32 @@ class Block(Diff):
 
 
 def blocks(a: str, b: str) -> list[Block]:
-    """Both texts in full, side by side: differences with some words around them, and folded shared text between."""
+    """Both texts in full, side by side. Two records are compared field by field, each starting a block."""
+    a_fields, b_fields = _numbered_fields(a), _numbered_fields(b)
+    if ("", 1) in a_fields | b_fields:
+        return _text_blocks(a, b)
+    found: list[Block] = []
+    for key in a_fields | b_fields:
+        first, *rest = _text_blocks(a_fields.get(key, ""), b_fields.get(key, "")) or [
+            Block(a=[], b=[], is_folded=False)
+        ]
+        name = (key[0], "field")
+        found += [Block(a=[name, *first["a"]], b=[name, *first["b"]], is_folded=False), *rest]
+    return found
+
+
+def _numbered_fields(text: str) -> dict[tuple[str, int], str]:
+    """A speaker in a chat has a first turn, a second and so on."""
+    seen: Counter[str] = Counter()
+    numbered = {}
+    for name, value in fields.split(text):
+        seen[name] += 1
+        numbered[name, seen[name]] = value
+    return numbered
+
+
+def _text_blocks(a: str, b: str) -> list[Block]:
+    """Differences with some words around them, and folded shared text between."""
     stretches = align(a, b)
     found = [Block(a=[], b=[], is_folded=False)]
     for number, stretch in enumerate(stretches):

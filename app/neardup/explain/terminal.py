@@ -128,7 +128,7 @@ def _diff(diff: Diff | None, a_id: str, b_id: str) -> list[str]:
         return []
     blocks = []
     for heading, pieces, changed in ((f"--- {a_id}", diff["a"], "[-{}-]"), (f"+++ {b_id}", diff["b"], "{{+{}+}}")):
-        forms = {"same": "{}", "changed": changed, "gap": "\n{}\n"}
+        forms = {"same": "{}", "changed": changed, "gap": "\n{}\n", "field": "\n{}: "}
         text = "".join(forms[kind].format(piece) for piece, kind in pieces)
         lines = [_wrapped(line, "  ", "  ") for line in regex.split(r"\r?\n", text.strip())]
         blocks.append("\n".join([printable(heading), *lines]))

@@ -101,7 +101,7 @@ def _row(key: str, question: Record, review: Review) -> Record:
 
 
 def _bracketed(pieces: Pieces) -> str:
-    forms = {"same": "{}", "changed": "⟦{}⟧", "gap": " {} "}
+    forms = {"same": "{}", "changed": "⟦{}⟧", "gap": " {} ", "field": "\n{}: "}
     return "".join(forms[kind].format(shortened(text, _CHARACTERS_SHOWN)) for text, kind in pieces).strip()
 
 

@@ -99,7 +99,7 @@ def stage_input(values: dict[str, Any]) -> inputs.Staged:
             workspace.staged_input,
             id_column=values["id_column"],
             text_column=values["text_column"],
-            keep_column=settings.keep_column(values["keep"]),
+            keep=values["keep"],
             bookkeeping=values["bookkeeping"],
             encoding=values["encoding"],
             ocr=values["ocr_languages"] if values["ocr"] else None,

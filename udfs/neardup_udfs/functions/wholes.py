@@ -16,14 +16,19 @@ from neardup_udfs.search.wholes import read_wholes
 _TEXT = "text_hash varchar, text varchar, title varchar"
 _NEIGHBOURS = """struct(
     text_hash varchar, source varchar, cosine double, words double, grams double, heading double, codes double,
-    phrases double
+    phrases double, field double
 )[]"""
 _OVERLAP = """struct(
     a_words integer, b_words integer, jaccard double, own_jaccard double, contained double,
     a_covered double, b_covered double, shared_code integer, shared_code_rarity double, conflicting_code integer,
     shared_heading_code integer, conflicting_heading_code integer, missing_heading_code integer,
     negations_differ boolean, fills_a_template boolean,
-    edits struct(a_passages integer, b_passages integer, insertions integer, replacements integer, facts integer)
+    edits struct(a_passages integer, b_passages integer, insertions integer, replacements integer, facts integer),
+    are_records boolean,
+    fields struct(
+        field varchar, relation varchar, holders integer, identifies boolean, words integer, contained double,
+        covered double, likeness double, shared_rarity double, own_rarity double, own_figures integer, gap double
+    )[]
 )"""
 
 
@@ -55,19 +60,21 @@ def whole_overlap(
 ) -> list[Any]:
     """How each two texts overlap."""
     index = runtime_of(config).wholes.index(fingerprint[0].as_py())
-    return [index.compare(a.as_py(), b.as_py()) for a, b in zip(a_wholes, b_wholes, strict=True)]
+    pairs = zip(a_wholes.to_pylist(), b_wholes.to_pylist(), strict=True)
+    return [(*index.compare(a, b), *index.compare_fields(a, b)) for a, b in pairs]
 
 
 @udf(
-    "struct(fold integer, is_duplicate boolean, signals double[])[]",
+    "struct(fold integer, is_duplicate boolean, signals struct(signal varchar, value double)[])[]",
     "integer",
-    returns="struct(fold integer, place integer, centre double, weight double)[]",
+    returns="struct(fold integer, signal varchar, centre double, weight double)[]",
 )
 def fit_score(examples: pa.ChunkedArray, folds: pa.ChunkedArray) -> list[Any]:
-    """For each fold, the weights that the other folds' labels give. Place 0 is the intercept."""
+    """For each fold, the weights that the other folds' labels give."""
     rows: list[Mapping[str, Any]] = examples[0].as_py()
-    columns = (np.array([row[name] for row in rows], float) for name in ("fold", "is_duplicate", "signals"))
-    return [fitting.cross_fit(*columns, fold_count=folds[0].as_py())]
+    own_folds, answers = (np.array([row[name] for row in rows], float) for name in ("fold", "is_duplicate"))
+    pairs = [{each["signal"]: each["value"] for each in row["signals"]} for row in rows]
+    return [fitting.cross_fit(own_folds, answers, pairs, fold_count=folds[0].as_py())]
 
 
 def store_wholes(config: str, texts: duckdb.DuckDBPyRelation) -> pa.Table:

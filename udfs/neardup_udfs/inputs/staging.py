@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.settings import keep_column
 from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES, Named
 from neardup_udfs.inputs.corpus import Opener, column_notices, compared_notice
 from neardup_udfs.inputs.dates import TIMESTAMP
@@ -54,7 +55,7 @@ def stage(
     *,
     id_column: str | None = None,
     text_column: str | Sequence[str] = (),
-    keep_column: str | None = None,
+    keep: str | None = None,
     bookkeeping: Sequence[str] = (),
     encoding: str | None = None,
     ocr: str | None = None,
@@ -71,10 +72,10 @@ def stage(
         raise InputError("No input was given. Name a file, a folder or a glob.")
     input_files, reference_files = (find_files(arguments, [*ignore, folder]) for arguments in (inputs, references))
     fields = [text_column] if isinstance(text_column, str) else list(dict.fromkeys(text_column))
-    named = Named(id_column, fields, keep_column, list(bookkeeping))
+    named = Named(id_column, fields, keep_column(keep), list(bookkeeping))
     origin = {
         "version": _VERSION,
-        "arguments": [list(map(str, inputs)), list(map(str, references)), asdict(named), encoding, ocr],
+        "arguments": [list(map(str, inputs)), list(map(str, references)), asdict(named), keep, encoding, ocr],
         "files": [list(map(_state, files)) for files in (input_files, reference_files)],
     }
     if staged := load_if_current(folder, origin):
@@ -83,7 +84,9 @@ def stage(
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".staging-", dir=folder, ignore_cleanup_errors=True) as scratch:
             opener = Opener(Path(scratch), named, encoding, ocr, workers or Workers(), [])
-            staged = _stage(_without_references(input_files, reference_files, opener.notices), reference_files, opener)
+            staged = _stage(
+                _without_references(input_files, reference_files, opener.notices), reference_files, opener, keep
+            )
             publish(Path(scratch), folder, staged, origin)
     except OSError as error:
         raise InputError(
@@ -108,7 +111,7 @@ def _without_references(inputs: list[InputFile], references: list[InputFile], no
     return files
 
 
-def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener) -> Staged:
+def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener, keep: str | None) -> Staged:
     sources = opener.open(inputs, False) + (opener.open(references, True) if references else [])
     notices = column_notices(sources) + opener.skip_notices() + opener.notices
     own = unify(sources)
@@ -120,6 +123,8 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener)
     rows = Rows(sources)
     keys, repeats = identify(rows, notices)
     dimensions, blank, compared = _write(rows, keys, own, opener.scratch / ROWS)
+    if keep in ("newest", "oldest") and keys["created_at"].null_count == len(keys):
+        notices.append(f"No row has a created_at, so only a version in its id says which is the {keep}.")
     if blank:
         notices.append(f"Found {counted(len(blank), 'row')} with no text, first at {rows.where(blank[0])}.")
     notices += compared_notice(sources, compared)

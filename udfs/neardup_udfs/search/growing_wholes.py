@@ -9,7 +9,7 @@ from scipy import sparse
 from neardup_udfs.search.index import VectorIndex
 from neardup_udfs.search.profiles import Profile
 from neardup_udfs.search.terms import HASHED_COLUMNS
-from neardup_udfs.search.wholes import NEAREST, TERMS, Neighbour, Whole, WholeIndex
+from neardup_udfs.search.wholes import NEAREST, Neighbour, Whole, WholeIndex
 
 _REMEMBERED_ROWS = 4096
 
@@ -20,7 +20,7 @@ class GrowingWholeIndex(WholeIndex):
     def __init__(self, wholes: Sequence[Whole], vectors: VectorIndex) -> None:
         super().__init__(wholes, vectors)
         self._added: dict[str, Whole] = {}
-        self._added_rows = {name: sparse.csr_array((0, HASHED_COLUMNS), dtype=np.float32) for name in TERMS}
+        self._added_rows = {name: sparse.csr_array((0, HASHED_COLUMNS), dtype=np.float32) for name in self._kinds}
         self._hashed = lru_cache(_REMEMBERED_ROWS)(self._hash)
 
     def neighbours(self, queries: Sequence[Whole]) -> list[list[Neighbour]]:
@@ -39,15 +39,15 @@ class GrowingWholeIndex(WholeIndex):
         return self._added.get(text_hash) or self._wholes[self._rows[text_hash]]
 
     def _hash(self, text: str, title: str | None) -> dict[str, sparse.csr_array]:
-        profile = Profile.of(text, title)
-        return {name: self._terms[name].hashed_rows([terms(profile)]) for name, terms in TERMS.items()}
+        profile = Profile.of(text, title, self._serial)
+        return {name: self._terms[name].hashed_rows([terms(profile)]) for name, terms in self._kinds.items()}
 
     def _among_added(self, queries: Sequence[Whole]) -> list[list[Neighbour]]:
         added = list(self._added.values())
         rows = [self._hashed(whole["text"], whole["title"]) for whole in queries]
         by_terms = [
             (self._added_rows[name] @ sparse.vstack([each[name] for each in rows], format="csr").T).toarray()
-            for name in TERMS
+            for name in self._kinds
         ]
         by_meaning = np.full(by_terms[0].shape, np.nan)
         sides = [
@@ -76,4 +76,4 @@ class GrowingWholeIndex(WholeIndex):
 
 
 def _neighbour(whole: Whole, cosine: float, *by_terms: float) -> Neighbour:
-    return Neighbour(whole["text_hash"], whole["source"], None if np.isnan(cosine) else cosine, *by_terms)
+    return Neighbour.of(whole, None if np.isnan(cosine) else cosine, by_terms)

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 import regex
 
+from neardup_udfs.common.fields import BETWEEN, by_name
 from neardup_udfs.text.spelling import negations
 from neardup_udfs.text.tokens import UNSPACED
 
@@ -43,7 +44,8 @@ def common(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return a[b.take(b.searchsorted(a), mode="clip") == a] if len(b) else b
 
 
-def _has_digit(word: str) -> bool:
+def has_digit(word: str) -> bool:
+    """Whether a word is a figure or a code."""
     return not word.isalpha() and any(map(str.isdigit, word))
 
 
@@ -55,7 +57,7 @@ def _words_of(piece: str) -> tuple[str, ...]:
         if _DECIMAL.fullmatch(word):
             words.append(word.replace(",", ""))
         else:
-            words += [_JOINS.sub("", word)] if _has_digit(word) else _JOINS.split(word)
+            words += [_JOINS.sub("", word)] if has_digit(word) else _JOINS.split(word)
     return tuple(words)
 
 
@@ -65,7 +67,8 @@ def _grams_of(word: str) -> np.ndarray:
     return hashes(padded[at : at + size] for size in _GRAM_SIZES for at in range(len(padded) - size + 1))
 
 
-def _words(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
+    """A text's words, in order."""
     return [word for piece in text.split() for word in _words_of(piece)]
 
 
@@ -74,7 +77,7 @@ def grams(words: Iterable[str]) -> np.ndarray:
     return np.concatenate([np.empty(0, np.uint32), *map(_grams_of, words)])
 
 
-@dataclass
+@dataclass(eq=False)
 class Profile:
     """A text as words. Its heading is its title, or else the start of its first line."""
 
@@ -82,13 +85,24 @@ class Profile:
     words: list[str]
     sentence_lengths: list[int]
     heading: list[str]
+    record: dict[str, str]
+    """The values of its fields. Empty for a plain text."""
+    heading_text: str
 
     @classmethod
-    def of(cls, text: str, title: str | None) -> "Profile":
-        """Read a text."""
-        sentences = [words for words in map(_words, _SENTENCE_END.split(text)) if words]
+    def of(cls, text: str, title: str | None, without: Collection[str] = ()) -> "Profile":
+        """Read a text. Of a record, only the values count, and none of the fields `without`."""
+        fields = {name: value for name, value in by_name(text).items() if name not in without}
+        text = BETWEEN.join(fields.values())
+        sentences = [words for words in map(words_in, _SENTENCE_END.split(text)) if words]
         heading = title or text.lstrip()[:_HEADING_CHARACTERS].partition("\n")[0]
-        return cls(text, [word for words in sentences for word in words], list(map(len, sentences)), _words(heading))
+        words, lengths = [word for words in sentences for word in words], list(map(len, sentences))
+        return cls(text, words, lengths, words_in(heading), {} if "" in fields else fields, heading)
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """What is compared field by field. In a plain text, such as a product's, the heading is often the name."""
+        return self.record or {"heading": self.heading_text, "text": self.text}
 
     @cached_property
     def _vocabulary(self) -> tuple[list[str], np.ndarray]:
@@ -121,7 +135,7 @@ class Profile:
     @cached_property
     def codes(self) -> list[str]:
         """The distinct words that have a digit: figures, dates, versions and model numbers."""
-        return [word for word in self.distinct_words if _has_digit(word)]
+        return [word for word in self.distinct_words if has_digit(word)]
 
     @cached_property
     def negation_count(self) -> int:

@@ -2,15 +2,17 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from neardup_udfs.search import matches, overlap
+from neardup_udfs.common.fields import by_name
+from neardup_udfs.search import matches, overlap, records
 from neardup_udfs.search.index import VectorIndex
-from neardup_udfs.search.profiles import Profile, grams
+from neardup_udfs.search.profiles import Profile, grams, words_in
 from neardup_udfs.search.terms import TermIndex
 
 # A row of the model `whole_texts`.
@@ -26,6 +28,7 @@ TERMS: dict[str, Callable[[Profile], np.ndarray]] = {
 # Enough to know a text's sixth best match, and its best two in other sources.
 NEAREST, _NEAREST_ELSEWHERE = 7, 3
 _QUERIES_AT_ONCE = 256
+_MOST_FIELDS, _FIELD_CHARACTERS = 8, 1000
 
 
 class Neighbour(NamedTuple):
@@ -39,6 +42,20 @@ class Neighbour(NamedTuple):
     heading: float
     codes: float
     phrases: float
+    field: float
+    """The highest in any one field that identifies."""
+
+    @classmethod
+    def of(cls, whole: Whole, cosine: float | None, scores: Sequence[float]) -> "Neighbour":
+        """`scores` are those of TERMS, and then those of the fields."""
+        words, grams, heading, codes, phrases, *fields = scores
+        return cls(
+            whole["text_hash"], whole["source"], cosine, words, grams, heading, codes, phrases, max([0, *fields])
+        )
+
+
+def _field_grams(name: str, profile: Profile) -> np.ndarray:
+    return grams(words_in(profile.record.get(name, "")[:_FIELD_CHARACTERS]))
 
 
 def read_wholes(table: pa.Table) -> list[Whole]:
@@ -66,21 +83,28 @@ class WholeIndex:
         self._wholes, self._vectors = wholes, vectors
         self._rows = {whole["text_hash"]: row for row, whole in enumerate(wholes)}
         self._vector_rows = {_vector_key(whole): row for row, whole in enumerate(wholes) if whole["vector"] is not None}
-        self._profiles = [Profile.of(whole["text"], whole["title"]) for whole in wholes]
+        self._serial = records.serial_fields([by_name(whole["text"]) for whole in wholes]) - {""}
+        self._profiles = [Profile.of(whole["text"], whole["title"], self._serial) for whole in wholes]
+        named = self._fields.identifying[:_MOST_FIELDS] if any(each.record for each in self._profiles) else []
+        self._kinds = TERMS | {f"field {name}": partial(_field_grams, name) for name in named}
         self._terms = {
             name: TermIndex([terms(profile) for profile in self._profiles], is_whole=name == "phrases")
-            for name, terms in TERMS.items()
+            for name, terms in self._kinds.items()
         }
         self._own_counts: dict[str, int] = {}
         self._numbers: dict[str | None, int] = {None: 0}
         self._sources, self._scopes = self._numbered(wholes, "source"), self._numbered(wholes, "scope_key")
+
+    @cached_property
+    def _fields(self) -> records.Fields:
+        return records.Fields(self._profiles)
 
     def _numbered(self, wholes: Sequence[Whole], column: str) -> np.ndarray:
         return np.array([self._numbers.setdefault(whole[column], len(self._numbers)) for whole in wholes], np.int64)
 
     def _profile(self, whole: Whole) -> Profile:
         row = self._rows.get(whole["text_hash"])
-        return Profile.of(whole["text"], whole["title"]) if row is None else self._profiles[row]
+        return Profile.of(whole["text"], whole["title"], self._serial) if row is None else self._profiles[row]
 
     def _own_pairs(self, whole: Whole) -> int:
         if whole["text_hash"] not in self._own_counts:
@@ -94,6 +118,11 @@ class WholeIndex:
         words, word_pairs = self._terms["words"], self._terms["phrases"]
         return overlap.compare(self._profile(a), self._profile(b), own, words, word_pairs, self._profiles)
 
+    def compare_fields(self, a: Whole, b: Whole) -> tuple[bool, list[records.FieldOverlap]]:
+        """Whether two texts are records, and how they agree in each field."""
+        a_profile, b_profile = self._profile(a), self._profile(b)
+        return bool(a_profile.record and b_profile.record), self._fields.compare(a_profile, b_profile)
+
     def neighbours(self, queries: Sequence[Whole]) -> list[list[Neighbour]]:
         """Each query's nearest texts in its scope under every measure, and those that its `paired_with` names."""
         blocks = (queries[start : start + _QUERIES_AT_ONCE] for start in range(0, len(queries), _QUERIES_AT_ONCE))
@@ -101,7 +130,7 @@ class WholeIndex:
 
     def _term_rows(self, name: str, queries: Sequence[Whole], own: np.ndarray) -> sparse.csr_array:
         index, new = self._terms[name], np.flatnonzero(own < 0)
-        made = index.rows_for([TERMS[name](self._profile(queries[place])) for place in new.tolist()])
+        made = index.rows_for([self._kinds[name](self._profile(queries[place])) for place in new.tolist()])
         stacked = sparse.vstack([index.rows[own[own >= 0]], made], format="csr")
         return stacked[np.argsort(np.concatenate([np.flatnonzero(own >= 0), new]))]
 
@@ -123,7 +152,7 @@ class WholeIndex:
             whole if row < 0 else {**whole, **self._wholes[row]} for whole, row in zip(queries, own, strict=True)
         ]
         sources, scopes = self._numbered(queries, "source"), self._numbered(queries, "scope_key")
-        rows = {name: self._term_rows(name, queries, own) for name in TERMS}
+        rows = {name: self._term_rows(name, queries, own) for name in self._kinds}
         paired = [
             (place, self._rows[other], 0)
             for place, whole in enumerate(queries)
@@ -147,5 +176,5 @@ class WholeIndex:
         for place, other_row, scores in zip(query, row, cosines.T.round(5).tolist(), strict=True):
             vector, other = queries[place]["vector"], self._wholes[other_row]
             cosine = None if vector is None or other["vector"] is None else round(float(vector @ other["vector"]), 5)
-            lists[place].append(Neighbour(other["text_hash"], other["source"], cosine, *scores))
+            lists[place].append(Neighbour.of(other, cosine, scores))
         return lists

@@ -40,7 +40,18 @@
     const text = element("div", "text", ...pieces.map(([piece, kind]) =>
       kind === "same" ? piece : element(kind === "changed" ? "mark" : "span", kind, piece)));
     text.dir = "auto";
-    return element("div", "side", element("p", "name", element("b", "", role), element("span", "id", id)), text);
+    const name = role ? [element("p", "name", element("b", "", role), element("span", "id", id))] : [];
+    return element("div", "side", ...name, text);
+  }
+
+  // Each field of a record has a row of its own, so that its two values stand side by side.
+  function byField(pieces) {
+    const rows = [[]];
+    for (const piece of pieces) {
+      if (piece[1] === "field" && rows.at(-1).length) rows.push([]);
+      rows.at(-1).push(piece);
+    }
+    return rows;
   }
 
   function excuseView({ excuse, difference_count: count, example }) {
@@ -80,8 +91,11 @@
     if (member.signals?.length) view.append(signalsView(member.signals));
     const [first, second] = isReview ? ["One", "Other"] : ["Kept", "Dropped"];
     if (member.diff) {
-      const sides = [side(first, entry.id, member.diff.a), side(second, member.id, member.diff.b)];
-      view.append(element("div", "sides", ...sides));
+      const others = byField(member.diff.b);
+      byField(member.diff.a).forEach((pieces, row) => {
+        const sides = [side(!row && first, entry.id, pieces), side(!row && second, member.id, others[row])];
+        view.append(element("div", "sides", ...sides));
+      });
       return view;
     }
     view.append(side(second, member.id, [[member.excerpt, "same"]]));

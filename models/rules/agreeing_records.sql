@@ -1,0 +1,73 @@
+{{ config(materialized='ephemeral') }}
+
+with field_overlaps as (
+    select * from {{ ref('neardup', 'field_overlaps') }}
+    where are_records
+),
+
+judged as (
+    select
+        *,
+        case
+            when not is_in_both then 'missing'
+            when agrees then 'agrees'
+            -- The first field names the thing, and in a short value one more word makes another: "dark blue".
+            when place = 1 then 'conflicts'
+            when relation = 'qualified' or (contained = 1 and words >= 3 and own_figures = 0) then 'fits'
+            else 'conflicts'
+        end as standing
+    from field_overlaps
+),
+
+counted as materialized (
+    select
+        a_doc_id,
+        b_doc_id,
+        list(field order by place) filter (standing = 'agrees') as agreeing,
+        count(*) filter (standing = 'agrees') as agree_count,
+        -- A title such as "Editorial" identifies nothing.
+        count(*) filter (standing = 'agrees' and identifies and holders <= 8) as identify_count,
+        coalesce(sum(words) filter (standing = 'agrees'), 0) as agreed_words,
+        count(*) filter (standing = 'fits') as fit_count,
+        count(*) filter (standing = 'missing') as missing_count,
+        bool_or(standing = 'conflicts' or (standing = 'missing' and place = 1)) as conflict
+    from judged
+    group by a_doc_id, b_doc_id
+),
+
+agreed as materialized (
+    select * from counted
+    where not conflict and case
+        when fit_count + missing_count = 0 then true
+        when agree_count < 3 or agree_count <= fit_count + missing_count or agreed_words < 8 then false
+        else identify_count >= 2
+    end
+),
+
+ends as (
+    select
+        unnest([a_doc_id, b_doc_id]) as doc_id,
+        unnest([b_doc_id, a_doc_id]) as other_id
+    from agreed
+),
+
+-- A record with no size agrees with the small and the large, and may be either.
+undecided as (
+    select a_end.doc_id
+    from counted
+    inner join ends as a_end on counted.a_doc_id = a_end.other_id
+    inner join ends as b_end on counted.b_doc_id = b_end.other_id and a_end.doc_id = b_end.doc_id
+    where counted.conflict
+)
+
+select
+    a_doc_id,
+    b_doc_id,
+    'they agree in ' || array_to_string(agreeing, ', ') || ', and conflict in no field' as reason
+from agreed
+where
+    fit_count + missing_count = 0
+    or (
+        a_doc_id not in (select undecided.doc_id from undecided)
+        and b_doc_id not in (select undecided.doc_id from undecided)
+    )
