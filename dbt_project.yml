@@ -96,6 +96,7 @@ vars:
       - templated_sibling
       - thin_residual
       - unread_differs
+      - columns_differ
       - titles_differ
       - cause_matters
       - small_edit

@@ -1,8 +1,8 @@
 {# The words before and after a difference in one side's own text. #}
 {% macro words_around(text, start, words) -%}
     struct_pack(
-        before := if({{ start }} > 30, '…', '') || right(left({{ text }}, {{ start }}), 30),
-        after := substr({{ text }}, {{ start }} + length({{ words }}) + 1, 30)
+        before := concat(if({{ start }} > 30, '…', ''), right(left({{ text }}, {{ start }}), 30)),
+        after := coalesce(substr({{ text }}, {{ start }} + length({{ words }}) + 1, 30), '')
         || if(length({{ text }}) > {{ start }} + length({{ words }}) + 30, '…', '')
     )
 {%- endmacro %}

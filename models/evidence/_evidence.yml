@@ -78,6 +78,8 @@ models:
         description: '{{ doc("neardup_b_passage") }}'
       - name: difference_number
         description: '{{ doc("neardup_difference_difference_number") }}'
+      - name: field
+        description: The field of a record that it is in. For the kind `column`, the column that differs.
       - name: kind
         description: '{{ doc("neardup_difference_kind") }}'
       - name: context

@@ -6,6 +6,14 @@ protected_tokens as (
     select * from {{ ref('neardup', 'protected_tokens') }}
 ),
 
+difference_fields as (
+    select * from {{ ref('neardup', 'difference_fields') }}
+),
+
+column_differences as (
+    select * from {{ ref('neardup', 'column_differences') }}
+),
+
 spelt as (
     select
         *,
@@ -123,9 +131,28 @@ named as (
 select
     compared_pairs.a_chunk,
     compared_pairs.b_chunk,
-    named.* exclude (diff_key),
+    named.* exclude (diff_key) replace (
+        named.exact_cause || coalesce(', in the field ' || difference_fields.field, '') as exact_cause
+    ),
+    difference_fields.field,
     {{ neardup.file_format('compared_pairs.a_doc_id') }} as a_format,
     {{ neardup.file_format('compared_pairs.b_doc_id') }} as b_format,
     if(named.a_text = '', a_format, b_format) as other_format
 from compared_pairs
 inner join named on compared_pairs.diff_key = named.diff_key
+left join difference_fields
+    on
+        compared_pairs.a_chunk = difference_fields.a_chunk
+        and compared_pairs.b_chunk = difference_fields.b_chunk
+        and named.difference_number = difference_fields.difference_number
+union all by name
+select
+    *,
+    'column' as kind,
+    'column' as context,
+    1 as word_count,
+    (a_text = '') != (b_text = '') as is_one_sided,
+    false as is_plain,
+    'the column "' || field || '" differs' as general_cause,
+    general_cause as exact_cause
+from column_differences

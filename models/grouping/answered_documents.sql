@@ -66,7 +66,7 @@ objected as (
     select
         document_pair_id as pair_id,
         bool_or(rule = 'titles_differ') as titles_differ,
-        bool_or(rule = 'unread_differs') as unread_differs,
+        bool_or(rule in ('unread_differs', 'columns_differ')) as unseen_differs,
         min(rule || ': ' || reason) filter (action = 'exclude' and is_about_place) as veto
     from standing_objections
     where document_pair_id in (select same_texts.pair_id from same_texts)
@@ -91,7 +91,7 @@ left join contradicted using (pair_id)
 where
     same_texts.is_named
     or (
-        objected.unread_differs is not true
+        objected.unseen_differs is not true
         and if(objected.titles_differ, same_texts.has_same_titles, same_texts.texts_differ)
     )
 qualify

@@ -75,8 +75,10 @@ select
     coalesce(pair_causes.causes, []) as causes,
     -- These rules object only to what is unexcused, so an answer to a cause can lift them.
     pair_causes.causes is null
-    or not list_has_all(['small_edit', 'figures_differ', 'negation_differs'], [each.rule for each in valued.objections])
-        as needs_own_answer
+    or not list_has_all(
+        ['small_edit', 'figures_differ', 'negation_differs', 'columns_differ'],
+        [each.rule for each in valued.objections]
+    ) as needs_own_answer
 from valued
 left join pair_causes on valued.pair_id = pair_causes.pair_id
 left join distant_pairs as distant on valued.pair_id = distant.pair_id

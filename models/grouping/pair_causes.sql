@@ -22,7 +22,9 @@ named as (
         end as names
     from waiting_pairs as waiting
     inner join judged_differences using (a_chunk, b_chunk)
-    where waiting.rung = 'lexical' and judged_differences.excuse is null and judged_differences.kind != 'rewritten'
+    where
+        (waiting.rung = 'lexical' or judged_differences.kind = 'column')
+        and judged_differences.excuse is null and judged_differences.kind != 'rewritten'
 ),
 
 listed as (

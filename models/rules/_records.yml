@@ -69,3 +69,26 @@ models:
       - *b_doc_id
       - name: reason
         description: Names the fields.
+
+  - name: columns_differ
+    description: |
+      One row for each pair of copies whose rows disagree in another column, where the user named no text column.
+      Action: `review`.
+
+      **Example.** One answer under three questions, or three editorials with no abstract and different authors.
+
+      **Why.** neardup guessed which column is the text, and what tells the rows apart may be in another.
+
+      **To change it.** Answer the cause that names the column, in `neardup review`. Or name the columns that count with
+      `--text-column`.
+    config:
+      meta: {grain: [a_chunk, b_chunk], is_about_place: true, holds_for_copies: true}
+    columns:
+      - name: a_chunk
+        description: '{{ doc("neardup_a_passage") }}'
+      - name: b_chunk
+        description: '{{ doc("neardup_b_passage") }}'
+      - name: action
+        description: What the objection asks for.
+      - name: reason
+        description: Names the column, and quotes its values.

@@ -558,6 +558,8 @@ models:
         description: '{{ doc("neardup_difference_changed_places") }}'
       - name: is_systematic
         description: '{{ doc("neardup_difference_is_systematic") }}'
+      - name: field
+        description: The field of a record that it is in. For the kind `column`, the column that differs.
       - name: is_equivalent
         description: '{{ doc("neardup_difference_is_equivalent") }}'
       - name: known_words

@@ -41,6 +41,8 @@ excused as (
     where
         -- A protected token changes only by proof, however regular the change.
         (offered.ground is distinct from 'systematic' or differences.protected_token is null)
+        -- What holds for texts says nothing of a column beside them.
+        and not (differences.kind = 'column' and coalesce(offered.ground in ('proved', 'systematic'), false))
         -- A definition may skip an excuse too.
         and not list_contains((select settings.skip_excuses from settings), offered.excuse)
     group by all

@@ -34,6 +34,7 @@ held as (
         bool_or(excuse is null) as is_held,
         bool_or(excuse is not null and kind in ('menu', 'running line')) as has_furniture
     from judged_differences
+    where kind != 'column'
     group by a_chunk, b_chunk
 ),
 

@@ -75,7 +75,7 @@ unexcused as (
         on
             judged.a_chunk = least({{ neardup.whole('pairs.a_doc_id') }}, {{ neardup.whole('pairs.b_doc_id') }})
             and judged.b_chunk = greatest({{ neardup.whole('pairs.a_doc_id') }}, {{ neardup.whole('pairs.b_doc_id') }})
-    where pairs.first_character = 0 and judged.excuse is null
+    where pairs.first_character = 0 and judged.excuse is null and judged.kind != 'column'
 ),
 
 bounds as (

@@ -9,8 +9,10 @@ import pyarrow as pa
 
 from neardup_udfs.algorithms import fitting
 from neardup_udfs.building import runtime
+from neardup_udfs.common.fields import by_name
 from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.functions.vector import to_matrix
+from neardup_udfs.search import spellings
 from neardup_udfs.search.wholes import read_wholes
 
 _TEXT = "text_hash varchar, text varchar, title varchar"
@@ -62,6 +64,24 @@ def whole_overlap(
     index = runtime_of(config).wholes.index(fingerprint[0].as_py())
     pairs = zip(a_wholes.to_pylist(), b_wholes.to_pylist(), strict=True)
     return [(*index.compare(a, b), *index.compare_fields(a, b)) for a, b in pairs]
+
+
+@udf("varchar", "varchar", returns="struct(field varchar, a_text varchar, b_text varchar, relation varchar)[]")
+def compare_columns(a_columns: pa.ChunkedArray, b_columns: pa.ChunkedArray) -> list[Any]:
+    """Each column that either of two rows has, and how its values are related. There is no relation to an empty one."""
+    sides = ([by_name(text) if text else {} for text in side.to_pylist()] for side in (a_columns, b_columns))
+    return [
+        [
+            (
+                name,
+                a.get(name, ""),
+                b.get(name, ""),
+                spellings.relation(a[name], b[name]) if name in a.keys() & b else None,
+            )
+            for name in a | b
+        ]
+        for a, b in zip(*sides, strict=True)
+    ]
 
 
 @udf(

@@ -11,12 +11,12 @@ Relation = Literal["equal", "abbreviated", "qualified", "different"]
 
 # A sign, a decimal mark and a symbol are part of a value. Other punctuation only parts its words.
 _WORD = regex.compile(
-    r"(?<![\w)\]])-?\d+(?:[.,]\d+)+|(?<![\w)\]])-\d+|[\p{L}\p{M}\p{N}]+(?:(?<!\w{4})-(?!\S))?|[\p{S}#%]"
+    r"(?<![\w)\]])-?\d+(?:[.,]\d+)+|(?<![\w)\]])-\d+|[\p{L}\p{M}\p{N}]+(?:(?<!\w{4})-(?!\S))?|[\p{S}#%*/&@\\]|!(?==)"
 )
 _ACCENTS = regex.compile(r"(?<=\p{Latin})[\u0300-\u036f]+")
 _RANGE = re.compile(r"\b(\d{2,})-+(\d+)\b")
 _WHOLE_NUMBER = re.compile(r"(?<=\d)\.0{1,2}$")
-_SYMBOL = regex.compile(r"(?<!\p{L})\p{Ll}\p{Lu}\b")
+_SYMBOL = regex.compile(r"(?<!\p{L})\p{Ll}\p{Lu}\b|^\p{L}\p{L}?$")
 _ROMAN = re.compile("[ivx]+")
 _QUALIFIER = re.compile(r"[.:] | [(\[]")
 # What an abbreviated name leaves out.
@@ -31,7 +31,7 @@ class Spelling(NamedTuple):
     stopped: frozenset[str]
     """Those that end in a full stop."""
     symbols: frozenset[str]
-    """Those in which case matters, as in mW and MW."""
+    """Those in which case matters, as in mW and MW, or in a value that is only Co or CO."""
 
 
 def folded(value: str) -> str:
