@@ -53,7 +53,10 @@ class LineReader:
             text = self._text({name: None if place is None else values[place] for name, place in in_fields.items()})
             keys = [name.casefold() for name in safe_names(names)]
             given = dict(zip(keys, values, strict=True))
-            others = self._others({key: values[at] for at, key in enumerate(keys) if at not in places.values()})
+            is_guessed = not self._settings["text_column"] and len(in_fields) == 1
+            others = self._others(
+                {key: values[at] for at, key in enumerate(keys) if is_guessed and at not in places.values()}
+            )
             given |= {"embedding": None}
             if (place := places.pop("text", None)) is not None and self._text_column:
                 given[self._text_column.casefold()] = values[place] if isinstance(values[place], list) else text
@@ -98,8 +101,6 @@ class LineReader:
 
     def _others(self, values: dict[str, Any]) -> str | None:
         """As a build gathers them, from the values that have no role."""
-        if self._settings["text_column"] or self._settings["fields"]:
-            return None
         cells = {
             field.name: content_cells(
                 pa.chunked_array([self._own_value(field, values[key])])
