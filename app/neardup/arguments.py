@@ -12,6 +12,7 @@ _EXAMPLES = """examples:
   neardup sample --to labels.csv                pairs to label in a spreadsheet
   neardup run articles.csv --labels labels.csv  calibrate on them, and merge rewrites too
   neardup explain guide/install.md              why was it dropped?
+  neardup export --to clean/                    copy the kept files
   neardup check < new.jsonl                     is each new document a duplicate?
 
 exit status: 0 done, 1 a data test failed, 2 bad input or usage, 3 stopped early (run again to go on)"""
@@ -110,6 +111,10 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
 
     command(
         "check", "answer new, duplicate or review for each JSON line on standard input", "neardup check < new.jsonl"
+    )
+    export = command("export", "write what was kept, as a folder or a table", "neardup export --to clean.ris")
+    export.add_argument(
+        "--to", type=Path, required=True, metavar="PATH", help="a new folder, or a file whose extension is its format"
     )
     changes = command("changes", "print the net changes since a run, as JSON Lines", "neardup changes --since 12")
     changes.add_argument(

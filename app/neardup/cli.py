@@ -57,6 +57,10 @@ def _dispatch(options: argparse.Namespace, argv: Sequence[str]) -> int:
             from neardup.explain import explain
 
             print(explain(workspace, options.id, options.other_id, as_json=options.json))
+        case "export":
+            from neardup.exporting import export
+
+            print(export(workspace, options.to))
         case "changes":
             from neardup.feed import write_changes
 

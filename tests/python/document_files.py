@@ -1,6 +1,7 @@
 """Makes small documents of each format, and reads them as a run does."""
 
 import io
+import re
 import zipfile
 from collections import defaultdict
 from email.message import EmailMessage
@@ -85,6 +86,15 @@ def run(text, properties=""):
     return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
+def strict(package):
+    """As Office saves it with the type Strict Open XML."""
+    usual = re.compile(rb"http://schemas.openxmlformats.org/(?!package|markup)(\w+)/2006/")
+    with zipfile.ZipFile(io.BytesIO(package)) as archive:
+        return zipped(
+            {name: usual.sub(rb"http://purl.oclc.org/ooxml/\1/", archive.read(name)) for name in archive.namelist()}
+        )
+
+
 def slides(edit, title="Ferry"):
     presentation = pptx.Presentation()
     slide = presentation.slides.add_slide(presentation.slide_layouts[1])
@@ -102,15 +112,18 @@ def open_document(body, styles="", members=()):
     return zipped({"content.xml": content, **dict(members)})
 
 
-def book(*pages, members=()):
+def book(*pages, members=(), metadata="", items=""):
     """The manifest lists the pages backwards, since only the spine gives their order."""
     numbers = range(len(pages))
-    items = "".join(f'<item id="p{n}" href="{n}.xhtml" media-type="application/xhtml+xml"/>' for n in reversed(numbers))
+    items += "".join(
+        f'<item id="p{n}" href="{n}.xhtml" media-type="application/xhtml+xml"/>' for n in reversed(numbers)
+    )
     spine = "".join(f'<itemref idref="p{n}"/>' for n in numbers)
+    contents = f"<manifest>{items}</manifest><spine>{spine}</spine>"
     return zipped(
         {
             "META-INF/container.xml": '<container><rootfiles><rootfile full-path="b/b.opf"/></rootfiles></container>',
-            "b/b.opf": f"<package><metadata/><manifest>{items}</manifest><spine>{spine}</spine></package>",
+            "b/b.opf": f"<package><metadata>{metadata}</metadata>{contents}</package>",
             **{
                 f"b/{n}.xhtml": f"<html><head><title/></head><body>{page}</body></html>" for n, page in enumerate(pages)
             },

@@ -12,12 +12,14 @@ from PIL import Image, ImageDraw, ImageFont
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.enum.shapes import MSO_SHAPE
+from pptx.opc.package import Part as SlidePart
+from pptx.opc.packuri import PackURI as SlideURI
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import Annotation, PDFArray, PDFDictionary, PDFName, PDFString
 from reportlab.platypus import Paragraph, Table
 
 import programs
-from document_files import OPENING, book, mail, open_document, pdf, picture, read, run, slides, word, zipped
+from document_files import OPENING, book, mail, open_document, pdf, picture, read, run, slides, strict, word, zipped
 from neardup_udfs.common.errors import InputError
 
 
@@ -231,6 +233,9 @@ PDF = {
     "☑ Fare": labelled(lambda c: c.acroForm.checkbox(name="f", checked=True, x=30, y=696, size=14)),
     "☐ Fare": labelled(lambda c: c.acroForm.checkbox(name="f", x=30, y=696, size=14)),
     "Fare [comment: Too low]": annotation("Text", Contents=PDFString("Too low"), Rect=PDFArray([80, 696, 96, 712])),
+    "Fare [comment by Jo: Low]": annotation(
+        "Text", Contents=PDFString("Low"), T=PDFString("Jo"), Rect=PDFArray([80, 696, 96, 712])
+    ),
     "~~Fare~~": annotation("StrikeOut"),
     "one\ntwo\nthree": lambda c: [c.drawString(50, *line) for line in [(700, "one"), (672, "three"), (686, "two")]],
     "ferry:\n  late: true": code,
@@ -266,14 +271,80 @@ def test_open_document(tmp_path):
     body = (
         '<office:forms><form:form><form:checkbox xml:id="c" form:current-state="checked"/></form:form></office:forms>'
         '<text:h>Fares</text:h><text:p>10<text:span text:style-name="up">4</text:span><draw:control draw:control="c"/>'
-        "<office:annotation><text:p>Check</text:p></office:annotation>"
+        "<office:annotation><office:creator>Jo</office:creator><text:p>Check</text:p></office:annotation>"
         "<text:note><text:note-body><text:p>Net</text:p></text:note-body></text:note></text:p>"
         '<text:list text:style-name="L"><text:list-item><text:p>Pay</text:p></text:list-item></text:list>'
         '<table:table><table:table-row><table:table-cell table:number-columns-repeated="2"/>'
         "<table:table-cell><text:p>c</text:p></table:table-cell></table:table-row></table:table>"
     )
-    expected = "# Fares\n\n10^{4} ☑ [comment: Check] ^{1}\n\nc. Pay\n\n| | | c |\n\n1. Net"
+    expected = "# Fares\n\n10^{4} ☑ [comment by Jo: Check] ^{1}\n\nc. Pay\n\n| | | c |\n\n1. Net"
     assert text(tmp_path, "a.odt", open_document(body, styles)) == expected
+
+
+def test_open_document_fields_show_their_text(tmp_path):
+    body = (
+        '<text:p>By <text:creator>Jo</text:creator> <text:bibliography-mark text:identifier="1" text:title="Tides">'
+        "[1]</text:bibliography-mark><text:reference-mark/></text:p>"
+    )
+    assert text(tmp_path, "a.odt", open_document(body)) == "By Jo [1] [cites: Tides]"
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("text", "Fare 25"), ("date", "Fare 20 [value: 25]")])
+def test_a_content_control_shows_the_value_that_it_is_bound_to(tmp_path, kind, expected):
+    def edit(document):
+        part = Part(PackURI("/customXml/item9.xml"), "application/xml", b"<a xmlns='urn:a'><b>25</b></a>", None)
+        document.part.relate_to(part, "http://schemas.openxmlformats.org/officeDocument/2006/relationships/customXml")
+
+    binding = """<w:dataBinding w:prefixMappings="xmlns:n='urn:a'" w:xpath="/n:a[1]/n:b[1]"/>"""
+    control = f"<w:sdt><w:sdtPr>{binding}<w:{kind}/></w:sdtPr><w:sdtContent>{run('20')}</w:sdtContent></w:sdt>"
+    assert text(tmp_path, "a.docx", word(f"<w:p>{run('Fare ')}{control}</w:p>", edit)) == expected
+
+
+def test_strict_open_xml_reads_as_the_usual_kind_does(tmp_path):
+    letter = word(edit=lambda document: document.add_paragraph("Queue", "List Number"))
+    assert text(tmp_path, "a.docx", strict(letter)) == "1. Queue"
+    assert text(tmp_path, "a.pptx", strict(slides(id))) == "# Ferry"
+
+
+def test_a_slides_comment_has_its_author(tmp_path):
+    def edit(slide):
+        package, kinds = slide.part.package, "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+        for owner, kind, content in (
+            (slide.part, "comments", b"<cmLst><cm authorId='3'><text>Low</text></cm></cmLst>"),
+            (package.presentation_part, "commentAuthors", b"<list><cmAuthor id='3' name='Jo'/></list>"),
+        ):
+            owner.relate_to(SlidePart(SlideURI(f"/ppt/{kind}.xml"), "text/x", package, content), f"{kinds}/{kind}")
+
+    assert text(tmp_path, "a.pptx", slides(edit)) == "# Ferry\n\n[comment by Jo: Low]"
+
+
+def test_a_book_has_its_cover_its_author_and_the_prose_of_its_navigation_page(tmp_path):
+    items = (
+        '<item id="c" href="c.png" media-type="image/png" properties="cover-image"/>'
+        '<item id="n" href="n.xhtml" media-type="application/xhtml+xml" properties="nav"/>'
+    )
+    members = {"c.png": picture(1), "n.xhtml": "<nav><a href=0.xhtml>One</a></nav><p>Page 2 is withdrawn."}
+    content = book("One", members=members, metadata="<creator>Jo</creator>", items=items)
+    assert text(tmp_path, "a.epub", content) == "![cover](#)\n\n[author: Jo]\n\nOne\n\nPage 2 is withdrawn."
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (b"To: a@example.org; Bo <b@example.org>", "To: a@example.org, Bo <b@example.org>"),
+        (b"To: Bo Lind; Lind, Al (crew)", "To: Bo Lind; Lind, Al (crew)"),
+        (b"Date: Mon, 5 Jan 2026 10:00:00 +0100", "Date: Mon, 05 Jan 2026 09:00:00 +0000"),
+        (b"Date: 5 Jan 2026 10:00 MSK", "Date: 5 Jan 2026 10:00 MSK"),
+        ("Subject: Счёт\nContent-Type: text/plain; charset=windows-1251".encode("cp1251"), "Subject: Счёт"),
+        (
+            "Subject: Расписание парома на следующую неделю".encode("cp1251"),
+            "Subject: Расписание парома на следующую неделю",
+        ),
+        (b"Subject: =?utf-8?b?/w==?=", "Subject: =?utf-8?b?/w==?="),
+    ],
+)
+def test_a_mails_headers_lose_nothing(tmp_path, written, expected):
+    assert text(tmp_path, "a.eml", written + b"\n\nGo") == f"{expected}\n\nGo"
 
 
 def test_a_book_is_read_in_the_order_of_its_spine(tmp_path):

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from document_files import strict
 from neardup_udfs.common import settings
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits, pieces, read_header, read_table, stage
@@ -91,6 +92,7 @@ SAME_ROWS = {
     "by_column.json": json.dumps({name: dict(enumerate(row[name] for row in RECORDS)) for name in RECORDS[0]}),
     "clean.parquet": PARQUET,
     "clean.xlsx": XLSX,
+    "strict.xlsx": strict(XLSX),
     "titled.xlsx": workbook([("Export",), (), (None, "Doc ID", " Text "), *[(None, *row) for row in ROWS]], cover=True),
     "packed.csv.gz": gzip.compress(CSV.encode()),
     "unpacked.csv.gz": CSV,
@@ -272,6 +274,69 @@ def test_excel_cells_are_read_as_shown(read):
     book.save(buffer := io.BytesIO())
     staged, rows = read("a.xlsx", buffer.getvalue())
     assert [rows[name][0] for name in staged.columns] == ["007", "=1+1", "2024-02-01", "TRUE"]
+
+
+def with_cells(cells, *, is_stale=False, merged=""):
+    """A workbook whose rows under the header `scope`, `text` are given as XML."""
+    with zipfile.ZipFile(io.BytesIO(workbook([("scope", "text")]))) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    rows = "".join(f'<row r="{number}">{row}</row>' for number, row in enumerate(cells, 2))
+    ranges = "".join(f'<mergeCell ref="{each}"/>' for each in merged.split())
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace("</sheetData>", f"{rows}</sheetData><mergeCells>{ranges}</mergeCells>")
+    parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace('fullCalcOnLoad="1"', 'fullCalcOnLoad="1"' * is_stale)
+    return zipped(parts)
+
+
+def formula(text, result, attributes=""):
+    return f"<c/><c><f {attributes}>{text}</f><v>{result}</v></c>"
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_stale", "expected"),
+    [
+        ([formula("A1", 0), formula("A2", 0)], False, ["=A1", "=A2"]),
+        ([formula("A1", 0), formula("A2", 7)], True, ["=A1", "7"]),
+        ([formula("A1", 0), formula("A2", 7)], False, ["0", "7"]),
+        ([formula("C:C", 0, 't="array" ref="B2:B3"'), "<c/><c><v>0</v></c>"], True, ["=C:C", "=INDEX(C:C, 2, 1)"]),
+        ([formula("C:C", 7, 't="array" ref="B2:B3"'), "<c/><c><v>0</v></c>"], False, ["7", "0"]),
+    ],
+)
+def test_a_formula_that_was_never_calculated_stands_for_its_result(read, cells, is_stale, expected):
+    assert read("a.xlsx", with_cells(cells, is_stale=is_stale))[1]["text"] == expected
+
+
+def test_an_uncalculated_formula_that_reads_the_same_in_every_row_is_refused(read):
+    with pytest.raises(InputError, match="row 2 has a formula that was never calculated"):
+        read("a.xlsx", with_cells([formula("Rota[[#This Row],[name]]", 0)]))
+
+
+def test_a_merged_cell_covers_its_range(read):
+    cells = [
+        f"<c><v>{scope}</v></c><c><v>{text}</v></c>" for scope, text in [(1, 5), ("", 6), ("", ""), (2, ""), ("", 8)]
+    ]
+    rows = read("a.xlsx", with_cells(cells, merged="A2:A4 A5:B5"))[1]
+    assert list(zip(rows["scope"], rows["text"], strict=True)) == [("1", "5"), ("1", "6"), ("2", ""), ("", "8")]
+
+
+def test_a_delta_table_is_read_by_its_log(tmp_path):
+    deltalake = pytest.importorskip("deltalake")
+    table, folder = tmp_path / "lake/table", tmp_path / "staged"
+    deltalake.write_deltalake(
+        table, pa.table({"id": [1, 2], "text": ["a", "b"], "scope": ["x", "y"]}), partition_by=["scope"]
+    )
+    assert stage([str(table)], [], folder).rows == 2
+    deltalake.DeltaTable(table).delete("id = 1")
+    for given in (table, table.parent):
+        assert stage([str(given)], [], folder).format == "parquet"
+        assert pq.read_table(folder / "rows.parquet", columns=["text", "scope"]).to_pylist() == [
+            {"text": "b", "scope": "y"}
+        ]
+    with pytest.raises(InputError, match="deleted rows of a Delta table"):
+        stage([str(table / "*/*.parquet")], [], folder)
+    next((table / "scope=y").iterdir()).unlink()
+    with pytest.raises(InputError, match=r"Delta table .* cannot be read"):
+        stage([str(table)], [], tmp_path / "other")
 
 
 def test_a_workbooks_styles_may_have_any_name(read):

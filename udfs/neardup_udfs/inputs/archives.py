@@ -13,7 +13,7 @@ from xopen import xopen
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.discovery import is_hidden
-from neardup_udfs.inputs.formats import InputFile, compression_of
+from neardup_udfs.inputs.formats import DELTA_LOG, InputFile, compression_of
 from neardup_udfs.inputs.notices import cause
 
 
@@ -60,23 +60,29 @@ def packed(path: Path, compression: str | None, member: str) -> Iterator[IO[byte
         ):
             yield stream
     else:
-        with xopen(path, "wb", compresslevel=1, threads=0) as stream:
+        with xopen(path, "wb", compresslevel=1, threads=0, format=compression) as stream:  # type: ignore[call-overload]
             yield stream
+
+
+def members_of(archive: zipfile.ZipFile) -> Iterator[tuple[zipfile.ZipInfo, str]]:
+    """The files that are not hidden, each with a name that stays inside the archive."""
+    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        parts = [part for part in PurePosixPath(member.filename).parts if part not in ("/", "//", "..")]
+        if not member.is_dir() and parts and not any(map(is_hidden, parts)):
+            yield member, "/".join(parts)
 
 
 def _members(file: InputFile, scratch: Path) -> Iterator[InputFile]:
     with zipfile.ZipFile(file.path) as archive:
         check_zip(archive, file)
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            parts = [part for part in PurePosixPath(member.filename).parts if part not in ("/", "..")]
-            if member.is_dir() or not parts or any(map(is_hidden, parts)):
-                continue
-            name = "/".join(parts)
+        if any(DELTA_LOG in name.split("/") for name in archive.namelist()):
+            raise InputError(f"{file.label} holds a Delta table. Unpack it, and give the table's folder.")
+        for member, name in members_of(archive):
             inner = replace(
                 file, label=f"{file.label}/{name}", relative=f"{file.relative}/{name}", named=False, compression="zip"
             )
             if file.named:
-                inner = replace(inner, source=parts[0] if len(parts) > 1 else Path(file.label).stem)
+                inner = replace(inner, source=name.partition("/")[0] if "/" in name else Path(file.label).stem)
             if compression_of(name):
                 raise InputError(f"{inner.label} is an archive inside an archive. Unpack {file.label} first.")
             if inner.format:

@@ -1,5 +1,6 @@
 """Opens the files of a corpus as sources, and says which were skipped and which columns were chosen."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from neardup_udfs.inputs.archives import unpack
 from neardup_udfs.inputs.columns import Named, find_fields, find_roles, has_column, has_text, header_names, is_address
 from neardup_udfs.inputs.documents import COLUMNS, read_documents
 from neardup_udfs.inputs.encoding import decode
-from neardup_udfs.inputs.formats import SUPPORTED, InputFile, compression_of
+from neardup_udfs.inputs.formats import SUPPORTED, InputFile, compression_of, format_of
 from neardup_udfs.inputs.header import matches, name_key
 from neardup_udfs.inputs.implied_columns import add_nested, add_partitions, add_scope_of_documents
 from neardup_udfs.inputs.notices import EMPTY, counted, listed, quoted
@@ -22,6 +23,8 @@ from neardup_udfs.inputs.records import is_content
 from neardup_udfs.inputs.sources import Source, in_place, spool
 from neardup_udfs.inputs.tables import read_pieces
 from neardup_udfs.inputs.values import has_numbers, trimmed
+
+_CITATIONS = {"nbib": re.compile(r"\s*PMID- *\d"), "ris": re.compile(r"(?:.*\n){0,10}TY  - [A-Z]+\s*\n[A-Z][A-Z\d]  -")}
 
 
 @dataclass
@@ -42,6 +45,11 @@ class Opener:
         ]
         documents = [file for file in plain if file.is_document]
         tables = [file for file in plain if file.is_table]
+        # The bibliography of a folder of papers is not one of them.
+        if len(documents) > len(tables):
+            cited = [file for file in tables if format_of(file.label) in ("ris", "bib", "nbib") and not file.named]
+            self.skipped["of citations among the documents"].extend(file.label for file in cited)
+            tables = [file for file in tables if file not in cited]
         self.skipped["of a format that is not read"].extend(file.label for file in plain if file.format is None)
         sources = self._open_tables(tables, is_reference, len(documents))
         # A README beside the shards of a data set is not part of the data.
@@ -68,7 +76,7 @@ class Opener:
         ]
 
     def _unpack(self, file: InputFile) -> list[InputFile]:
-        if file.format is None and compression_of(file.label) != "zip":
+        if file.format == "delta" or (file.format is None and compression_of(file.label) != "zip"):
             return [file]
         try:
             return unpack(file, self.scratch)
@@ -79,13 +87,18 @@ class Opener:
             return []
 
     def _recognise(self, file: InputFile) -> InputFile:
-        """Spreadsheets save tab-separated tables as .txt."""
-        if file.named and file.format == "text":
+        """Spreadsheets save tab-separated tables as .txt, and so do PubMed and EndNote their citations."""
+        if file.format != "text":
+            return file
+        try:
             with file.path.open("rb") as handle:
-                header = decode(handle.read(4096), file.encoding).split("\n")[0].split("\t")
-            if len(header) > 1 and matches([name.strip('"\r') for name in header], self._reading().expected):
-                return replace(file, real_format="tsv")
-        return file
+                head = decode(handle.read(4096), file.encoding)
+        except OSError:
+            return file
+        header = [name.strip('"\r') for name in head.split("\n")[0].split("\t")]
+        if file.named and len(header) > 1 and matches(header, self._reading().expected):
+            return replace(file, real_format="tsv")
+        return replace(file, real_format=next((form for form, start in _CITATIONS.items() if start.match(head)), None))
 
     def _reading(self) -> Reading:
         return Reading(self.scratch, header_names(self.named), self.notices)

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import is_workspace
-from neardup_udfs.inputs.formats import InputFile
+from neardup_udfs.inputs.formats import DELTA_LOG, InputFile
 from neardup_udfs.inputs.notices import cause
 
 
@@ -17,7 +17,7 @@ def find_files(arguments: Sequence[str], ignore: Sequence[Path]) -> list[InputFi
     ignored = {folder.resolve() for folder in ignore}
     found = [_expand(argument, ignored) for argument in arguments]
     # With several folders, ids start at their common parent, so that two files called index.md stay apart.
-    roots = {root for root, members in found if not all(file.is_table for file in members)}
+    roots = {root for root, members in found if any(file.has_entries or not file.is_table for file in members)}
     common = Path(os.path.commonpath(roots)) if roots else None
     files: dict[Path, InputFile] = {}
     for argument, (root, members) in zip(arguments, found, strict=True):
@@ -34,7 +34,7 @@ def find_files(arguments: Sequence[str], ignore: Sequence[Path]) -> list[InputFi
 
 def is_hidden(name: str) -> bool:
     """Dot files, the lock files of Word and Excel, and what macOS and Spark leave beside data."""
-    return name.startswith((".", "~$")) or name in {"__MACOSX", "_SUCCESS", "_delta_log"}
+    return name.startswith((".", "~$")) or name in {"__MACOSX", "_SUCCESS", DELTA_LOG}
 
 
 def printable(name: str | PurePath) -> str:
@@ -57,7 +57,18 @@ def _expand(argument: str, ignored: set[Path]) -> tuple[Path, list[InputFile]]:
         root, paths = _match(given, ignored)
         if not paths:
             raise InputError(f"No file or folder matches {argument!r}. Check the path.")
-    return _absolute(root), [InputFile(_absolute(path), printable(path), named=False) for path in paths]
+    holders = {_absolute(path).parent for path in paths if path.suffix == ".parquet"}
+    for folder in {folder for holder in holders for folder in (holder, *holder.parents)}:
+        if (folder / DELTA_LOG).is_dir():
+            raise InputError(f"{argument} may hold deleted rows of a Delta table. Give its whole folder, {folder}.")
+    return _absolute(root), list(map(_found, paths))
+
+
+def _found(path: Path) -> InputFile:
+    """A Delta table is its log, which changes with every commit."""
+    if path.name == DELTA_LOG:
+        return InputFile(_absolute(path), printable(path.parent), real_format="delta")
+    return InputFile(_absolute(path), printable(path), named=False)
 
 
 def _match(pattern: Path, ignored: set[Path]) -> tuple[Path, list[Path]]:
@@ -82,6 +93,9 @@ def _match(pattern: Path, ignored: set[Path]) -> tuple[Path, list[Path]]:
 
 
 def _walk(folder: Path, ignored: set[Path], above: set[Path]) -> Iterator[Path]:
+    if (folder / DELTA_LOG).is_dir():
+        yield folder / DELTA_LOG
+        return
     above = above | {folder.resolve()}
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from datetime import date, datetime, time
+from functools import cached_property
 from itertools import islice
 from typing import IO, Any
 
@@ -18,16 +18,16 @@ from openpyxl.xml.constants import ARC_STYLE, STYLES_TYPE
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
-from neardup_udfs.inputs.archives import check_zip
+from neardup_udfs.inputs.excel_cells import Range, Uncalculated, merged_ranges, shown_rows, with_merged
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.header import SEARCHED_ROWS, find_header, matches, to_pieces
 from neardup_udfs.inputs.notices import cause, listed, quoted
 from neardup_udfs.inputs.pieces import Piece, Reading
+from neardup_udfs.inputs.strict_office import open_package
 
 _CELL_CHARACTERS = 32_767
 _SHEET_ROWS = 1_048_576
 # The format spells a character that XML cannot hold as _x000D_.
-_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, SyntaxError, OSError)
 
@@ -38,14 +38,15 @@ def read_excel(file: InputFile, reading: Reading) -> Iterator[Piece]:
         return
     try:
         with ExitStack() as stack:
-            book = _open(file, stack, values=False)
-            found = _find_sheet(book, file, stack, reading)
+            book = _Book(file, stack)
+            found = _find_sheet(book, file, reading)
             if found is None:
                 return
             sheet, header_row, names = found
             limits.check_columns(len(names), file.label)
-            rows = islice(enumerate(_rows(sheet, file, stack), 1), header_row, None)
-            yield from to_pieces(names, ((number, _fit(row, names, number, file.label)) for number, row in rows))
+            rows = islice(enumerate(book.rows(sheet), 1), header_row, None)
+            fitted = ((number, _fit(row, names, number, file.label)) for number, row in rows)
+            yield from to_pieces(names, with_merged(_calculated(fitted, file.label), book.merged(sheet)))
     except _DAMAGE as error:
         raise InputError(
             f"{file.label} is cut short, locked or not a workbook ({cause(error)}). Save it again as .xlsx or CSV."
@@ -70,27 +71,47 @@ def write_excel(tables: Iterator[pa.Table], stream: IO[bytes], label: str) -> No
         book.save(stream)
 
 
-def _open(file: InputFile, stack: ExitStack, values: bool) -> Any:
-    reader = ExcelReader(stack.enter_context(file.path.open("rb")), read_only=True, data_only=values)
-    check_zip(reader.archive, file)
-    reader.read_manifest()
-    # openpyxl looks for the styles, which tell dates from numbers, only under their usual name.
-    styles, parts = reader.package.find(STYLES_TYPE), reader.archive.NameToInfo
-    if styles and styles.PartName[1:] in parts:
-        parts[ARC_STYLE] = parts[styles.PartName[1:]]
-    with warnings.catch_warnings(action="ignore"):
-        reader.read()
-    for sheet in reader.wb.worksheets:
-        # Some writers state a smaller range than they fill.
-        sheet.reset_dimensions()
-    return reader.wb
+class _Book:
+    def __init__(self, file: InputFile, stack: ExitStack) -> None:
+        self._handle = stack.enter_context(open_package(file))
+        self._reader = self._open(values=False)
+        self.sheets = self._reader.wb.worksheets
+        # openpyxl takes this flag for set where it is missing.
+        workbook = self._reader.archive.read(self._reader.parser.workbook_part_name)
+        self._is_stale = bool(re.search(rb"""fullCalcOnLoad=["'](1|true)""", workbook))
+
+    def rows(self, sheet: Any) -> Iterator[list[str]]:
+        return shown_rows(sheet, lambda: self._results[sheet.title], self._is_stale)
+
+    def merged(self, sheet: Any) -> list[Range]:
+        name = next(relation.target for each, relation in self._reader.parser.find_sheets() if each.name == sheet.title)
+        with self._reader.archive.open(name) as part:
+            return merged_ranges(part)
+
+    @cached_property
+    def _results(self) -> Any:
+        return self._open(values=True).wb
+
+    def _open(self, values: bool) -> Any:
+        reader = ExcelReader(self._handle, read_only=True, data_only=values)
+        reader.read_manifest()
+        # openpyxl looks for the styles, which tell dates from numbers, only under their usual name.
+        styles, parts = reader.package.find(STYLES_TYPE), reader.archive.NameToInfo
+        if styles and styles.PartName[1:] in parts:
+            parts[ARC_STYLE] = parts[styles.PartName[1:]]
+        with warnings.catch_warnings(action="ignore"):
+            reader.read()
+        for sheet in reader.wb.worksheets:
+            # Some writers state a smaller range than they fill.
+            sheet.reset_dimensions()
+        return reader
 
 
-def _find_sheet(book: Any, file: InputFile, stack: ExitStack, reading: Reading) -> tuple[Any, int, list[str]] | None:
+def _find_sheet(book: _Book, file: InputFile, reading: Reading) -> tuple[Any, int, list[str]] | None:
     """The sheet, the number of its header row, and a name for each column in use."""
     found = []
-    for sheet in book.worksheets:
-        rows = list(islice(_rows(sheet, file, stack), SEARCHED_ROWS))
+    for sheet in book.sheets:
+        rows = list(islice(book.rows(sheet), SEARCHED_ROWS))
         if (index := find_header(rows, reading.expected)) is not None:
             width = max(at for row in rows[index:] for at, cell in enumerate(row, 1) if cell)
             found.append((sheet, index + 1, (rows[index] + [""] * width)[:width]))
@@ -102,32 +123,13 @@ def _find_sheet(book: Any, file: InputFile, stack: ExitStack, reading: Reading) 
     return best
 
 
-def _rows(sheet: Any, file: InputFile, stack: ExitStack) -> Iterator[list[str]]:
-    """A formula gives its saved result. A script that wrote `=1+1` as text saved none, and that text is kept."""
-    saved = None
-    for index, cells in enumerate(sheet.iter_rows()):
-        if any(cell.data_type == "f" for cell in cells):
-            saved = saved or enumerate(_open(file, stack, values=True)[sheet.title].iter_rows())
-            results = zip(cells, next(row for at, row in saved if at == index), strict=True)
-            cells = [cell if result.value is None and result.data_type == "n" else result for cell, result in results]
-        yield [_spelt(cell) for cell in cells]
-
-
-def _spelt(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, str):
-        return _ESCAPED.sub(lambda escape: chr(int(escape[1], 16)), value)
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, datetime) and value.time() == time():
-        value = value.date()
-    if isinstance(value, date | time):
-        return value.isoformat()
-    text = str(value).removesuffix(".0")
-    # The number 7 in the format 000 is the id 007.
-    return text.zfill(len(cell.number_format)) if text.isdigit() and set(cell.number_format) == {"0"} else text
+def _calculated(rows: Iterator[tuple[int, list[str]]], label: str) -> Iterator[tuple[int, list[str]]]:
+    for number, row in rows:
+        if any(isinstance(cell, Uncalculated) for cell in row):
+            raise InputError(
+                f"{label}, row {number} has a formula that was never calculated. Open the file in Excel and save it."
+            )
+        yield number, row
 
 
 def _fit(row: list[str], names: list[str], number: int, label: str) -> list[str]:
@@ -148,4 +150,4 @@ def _text_cell(sheet: Any, text: str | None, label: str) -> Any:
 
 
 def _does_not_fit(label: str, excess: str) -> InputError:
-    return InputError(f"{label} would have {excess}, which Excel cannot hold. Give an input of another format first.")
+    return InputError(f"{label} would have {excess}, which Excel cannot hold. Use another format.")

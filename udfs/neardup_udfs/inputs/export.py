@@ -1,4 +1,4 @@
-"""Writes the kept rows in the format that the input came in. Exports are data: every value stays as it was."""
+"""Writes the kept rows in the format that the input came in, or in another. Every value stays as it was."""
 
 import base64
 import tempfile
@@ -13,12 +13,15 @@ import pyarrow.parquet as pq
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import packed
+from neardup_udfs.inputs.entries import ORIGINAL
+from neardup_udfs.inputs.formats import ENTRIES, compression_of, format_of
 from neardup_udfs.inputs.json_values import dumps, from_mixed_text
 from neardup_udfs.inputs.manifest import Staged
 from neardup_udfs.inputs.notices import cause
 from neardup_udfs.inputs.pieces import BLOCK_BYTES
 from neardup_udfs.inputs.values import as_strings
 
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
 _FILE_LIST = ("doc_id", "path", "source", "title")
 _CHUNK_COLUMNS = ("chunk_id", "doc_id", "ordinal", "token_count", "text")
 # orjson is several times quicker than `dumps`, but has no NaN and no integers past 64 bits.
@@ -26,44 +29,69 @@ _QUICK_TYPES = {pa.string(), pa.large_string(), pa.int32(), pa.int64(), pa.bool_
 
 
 def write_kept(batches: pa.RecordBatchReader, staged: Staged, folder: Path, stem: str) -> Path:
-    """Streams `batches` to `folder/<stem>.<extension>`, which appears only once it is whole."""
-    form = staged.format
+    """Writes a run's export `folder/<stem>.<extension>`."""
+    form, is_chunks = staged.format, stem == "kept_chunks"
+    names = batches.schema.names
+    if is_chunks and form in ("documents", *ENTRIES.values()):
+        form, names = "jsonl", [name for name in names if name != ORIGINAL]
+    elif form == "documents":
+        form, names = "csv", [name for name in _FILE_LIST if name in names]
+    target = folder / ".".join(filter(None, (stem, form, staged.compression)))
+    write_rows(batches, staged, target, names, is_chunks=is_chunks)
+    return target
+
+
+def write_rows(
+    batches: pa.RecordBatchReader, staged: Staged, target: Path, names: list[str], *, is_chunks: bool = False
+) -> None:
+    """Streams the columns `names` to a file in the format of its name, which appears only once it is whole."""
+    form, compression = format_of(target.name), compression_of(target.name)
     # A chunk's text is its own, not a cell of the input.
-    chunk_text = {staged.text_column} if stem == "kept_chunks" else set()
-    names = [name for name in batches.schema.names if name not in staged.nested or name in chunk_text]
+    chunk_text = {staged.text_column} if is_chunks else set()
+    names = [name for name in names if name not in staged.nested or name in chunk_text]
+    if form == "xlsx" and staged.format in ENTRIES.values():
+        names = [name for name in names if name != ORIGINAL]
     if form == "parquet" and staged.schema:
-        batches = _as_staged(batches, staged, {*_CHUNK_COLUMNS, *chunk_text} if chunk_text else set())
-    if form == "documents":
-        form = "csv" if stem == "kept_documents" else "jsonl"
-        if form == "csv":
-            names = [name for name in _FILE_LIST if name in names]
-    plain = f"{stem}.{form}"
-    target = folder / (f"{plain}.{staged.compression}" if staged.compression else plain)
+        batches = _as_staged(batches, staged, {*_CHUNK_COLUMNS, *filter(None, chunk_text)} if is_chunks else set())
     headers = _headers(names, staged, repeats_allowed=form in ("csv", "tsv", "xlsx"))
     mixed = set(staged.mixed_columns) - chunk_text
     tables = _tables(batches, names, mixed if form not in ("json", "jsonl") else set(), headers)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
-            draft = Path(scratch) / target.name
-            with packed(draft, staged.compression, plain) as stream:
-                if form == "parquet":
-                    _write_parquet(tables, stream)
-                elif form == "xlsx":
-                    from neardup_udfs.inputs.excel import write_excel
-
-                    write_excel(map(_as_text, tables), stream, str(target))
-                elif form in ("csv", "tsv"):
-                    _write_delimited(tables, stream, staged.delimiter)
-                else:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".export-", dir=target.parent) as scratch:
+            draft = Path(scratch) / "draft"
+            with packed(draft, compression, target.stem) as stream:
+                if form in ("json", "jsonl"):
                     decoded = {header for name, header in zip(names, headers, strict=True) if name in mixed}
                     _write_json(tables, stream, decoded, staged.omits_nulls, as_array=form == "json")
+                else:
+                    _write(tables, stream, str(form), staged, str(target))
             draft.replace(target)
     except OSError as error:
         raise InputError(
             f"{target} could not be written ({cause(error)}). Close it if it is open, and check the free space."
         ) from error
-    return target
+
+
+def _write(tables: Iterator[pa.Table], stream: IO[bytes], form: str, staged: Staged, label: str) -> None:
+    rows = (row for table in tables for row in _as_text(table).to_pylist())
+    match form:
+        case "parquet":
+            _write_parquet(tables, stream)
+        case "csv" | "tsv":
+            _write_delimited(tables, stream, staged.delimiter if form == staged.format else _DELIMITERS[form])
+        case "xlsx":
+            from neardup_udfs.inputs.excel import write_excel
+
+            write_excel(map(_as_text, tables), stream, label)
+        case "mbox":
+            from neardup_udfs.inputs.mailboxes import write_mailbox
+
+            write_mailbox(rows, stream)
+        case _:
+            from neardup_udfs.inputs.citations import write_citations
+
+            write_citations(rows, stream, form)
 
 
 def _as_staged(batches: pa.RecordBatchReader, staged: Staged, made: set[str]) -> pa.RecordBatchReader:

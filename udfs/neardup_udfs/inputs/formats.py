@@ -5,7 +5,10 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 COMPRESSIONS = {".gz": "gz", ".gzip": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst", ".zip": "zip"}
-TABLES = {
+# Lists of entries, whose ids start with the name of their file.
+ENTRIES = {".ris": "ris", ".bib": "bib", ".bibtex": "bib", ".nbib": "nbib", ".medline": "nbib", ".mbox": "mbox"}
+DELTA_LOG = "_delta_log"
+TABLES = ENTRIES | {
     ".parquet": "parquet",
     ".pq": "parquet",
     ".csv": "csv",
@@ -39,8 +42,9 @@ DOCUMENTS = {
     ".mht": "email",
     ".mhtml": "email",
 }
+TABLE_SUFFIXES = ".parquet, .csv, .tsv, .jsonl, .json, .xlsx, .ris, .bib, .nbib or .mbox"
 SUPPORTED = (
-    ".parquet, .csv, .tsv, .jsonl, .json or .xlsx for a table, "
+    f"{TABLE_SUFFIXES} for a table, "
     "or .md, .txt, .rst, .adoc, .html, .pdf, .docx, .pptx, .odt, .epub or .eml for a document"
 )
 
@@ -68,7 +72,11 @@ class InputFile:
 
     @property
     def is_table(self) -> bool:
-        return self.format in TABLES.values()
+        return self.format in TABLES.values() or self.format == "delta"
+
+    @property
+    def has_entries(self) -> bool:
+        return self.format in ENTRIES.values()
 
     @property
     def is_document(self) -> bool:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -26,7 +26,7 @@ class Staged:
     dimensions: int | None
     notices: list[str]
     format: str = "parquet"
-    """Of the first input: parquet, csv, tsv, jsonl, json, xlsx or documents."""
+    """Of the first input: parquet, csv, tsv, jsonl, json, xlsx, ris, bib, nbib, mbox or documents."""
     compression: str | None = None
     delimiter: str = ","
     omits_nulls: bool = False
@@ -43,8 +43,43 @@ class Staged:
     """Columns that only repeat a field of another, and so stay out of the exports."""
     fields: list[str] = field(default_factory=list)
     """The fields of a record, where the text is made of several."""
+    tables: list[str] = field(default_factory=list)
+    """The files that were read as tables, by their paths under the input."""
     schema: str = ""
     """The Arrow schema of the input's own columns in base64, since DuckDB has fewer types."""
+
+
+class FileState(NamedTuple):
+    path: str
+    size: int
+    modified: int
+    changed: int
+    relative: str
+
+    @classmethod
+    def of(cls, path: Path, relative: str) -> "FileState":
+        try:
+            status = path.stat()
+        except FileNotFoundError:
+            return cls(str(path), -1, 0, 0, relative)
+        return cls(str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns, relative)
+
+
+class Origin(NamedTuple):
+    """The files that were staged, and the folders that were given."""
+
+    files: list[FileState]
+    references: list[FileState]
+    folders: list[str]
+
+
+def load_origin(folder: Path) -> Origin:
+    try:
+        origin = _read(folder)["origin"]
+        files, references = ([FileState(*state) for state in states] for states in origin["files"])
+        return Origin(files, references, origin["folders"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder / MANIFEST} is missing or out of date. Run neardup on the input again.") from error
 
 
 def load_staged(folder: Path) -> Staged:

@@ -23,12 +23,12 @@ def read_parquet(file: InputFile, columns: Sequence[str] | None = None) -> Itera
         with file.path.open("rb") as handle, pq.ParquetFile(handle, buffer_size=1 << 20, pre_buffer=False) as reader:
             schema, metadata = reader.schema_arrow, reader.metadata
             limits.check_columns(len(schema), file.label)
-            yield Piece(_plain(pa.Table.from_batches([], schema)), np.arange(0))
+            yield Piece(with_plain_types(pa.Table.from_batches([], schema)), np.arange(0))
             size = sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
             rows = min(max(BLOCK_BYTES * metadata.num_rows // max(size, 1), 1), 16_384)
             number = 1
             for batch in reader.iter_batches(rows, columns=columns, use_threads=False):
-                yield Piece(_plain(pa.Table.from_batches([batch])), np.arange(number, number + len(batch)))
+                yield Piece(with_plain_types(pa.Table.from_batches([batch])), np.arange(number, number + len(batch)))
                 number += len(batch)
     except (pa.ArrowException, OSError) as error:
         raise InputError(
@@ -36,7 +36,7 @@ def read_parquet(file: InputFile, columns: Sequence[str] | None = None) -> Itera
         ) from error
 
 
-def _plain(table: pa.Table) -> pa.Table:
+def with_plain_types(table: pa.Table) -> pa.Table:
     """Arrow cannot pick rows from views, JSON marks mixed columns here, and DuckDB would round a wide decimal."""
     for index, field in enumerate(table.schema):
         is_text = field.type == pa.json_() or getattr(field.type, "precision", 0) > 38

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +20,7 @@ from neardup_udfs.inputs.dates import TIMESTAMP
 from neardup_udfs.inputs.discovery import find_files
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.identity import check_chunk_ids, chunk_ids, identify
-from neardup_udfs.inputs.manifest import ROWS, Staged, load_if_current, publish
+from neardup_udfs.inputs.manifest import ROWS, FileState, Staged, load_if_current, publish
 from neardup_udfs.inputs.notices import cause, counted, quoted
 from neardup_udfs.inputs.own_columns import OwnColumns, unify
 from neardup_udfs.inputs.pieces import BLOCK_BYTES
@@ -76,7 +75,10 @@ def stage(
     origin = {
         "version": _VERSION,
         "arguments": [list(map(str, inputs)), list(map(str, references)), asdict(named), keep, encoding, ocr],
-        "files": [list(map(_state, files)) for files in (input_files, reference_files)],
+        "files": [
+            [list(FileState.of(file.path, file.relative)) for file in files] for files in (input_files, reference_files)
+        ],
+        "folders": [str(path.resolve()) for given in (*inputs, *references) if (path := Path(given)).is_dir()],
     }
     if staged := load_if_current(folder, origin):
         return staged
@@ -93,11 +95,6 @@ def stage(
             f"The input could not be staged in {folder} ({cause(error)}). Check its permissions and free space."
         ) from error
     return staged
-
-
-def _state(file: InputFile) -> list[Any]:
-    status = file.path.stat()
-    return [str(file.path), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def _without_references(inputs: list[InputFile], references: list[InputFile], notices: list[str]) -> list[InputFile]:
@@ -148,6 +145,7 @@ def _stage(inputs: list[InputFile], references: list[InputFile], opener: Opener,
         input_rows=sum(len(source) for source in sources if not source.is_reference),
         repeats=[list(pair) for pair in repeats.items()],
         nested=sorted({source.names[column] for source in sources for column in source.nested & set(source.names)}),
+        tables=[source.file.relative for source in sources if source.file.is_table and not source.is_reference],
         schema=base64.b64encode(pa.schema(own.fields, _metadata(first)).serialize()).decode(),
     )
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import unpack
 from neardup_udfs.inputs.delimited import read_delimited
+from neardup_udfs.inputs.delta import read_delta
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.header import name_key
 from neardup_udfs.inputs.json_rows import read_json
@@ -27,6 +28,16 @@ def read_pieces(file: InputFile, reading: Reading) -> Iterator[Piece]:
             return read_parquet(file)
         case "json" | "jsonl":
             return read_json(file, reading)
+        case "ris" | "bib" | "nbib":
+            from neardup_udfs.inputs.citations import read_citations
+
+            return read_citations(file, reading)
+        case "mbox":
+            from neardup_udfs.inputs.mailboxes import read_mailbox
+
+            return read_mailbox(file, reading)
+        case "delta":
+            return read_delta(file, reading)
         case "xlsx":
             from neardup_udfs.inputs.excel import read_excel
 
