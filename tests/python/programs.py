@@ -28,7 +28,7 @@ def _run(*command, **options):
     except (OSError, subprocess.TimeoutExpired) as error:
         raise UnavailableError(f"{name}: {error}") from None
     if done.returncode:
-        raise UnavailableError(f"{name}: {' '.join((done.stderr or done.stdout).split())[-200:]}")
+        raise UnavailableError(f"{name}: {' '.join((done.stderr or done.stdout).split())[:250]}")
 
 
 def conda_forge(packages, program, folder):

@@ -6,15 +6,29 @@ import shutil
 import socket
 import subprocess
 import sys
+from importlib.util import find_spec
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
+from tokenizers import Tokenizer
 
 from neardup.cli import main
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.embedding import Embedder, Model, distil, export, gpus, load_model, prepared, source
-from neardup_udfs.embedding.encoders import TorchEncoder
+from neardup_udfs.embedding import (
+    Embedder,
+    Model,
+    bfloat16,
+    distil,
+    export,
+    fastest,
+    gpus,
+    load_model,
+    prepared,
+    source,
+)
+from neardup_udfs.embedding.encoders import TorchEncoder, plain_copy
 
 MODEL = "all-MiniLM-L6-v2"
 TEXTS = ["cat", "Restart the gateway.", "  Überblick: x = f(a[0]) ", "Hold the button for ten seconds. " * 8]
@@ -35,6 +49,11 @@ def assert_faithful(model, folder, prompt=None):
 
 def edit(file, **changes):
     file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+class Reversing(TorchEncoder):
+    def encode(self, windows, **options):
+        return super().encode(windows, **options)[:, ::-1]
 
 
 def exported(folder, target):
@@ -97,11 +116,19 @@ def test_a_prefix_changes_the_fingerprint_and_the_limit():
 
 
 @pytest.mark.parametrize(
-    ("name", "prefix"),
-    [("intfloat/e5-small-v2", "query: "), ("intfloat/multilingual-e5-large-instruct", ""), ("acme/base5-model", "")],
+    ("name", "config", "prefixes"),
+    [
+        ("intfloat/e5-small-v2", {}, ("query: ", "passage: ")),
+        ("intfloat/multilingual-e5-large-instruct", {}, ("", "")),
+        ("acme/base5-model", {}, ("", "")),
+        ("acme/both", {"prompts": {"query": "q: ", "document": "", "passage": "p: "}}, ("", "p: ")),
+        ("acme/queries", {"prompts": {"query": "q: "}, "default_prompt_name": "query"}, ("q: ", "")),
+        ("acme/one", {"prompts": {"any": "a: "}, "default_prompt_name": "any"}, ("a: ", "a: ")),
+    ],
 )
-def test_e5_models_get_their_prefix(tmp_path, name, prefix):
-    assert source.default_prefix(name, tmp_path) == prefix
+def test_a_model_has_a_prefix_for_comparing_and_one_for_a_store(tmp_path, name, config, prefixes):
+    (tmp_path / "config_sentence_transformers.json").write_text(json.dumps(config))
+    assert (source.default_prefix(name, tmp_path), source.passage_prefix(name, tmp_path)) == prefixes
 
 
 def test_a_warm_load_is_silent_light_and_offline():
@@ -139,13 +166,14 @@ def test_unreadable_scripts_are_named(text, script):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_a_folder_keeps_its_own_pooling_prompt_and_limit(small, tmp_path):
+def test_a_folder_keeps_its_own_pooling_prompt_limit_and_length(small, tmp_path):
     folder = shutil.copytree(small, tmp_path / "model")
     edit(folder / "1_Pooling/config.json", pooling_mode_cls_token=True, pooling_mode_mean_tokens=False)
     edit(folder / "config_sentence_transformers.json", prompts={"query": "about: "}, default_prompt_name="query")
+    edit(folder / "config_sentence_transformers.json", truncate_dim=128)
     edit(folder / "sentence_bert_config.json", max_seq_length=200)
     model = exported(folder, tmp_path / "prepared")
-    assert (model.runs_on_onnx, model.prefix, model.token_limit) == (True, "about: ", 196)
+    assert (model.runs_on_onnx, model.prefix, model.token_limit, model.dimensions) == (True, "about: ", 196, 128)
     assert_faithful(model, folder)
 
 
@@ -153,10 +181,15 @@ def test_a_failed_export_falls_back_to_sentence_transformers(small, tmp_path, mo
     folder = shutil.copytree(small, tmp_path / "model")
     edit(folder / "1_Pooling/config.json", include_prompt=False)
     edit(folder / "config_sentence_transformers.json", prompts={"query": "about: "}, default_prompt_name="query")
+    edit(folder / "config_sentence_transformers.json", truncate_dim=100)
     monkeypatch.setattr(export, "_write_graph", lambda model, example, file: file.write_text("not a graph"))
     model = exported(folder, tmp_path / "prepared")
-    assert isinstance(model.encoder, TorchEncoder)
+    assert (type(model.encoder), model.dimensions) == (TorchEncoder, 100)
     assert_faithful(model, folder)
+
+    monkeypatch.setattr(export, "TorchEncoder", Reversing)
+    with pytest.raises(ValueError, match="cannot reproduce its vectors"):
+        exported(folder, tmp_path / "refused")
 
 
 @pytest.fixture
@@ -164,28 +197,57 @@ def on_two_devices(small, tmp_path, monkeypatch):
     """The GPU code, with the CPU as each of two devices."""
     monkeypatch.setattr(gpus, "devices", lambda: ("cpu", "cpu"))
     monkeypatch.setattr(gpus, "TOKENS_A_BATCH", 40)
-    TorchEncoder(small, "cpu").tokenizer.save(str(tmp_path / prepared.TOKENIZER))
+    plain_copy(Tokenizer.from_file(str(small / "tokenizer.json"))).save(str(tmp_path / prepared.TOKENIZER))
     return Model(str(small), prepared.Prepared(small, "digest", tmp_path, prepared.Facts("torch", 384, 64)), "")
 
 
-@pytest.mark.parametrize(("drift", "is_half"), [(gpus.MAX_SCORE_DRIFT, True), (0, False)])
-def test_devices_use_half_precision_only_where_scores_hold(on_two_devices, monkeypatch, drift, is_half):
-    monkeypatch.setattr(gpus, "MAX_SCORE_DRIFT", drift)
-    model, alone = on_two_devices, TorchEncoder(on_two_devices.prepared.original, "cpu")
+def shortcuts_left(model, tolerance):
+    """The model's shortcuts, once it has given the CPU's vectors."""
+    alone = TorchEncoder(model.prepared.original, "cpu")
     windows = [model.windows(text)[0] for text in TEXTS]
     expected = np.concatenate([alone.encode([window]) for window in windows])
-    assert model.encoder.encode(windows) == pytest.approx(expected, abs=1e-3 if is_half else 1e-5)
-    assert model.encoder.is_half is is_half
+    assert model.encoder.encode(windows) == pytest.approx(expected, abs=tolerance)
+    return [shortcut.name for shortcut in getattr(model.encoder, "shortcuts", [])]
 
 
-def test_a_device_that_gives_other_vectors_is_not_used(on_two_devices, monkeypatch, capsys):
-    class Faulty(TorchEncoder):
-        def encode(self, windows):
-            return super().encode(windows)[:, ::-1]
+@pytest.mark.parametrize(("drift", "is_half"), [(fastest.MAX_SCORE_DRIFT, True), (5e-6, False)])
+def test_devices_use_half_precision_only_where_scores_hold(on_two_devices, monkeypatch, drift, is_half):
+    monkeypatch.setattr(fastest, "MAX_SCORE_DRIFT", drift)
+    left = shortcuts_left(on_two_devices, 1e-3 if is_half else 1e-5)
+    assert left == ["the GPU in half precision"] * is_half + ["the GPU"]
 
-    monkeypatch.setattr(gpus, "TorchEncoder", Faulty)
-    assert type(on_two_devices.encoder) is TorchEncoder
-    assert "the CPU embeds" in capsys.readouterr().err
+
+def fail(*_, **__):
+    import torch
+
+    raise torch.OutOfMemoryError("CUDA out of memory.")
+
+
+@pytest.mark.parametrize(("device", "cause"), [(Reversing, "it moves a score"), (fail, "CUDA out of memory")])
+def test_a_device_that_gives_other_vectors_or_is_full_is_not_used(on_two_devices, monkeypatch, capsys, device, cause):
+    monkeypatch.setattr(gpus, "TorchEncoder", device)
+    assert shortcuts_left(on_two_devices, 1e-5) == []
+    assert f"Going on without the GPU ({cause}" in capsys.readouterr().err
+
+
+def test_the_cpu_embeds_what_overflows_and_takes_over_from_a_device_that_fails(on_two_devices, monkeypatch):
+    monkeypatch.setattr(fastest, "_WINDOWS_COMPARED", len(TEXTS))
+    assert len(shortcuts_left(on_two_devices, 1e-3)) == 2
+    monkeypatch.setattr(gpus.GpuEncoder, "encode", lambda _, windows: np.full((len(windows), 384), np.nan))
+    assert len(shortcuts_left(on_two_devices, 1e-5)) == 2
+    monkeypatch.setattr(gpus.GpuEncoder, "encode", fail)
+    assert shortcuts_left(on_two_devices, 1e-5) == []
+
+
+@pytest.mark.skipif(find_spec("openvino") is None, reason="the extra bfloat16 is not installed")
+def test_openvino_gives_the_models_scores_and_sends_no_telemetry(monkeypatch):
+    """On a processor without bfloat16, OpenVINO computes in float32."""
+    monkeypatch.setattr(bfloat16, "_CAPABILITY", "FP32")
+    monkeypatch.setattr(gpus, "devices", tuple)
+    model = Model(MODEL, load_model(MODEL).prepared, "")
+    assert vectors(model).shape == (len(TEXTS), 384)
+    assert shortcuts_left(model, 0.01) == ["bfloat16"]
+    assert sys.modules["openvino_telemetry"] is None
 
 
 def test_batches_hold_every_window_once_within_their_tokens():
@@ -206,6 +268,11 @@ def test_a_distilled_model_loads_here_and_in_sentence_transformers(small, tmp_pa
     assert man @ men > man @ year
     with pytest.raises(InputError, match="not an empty folder"):
         distil(str(small), tmp_path / "distilled")
+
+
+def test_a_static_model_is_truncated_too(static, tmp_path):
+    (static / "config_sentence_transformers.json").write_text('{"truncate_dim": 3}')
+    assert vectors(exported(static, tmp_path / "prepared")).shape == (len(TEXTS), 3)
 
 
 def test_other_weights_in_one_folder_are_another_model(static):
@@ -264,14 +331,24 @@ def test_a_model_that_lacks_weights_is_refused(small, tmp_path):
         exported(folder, tmp_path / "prepared")
 
 
-def test_a_model_is_found_in_sentence_transformers_home(small, tmp_path, monkeypatch):
-    revision, repository = "0" * 40, tmp_path / "home/models--acme--small"
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("name", "full_name"), [("small", "sentence-transformers/small"), ("bert-base-uncased", "bert-base-uncased")]
+)
+def test_a_bare_name_is_found_in_sentence_transformers_home(small, tmp_path, monkeypatch, name, full_name):
+    revision, repository = "0" * 40, tmp_path / f"home/models--{full_name.replace('/', '--')}"
     snapshot = shutil.copytree(small, repository / "snapshots" / revision)
     (repository / "refs").mkdir()
     (repository / "refs/main").write_text(revision)
-    assert source.find("acme/small") is None
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path / "elsewhere"))
+    assert source.find(name) is None
+    asked = []
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda url, **_: asked.append(url))
+    export._check_hub(name)
+    assert urlsplit(asked[0]).path.startswith(f"/{full_name}/")
+
     monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path / "home"))
-    assert source.find("acme/small") == snapshot
+    assert (source.find(name), source.canonical_name(name)) == (snapshot, full_name)
     (tmp_path / "prepared").mkdir()
-    export.export("acme/small", tmp_path / "prepared")
+    export.export(name, tmp_path / "prepared")
     assert prepared.verified_facts(tmp_path / "prepared").runtime == "onnx"

@@ -9,8 +9,9 @@ import socket
 import subprocess
 import sys
 import uuid
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psycopg
@@ -19,10 +20,16 @@ from qdrant_client import QdrantClient, models
 
 import postgres
 import programs
+import qdrant_servers
 from killed_sync import was_killed
 from neardup.syncing import pgvector, qdrant
+from neardup.syncing.store import Mark, Row
+from neardup_udfs.embedding import Embedder, load_model, source
 from pipeline import CHECKOUT, Built, CommandLine
+from qdrant_servers import RefusalError
 from writing import prose
+
+FOUR_NUMBERS = models.VectorParams(size=4, distance="Cosine")
 
 
 def chunk(doc_id, seed, **more):
@@ -71,7 +78,7 @@ class Postgres:
     def sql(self, query, *parameters):
         with psycopg.connect(self.url) as connection:
             cursor = connection.execute(query.format(f'"{self.table}"'), parameters)
-            return cursor.fetchall() if cursor.description else None
+            return cursor.fetchall() if cursor.description is not None else None
 
     def rows(self):
         found = self.sql("select chunk_id, doc_id, text, metadata, cast(embedding as real[]) from {}")
@@ -82,18 +89,29 @@ class Postgres:
 
 
 class Qdrant:
-    def __init__(self, folder):
-        self.folder, self.url, self.table = str(folder), f"qdrant://{folder}", "kept"
+    """In a folder, or at a port."""
+
+    def __init__(self, place):
+        self.url, self.table, self._place = f"qdrant://{place}", "kept", {"path": str(place)}
+        if isinstance(place, int):
+            self.url = f"qdrant://127.0.0.1:{place}"
+            self._place = {"url": f"http://127.0.0.1:{place}", "check_compatibility": False}
+
+    def client(self):
+        return closing(QdrantClient(**self._place))
 
     def rows(self):
-        with closing(QdrantClient(path=self.folder)) as client:
-            points, _ = client.scroll(self.table, limit=1000, with_vectors=True)
+        with self.client() as client:
+            points, offset = client.scroll(self.table, limit=5, with_vectors=True)
+            while offset:
+                more, offset = client.scroll(self.table, limit=5, offset=offset, with_vectors=True)
+                points += more
         names = ("doc_id", "text", "metadata")
         return {point.payload["chunk_id"]: [*map(point.payload.get, names), point.vector] for point in points}
 
     def add_users_row(self, chunk_id):
         payload = {"chunk_id": chunk_id, "doc_id": "mine", "text": "mine", "metadata": {}}
-        with closing(QdrantClient(path=self.folder)) as client:
+        with self.client() as client:
             key = qdrant.Collection(client, self.table).key(chunk_id)
             client.upsert(self.table, [models.PointStruct(id=key, vector=[1, 0, 0, 0], payload=payload)])
 
@@ -200,14 +218,127 @@ def test_what_sync_refuses_changes_nothing(neardup, runs, store):
     assert store.rows() == expected(runs[1]) | {"new:0": before["new:0"]}
 
 
-def test_texts_that_no_run_embedded_get_the_models_vectors(neardup, runs, tmp_path):
-    from neardup_udfs.embedding import Embedder, load_model
-
+@pytest.mark.parametrize("prefix", ["", "passage: "])
+def test_texts_that_no_run_embedded_get_the_models_vectors_for_passages(neardup, runs, tmp_path, monkeypatch, prefix):
+    monkeypatch.setattr(source, "passage_prefix", lambda *_: prefix)
     store = Qdrant(tmp_path / "store")
     sync(neardup, Built(shutil.copytree(runs[1].root, neardup.root)), store, "--model", "all-MiniLM-L6-v2")
     _, text, _, vector = store.rows()["d3:0"]
-    with Embedder(load_model("all-MiniLM-L6-v2", None), None, threads=1) as embedder:
+    with Embedder(load_model("all-MiniLM-L6-v2", prefix), None, threads=1) as embedder:
         assert vector == pytest.approx(embedder.vectors([text])[0], abs=1e-4)
+
+
+def test_postgres_takes_a_url_with_another_client_encoding(neardup, runs, database):
+    store = Postgres(f"{database}?client_encoding=WIN1251")
+    sync(neardup, runs[1], store)
+    store.url = database
+    assert store.rows() == expected(runs[1])
+
+
+def test_a_role_needs_rights_to_its_table_only(neardup, runs, database):
+    owner, store = Postgres(database), Postgres(database.replace("tester@", "writer@"))
+    owner.sql("drop table if exists neardup_cursors")
+    owner.sql(f"create role writer login password '{postgres.PASSWORD}'")
+    assert "permission denied" in sync(neardup, runs[1], store, status=2)
+
+    store.table = owner.table
+    with pgvector.connect(database, owner.table) as table:
+        table.prepare(4)
+    owner.sql("grant select, insert, update, delete on {} to writer")
+    sync(neardup, runs[2], store)
+    sync(neardup, runs[1], Postgres(database))  # Now there is a table of cursors, which the role may not read.
+    sync(neardup, runs[4], store)
+    assert "The store is at run 4, and this workspace only at run 2" in sync(neardup, runs[2], store, status=2)
+    assert store.rows() == expected(runs[4])
+
+
+def test_ids_past_the_limit_of_a_postgres_key_are_stored_and_removed(database):
+    store, start = Postgres(database), "".join(random.Random(0).choices("aé中bcdefghijklmnop", k=9000))
+    ids = [start[:1900], f"{start}1", f"{start}2"]
+    with pgvector.connect(database, store.table) as table:
+        table.prepare(1)
+        table.upsert([Row(chunk_id, "doc", "text", {}, [1], Mark("me", "hash@1")) for chunk_id in ids])
+        assert set(table.marks()) == set(map(table.key, ids))
+        table.delete([table.key(ids[1])])
+    assert {metadata.get("chunk_id", key) for key, (_, _, metadata, _) in store.rows().items()} == {ids[0], ids[2]}
+
+
+@pytest.fixture(params=["direct", "pgbouncer"])
+def route(request, database):
+    with nullcontext(database) if request.param == "direct" else postgres.pooler(database) as url:
+        yield url
+
+
+def test_a_table_has_one_lock_by_either_name_and_no_session_keeps_anything(neardup, runs, route):
+    store, qualified = Postgres(route), Postgres(route)
+    qualified.table = f"public.{store.table}"
+    with pgvector.connect(route, store.table) as table:
+        assert "Another sync is writing" in sync(neardup, runs[1], qualified, status=2)
+        table.prepare(4)
+        table.delete([])
+        assert "Another sync is writing" in sync(neardup, runs[1], qualified, status=2)
+    for run_id, name in ((1, store), (2, qualified), (4, store)):
+        said = sync(neardup, runs[run_id], name)
+    assert "from run 2" in said
+    assert store.rows() == expected(runs[4])
+    assert store.sql("select from pg_locks where locktype = 'advisory' union select from pg_prepared_statements") == []
+
+
+@pytest.fixture
+def served():
+    with qdrant_servers.stand_in() as server:
+        yield server, Qdrant(server.server_port)
+
+
+@pytest.mark.parametrize("kind", ["real", "stand_in"])
+def test_a_qdrant_server_in_strict_mode_is_kept_in_step(neardup, runs, kind):
+    strict = models.StrictModeConfig(enabled=True, max_query_limit=5, upsert_max_batchsize=3)
+    with getattr(qdrant_servers, kind)() as server:
+        store = Qdrant(getattr(server, "server_port", server))
+        with store.client() as client:
+            client.create_collection(store.table, FOUR_NUMBERS, strict_mode_config=strict)
+        sync(neardup, runs[1], store)
+        assert "from run 1: 3 added, 5 updated, 3 removed" in sync(neardup, runs[4], store)
+        assert store.rows() == expected(runs[4])
+
+
+@pytest.mark.parametrize("limit", [{"most_bytes": 2000}, {"points_a_minute": 2}], ids=str)
+def test_requests_to_qdrant_shrink_until_they_fit(neardup, runs, served, limit):
+    server, store = served
+    vars(server).update(limit)
+    sync(neardup, runs[1], store)
+    assert store.rows() == expected(runs[1])
+
+
+def test_no_request_to_qdrant_passes_its_default_size(served, monkeypatch):
+    server, store = served
+    monkeypatch.setattr(qdrant, "_is_too_large", lambda _: False)
+    with qdrant.connect(store.url, store.table) as collection:
+        collection.prepare(1)
+        collection.upsert([Row(str(n), "doc", "x" * (7 << 20), {}, [1], Mark("me", "hash@1")) for n in range(5)])
+    assert server.local.count(store.table).count == 5
+
+
+def test_sync_waits_for_a_busy_qdrant_but_not_for_ever(neardup, runs, served, monkeypatch):
+    (server, store), waits = served, []
+    monkeypatch.setattr(qdrant, "time", SimpleNamespace(sleep=waits.append))
+    server.refusals = [RefusalError(429, "busy", 7), RefusalError(429, "busy"), None] * 12
+    sync(neardup, runs[1], store)
+    server.refusals = []
+    assert (store.rows(), set(waits)) == (expected(runs[1]), {7, 2})
+    server.refusals = [None, *[RefusalError(429, "busy", 7)] * 99]
+    assert "Qdrant stopped the sync: busy" in sync(neardup, runs[4], store, status=3)
+
+
+def test_a_qdrant_key_needs_rights_to_its_collection_only(neardup, runs, served):
+    server, store = served
+    server.scope = store.table
+    assert "to create it if it is new" in sync(neardup, runs[1], store, status=2)
+    server.local.create_collection(store.table, FOUR_NUMBERS)
+    sync(neardup, runs[2], store)
+    sync(neardup, runs[4], store)
+    assert "The store is at run 4, and this workspace only at run 2" in sync(neardup, runs[2], store, status=2)
+    assert store.rows() == expected(runs[4])
 
 
 @pytest.mark.parametrize("url", ["postgresql://me@127.0.0.1:{}/kb", "qdrant://127.0.0.1:{}"])

@@ -8,8 +8,10 @@ import pytest
 from neardup_udfs import functions
 from neardup_udfs.building import runtime
 from neardup_udfs.common.errors import InputError, OutOfTimeError
+from neardup_udfs.embedding import gpus
 from neardup_udfs.verifying import Verifier
 from neardup_udfs.verifying.claims import Claim, claims, reworded_claims
+from neardup_udfs.verifying.model import EntailmentModel, locate
 from writing import LEAVE, NOTICE, RUNBOOK
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
@@ -80,6 +82,34 @@ def test_scores_are_kept_and_a_spent_budget_stops_new_ones(config, verifier):
     assert late.weakest([(FAITHFUL, SOURCE)], 0.9) == found
     with pytest.raises(OutOfTimeError):
         late.weakest([("Something new.", SOURCE)], 0.9)
+
+
+def test_the_model_is_taken_from_sentence_transformers_home_and_its_revision_keys_the_scores(
+    config, verifier, tmp_path, monkeypatch
+):
+    found, downloaded = verifier.weakest([(FAITHFUL, SOURCE)], 0.9), locate(MODEL)
+    repository = tmp_path / f"models--{MODEL.replace('/', '--')}"
+    for part in ("refs", "snapshots"):
+        (repository / part).mkdir(parents=True)
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
+
+    def weakest_at(revision):
+        (repository / "snapshots" / revision).symlink_to(downloaded)
+        (repository / "refs/main").write_text(revision)
+        assert locate(MODEL) == repository / "snapshots" / revision
+        cache = runtime.for_config(config).workspace.cache / "entailment.sqlite"
+        return Verifier(MODEL, cache, deadline=0, read_only=True).weakest([(FAITHFUL, SOURCE)], 0.9)
+
+    assert weakest_at(downloaded.name) == found
+    with pytest.raises(OutOfTimeError):
+        weakest_at("0" * 40)
+
+
+def test_the_cpu_takes_over_from_a_device_that_fails(monkeypatch, capsys):
+    monkeypatch.setattr(gpus, "devices", lambda: ("meta",))  # It takes the weights, and cannot compute.
+    [score] = EntailmentModel(MODEL, 1).scores([Claim("Dogs are allowed on deck.", "Dogs may go on deck.")])
+    assert score > 0.9
+    assert "Going on without the GPU" in capsys.readouterr().err
 
 
 def test_a_damaged_cache_is_replaced_unless_it_is_only_read(tmp_path):

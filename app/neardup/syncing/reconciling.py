@@ -58,8 +58,12 @@ class _Vectors:
     @cached_property
     def _runtime(self) -> "Runtime":
         from neardup_udfs.building.runtime import Runtime
+        from neardup_udfs.embedding import load_model
 
-        return Runtime(json.dumps(self._config))
+        # A run compares texts as equals. A store is searched, and a model may have another prefix for what is found.
+        prefix = self._config["prefix"]
+        prefix = load_model(self._config["model"]).passage_prefix if prefix is None else prefix
+        return Runtime(json.dumps(self._config | {"prefix": prefix}))
 
     @property
     def key(self) -> str:
@@ -106,21 +110,26 @@ def _refuse_others_rows(wanted: dict[str, Mark], found: dict[str, Mark], own: se
 
 def _reconcile(feed: Feed, store: Store, vectors: _Vectors, *, take_over: bool) -> Outcome:
     owner, run_id = feed.history.identity(), feed.run["run_id"]
-    cursor = store.cursor(owner)
-    if cursor > run_id and not take_over:
+    cursor, found = store.cursor(owner), store.marks()
+    # The rows tell too, since a user with rights to one table only has no cursor.
+    latest = max([cursor, *(mark.run_id for mark in found.values() if mark.owner == owner)])
+    if latest > run_id and not take_over:
         raise InputError(
-            f"The store is at run {cursor}, and this workspace only at run {run_id}. Nothing was changed. "
+            f"The store is at run {latest}, and this workspace only at run {run_id}. Nothing was changed. "
             "Bring its state up to date, or add --take-over to take the store back."
         )
     source = vectors.key
     wanted = {
-        store.key(chunk["item_id"]): Mark(owner, _hash(chunk["row_hash"], chunk["also_in"], source))
+        store.key(chunk["item_id"]): Mark(owner, f"{_hash(chunk['row_hash'], chunk['also_in'], source)}@{run_id}")
         for chunk in _chunks(feed, "row_hash", "also_in")
     }
-    found = store.marks()
     own = {key for key, mark in found.items() if mark.owner == owner or (take_over and mark.owner)}
     _refuse_others_rows(wanted, found, own)
-    outdated = {key for key, mark in wanted.items() if found.get(key) != mark}
+    outdated = {
+        key
+        for key, mark in wanted.items()
+        if key not in found or found[key].content != mark.content or found[key].run_id > run_id
+    }
     if outdated:
         store.prepare(vectors.dimensions)
         chunks = (

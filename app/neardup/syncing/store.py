@@ -17,10 +17,19 @@ _SECRET = re.compile(r"://[^/:@]*:.*@|[?&][^=]*(password|api.?key)=", re.I)
 
 
 class Mark(NamedTuple):
-    """Which history wrote a row, and a hash of all that it wrote. A row that neardup did not write has neither."""
+    """Which history wrote a row, and its stamp: HASH@RUN. A row that neardup did not write has neither."""
 
     owner: str | None
-    content: str | None
+    stamp: str | None
+
+    @property
+    def content(self) -> tuple[str | None, str]:
+        """Equal for rows that one history wrote alike, in whichever run."""
+        return self.owner, (self.stamp or "").partition("@")[0]
+
+    @property
+    def run_id(self) -> int:
+        return int((self.stamp or "").partition("@")[2] or 0)
 
 
 @dataclass(frozen=True)
@@ -54,10 +63,10 @@ class Store(Protocol):
         """Remove rows."""
 
     def cursor(self, owner: str) -> int:
-        """The run of a history that was last applied in full, or 0."""
+        """The run of a history that was last applied in full, or 0 if none was or this user may not read it."""
 
     def save_cursor(self, owner: str, run_id: int) -> None:
-        """Note that a run has been applied in full."""
+        """Note that a run has been applied in full, if this user may."""
 
 
 def wrong_dimensions(name: str, theirs: int, ours: int) -> InputError:

@@ -1,5 +1,6 @@
 """Makes a static model from a transformer: a table of token vectors, far faster and less accurate."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -24,6 +25,8 @@ def distil(model_name: str, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         distilled.save_pretrained(draft := Path(scratch) / "model")
+        # safetensors lets only its owner read the file.
+        shutil.copymode(draft / "tokenizer.json", draft / "model.safetensors")
         if folder.exists():
             folder.rmdir()
         draft.rename(folder)

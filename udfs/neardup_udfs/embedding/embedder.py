@@ -154,10 +154,10 @@ class Embedder:
         encoder = self._encoder
         cut = [self.model.windows(text) for text in texts.values()]
         windows = [window for text in cut for window in text]
-        parts = []
-        for start in range(0, len(windows), encoder.batch_size):
+        parts, size = [], encoder.batch_size
+        for start in range(0, len(windows), size):
             self._stop_if_asked()
-            parts.append(encoder.encode(windows[start : start + encoder.batch_size]))
+            parts.append(encoder.encode(windows[start : start + size]))
         vectors = np.concatenate(parts)
         spans = pairwise(accumulate(map(len, cut), initial=0))
         result = {key: vectors[start:end] for key, (start, end) in zip(texts, spans, strict=True)}

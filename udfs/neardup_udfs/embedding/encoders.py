@@ -102,10 +102,6 @@ class TorchEncoder:
         if device == "cpu":
             torch.set_num_threads(1)
 
-    @property
-    def tokenizer(self) -> Tokenizer:
-        return plain_copy(self._model.tokenizer.backend_tokenizer)
-
     def encode(self, windows: Sequence[Window], *, half: bool = False) -> np.ndarray:
         import torch
 
@@ -120,4 +116,5 @@ class TorchEncoder:
                 "input_ids": torch.from_numpy(ids).to(self._model.device),
                 "attention_mask": torch.from_numpy(mask).to(self._model.device),
             }
-            return unit(self._model(features | self._prefix)["sentence_embedding"].float().cpu().numpy())
+            vectors = self._model(features | self._prefix)["sentence_embedding"]
+            return unit(vectors[:, : self._model.truncate_dim].float().cpu().numpy())

@@ -9,21 +9,33 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from neardup_udfs.embedding import source
-from neardup_udfs.embedding.encoders import PROBES, SENTENCE, OnnxEncoder, agree, plain_copy, unit
+from neardup_udfs.embedding.encoders import (
+    PROBES,
+    SENTENCE,
+    OnnxEncoder,
+    TorchEncoder,
+    agree,
+    plain_copy,
+    special_tokens,
+    unit,
+)
 from neardup_udfs.embedding.prepared import GRAPH, TOKEN_VECTORS, TOKENIZER, Facts, write_manifest
 
 STATIC_TOKEN_LIMIT = 256
 # Models with rotary positions claim limits at which attention would not fit in memory.
 LONGEST_WINDOW = 8192
 _HUB_TIMEOUT = 60
+_PROBE_PREFIX = "query: "
 
 
 def export(name: str, target: Path) -> None:
     original = source.find(name)
     if original is None:
         _check_hub(name)
-    static = source.static_folder(original) if original else None
-    write_manifest(target, _export_static(static, target) if static else _export_transformer(name, target))
+    if original and source.static_folder(original):
+        write_manifest(target, _export_static(original, target))
+    else:
+        write_manifest(target, _export_transformer(name, target))
 
 
 def _check_hub(name: str) -> None:
@@ -31,19 +43,25 @@ def _check_hub(name: str) -> None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
     from huggingface_hub.errors import EntryNotFoundError
 
+    if "/" not in name:
+        from sentence_transformers.util import ORIGINAL_TRANSFORMER_MODELS
+
+        name = name if name.lower() in ORIGINAL_TRANSFORMER_MODELS else f"{source.DEFAULT_OWNER}/{name}"
     with contextlib.suppress(EntryNotFoundError):
         get_hf_file_metadata(hf_hub_url(name, "modules.json"), timeout=_HUB_TIMEOUT)
 
 
-def _export_static(folder: Path, target: Path) -> Facts:
+def _export_static(original: Path, target: Path) -> Facts:
     from safetensors.numpy import load_file
 
+    folder = source.static_folder(original) or original
     tensors = load_file(folder / "model.safetensors")
     vectors = tensors["embedding.weight" if "embedding.weight" in tensors else "embeddings"].astype(np.float32)
     if "mapping" in tensors:
         vectors = vectors[tensors["mapping"]]
     if "weights" in tensors:
         vectors = vectors * tensors["weights"].astype(np.float32)[:, None]
+    vectors = np.ascontiguousarray(vectors[:, : source.truncation(original)])
     np.save(target / TOKEN_VECTORS, vectors)
     _save_tokenizer(plain_copy(Tokenizer.from_file(str(folder / "tokenizer.json"))), target)
     return Facts("static", vectors.shape[1], STATIC_TOKEN_LIMIT)
@@ -52,8 +70,10 @@ def _export_static(folder: Path, target: Path) -> Facts:
 def _export_transformer(name: str, target: Path) -> Facts:
     model = _load(name)
     original = source.find(name)
-    if original and (static := source.static_folder(original)):
-        return _export_static(static, target)
+    if original is None:
+        raise ValueError("it has no weights that sentence-transformers saved")
+    if source.static_folder(original):
+        return _export_static(original, target)
 
     model.max_seq_length = min(model.max_seq_length, LONGEST_WINDOW)
     tokenizer = plain_copy(model.tokenizer.backend_tokenizer)
@@ -79,7 +99,19 @@ def _export_transformer(name: str, target: Path) -> Facts:
         for file in set(target.iterdir()) - before:
             file.unlink()
     pools_prefix = all(getattr(module, "include_prompt", True) for module in model)
+    if not (faithful and pools_prefix):
+        _check_torch(model, original, tokenizer)
     return Facts("onnx" if faithful else "torch", expected.shape[1], model.max_seq_length, pools_prefix)
+
+
+def _check_torch(model: Any, original: Path, tokenizer: Tokenizer) -> None:
+    """A run gives the model token ids, and so bypasses whatever else its own `encode` does to a text."""
+    for prefix in ("", _PROBE_PREFIX):
+        prefix_tokens = len(tokenizer.encode(prefix).ids) - len(special_tokens(tokenizer)[1]) if prefix else 0
+        windows = [tokenizer.encode(prefix + probe).ids for probe in PROBES[1:]]
+        expected = unit(model.encode(list(PROBES[1:]), prompt=prefix))
+        if not agree(TorchEncoder(original, "cpu", prefix_tokens).encode(windows), expected):
+            raise ValueError("neardup cannot reproduce its vectors: give them in a column called embedding")
 
 
 def _load(name: str) -> Any:
@@ -113,7 +145,8 @@ def _write_graph(model: Any, example: list[int], file: Path) -> None:
             self.model = model
 
         def forward(self, ids: Any) -> Any:
-            return self.model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})["sentence_embedding"]
+            features = self.model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
+            return features["sentence_embedding"][:, : self.model.truncate_dim]
 
     torch.onnx.export(
         Pooled().eval(),

@@ -1,22 +1,20 @@
-"""Embeds on every visible GPU, in half precision where that leaves the scores as they are."""
+"""Embeds on every visible GPU."""
 
 import os
 import platform
 import shutil
 import sys
-import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
 
 import numpy as np
 
-from neardup_udfs.embedding.encoders import TorchEncoder, Window, agree
+from neardup_udfs.embedding.encoders import TorchEncoder, Window
 
-MAX_SCORE_DRIFT = 0.002
 TOKENS_A_BATCH = 16_384
-_WINDOWS_COMPARED = 32
 
 
 @cache
@@ -43,44 +41,27 @@ def batches(windows: Sequence[Window]) -> Iterator[list[int]]:
         places = places[size:]
 
 
+@dataclass(frozen=True)
 class GpuEncoder:
-    """A copy of the model on each device. A call takes one that is free."""
+    """A call takes a copy of the model that is free."""
 
-    batch_size = 512
-
-    def __init__(self, folder: Path, names: Sequence[str], prefix_tokens: int, probes: Sequence[Window]) -> None:
-        self._probes = probes
-        self._copies = [TorchEncoder(folder, name, prefix_tokens) for name in names]
-        self._free: SimpleQueue[TorchEncoder] = SimpleQueue()
-        for copy in self._copies:
-            self._free.put(copy)
-        self._choosing = threading.Lock()
-        self.is_half: bool | None = None
-        """Whether half precision is used. The first windows decide."""
-
-    def gives(self, expected: np.ndarray) -> bool:
-        """Whether every device gives these vectors for the probes."""
-        return all(agree(copy.encode(self._probes), expected) for copy in self._copies)
+    name: str
+    free: SimpleQueue[TorchEncoder]
+    is_half: bool
+    batch_size: int = 512
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
-        copy = self._free.get()
+        order, copy = list(batches(windows)), self.free.get()
         try:
-            with self._choosing:
-                if self.is_half is None:
-                    self.is_half = _keeps_scores(copy, [*self._probes, *windows[:_WINDOWS_COMPARED]])
-            vectors = _in_batches(copy, windows, half=self.is_half)
-            # Half precision overflows on some texts.
-            return vectors if np.isfinite(vectors).all() else _in_batches(copy, windows, half=False)
+            parts = [copy.encode([windows[place] for place in batch], half=self.is_half) for batch in order]
         finally:
-            self._free.put(copy)
+            self.free.put(copy)
+        return np.concatenate(parts)[np.argsort(np.concatenate(order))]
 
 
-def _in_batches(copy: TorchEncoder, windows: Sequence[Window], *, half: bool) -> np.ndarray:
-    order = list(batches(windows))
-    vectors = np.concatenate([copy.encode([windows[place] for place in batch], half=half) for batch in order])
-    return vectors[np.argsort(np.concatenate(order))]
-
-
-def _keeps_scores(copy: TorchEncoder, windows: Sequence[Window]) -> bool:
-    full, half = _in_batches(copy, windows, half=False), _in_batches(copy, windows, half=True)
-    return bool(np.abs(half @ half.T - full @ full.T).max() <= MAX_SCORE_DRIFT)
+def encoders(folder: Path, prefix_tokens: int) -> list[GpuEncoder]:
+    """In half precision and in full, over one copy of the model on each device."""
+    free: SimpleQueue[TorchEncoder] = SimpleQueue()
+    for device in devices():
+        free.put(TorchEncoder(folder, device, prefix_tokens))
+    return [GpuEncoder("the GPU in half precision", free, True), GpuEncoder("the GPU", free, False)]

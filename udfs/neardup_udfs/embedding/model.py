@@ -1,7 +1,6 @@
 """A loaded model: its identity, its tokenizer, and how a text becomes windows that fit it."""
 
 import hashlib
-import sys
 import threading
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,7 +11,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.embedding import encoders, gpus, scripts, source
+from neardup_udfs.embedding import bfloat16, encoders, gpus, scripts, source
+from neardup_udfs.embedding.fastest import Fastest, give_up
 from neardup_udfs.embedding.prepared import GRAPH, TOKEN_VECTORS, TOKENIZER, Prepared, prepare
 
 MIN_TOKEN_LIMIT = 8
@@ -25,7 +25,10 @@ class Model:
         self.name = name
         self.prefix = prefix
         self.prepared = prepared
-        self.fingerprint = hashlib.sha256(f"{prepared.digest}\n{prefix}".encode()).hexdigest()[:16]
+        identity = f"{prepared.digest}\n{prefix}"
+        # A workspace may hold this model's vectors at their full length.
+        identity += f"\n{prepared.facts.dimensions}" if source.truncation(prepared.original) else ""
+        self.fingerprint = hashlib.sha256(identity.encode()).hexdigest()[:16]
         self.dimensions = prepared.facts.dimensions
         self.is_static = prepared.facts.runtime == "static"
         self.tokenizer = Tokenizer.from_file(str(prepared.folder / TOKENIZER))
@@ -41,6 +44,11 @@ class Model:
         self.runs_on_onnx = prepared.facts.runtime == "onnx" and (prepared.facts.pools_prefix or not prefix)
         self._encoder: encoders.Encoder | None = None
         self._opening_encoder = threading.Lock()
+
+    @property
+    def passage_prefix(self) -> str:
+        """The model's own prefix for texts that queries will search."""
+        return source.passage_prefix(self.name, self.prepared.original)
 
     def unreadable_script(self, text: str) -> str | None:
         """The name of a script that makes up much of the text and that the vocabulary barely covers."""
@@ -87,14 +95,15 @@ class Model:
             if self.runs_on_onnx
             else encoders.TorchEncoder(self.prepared.original, "cpu", self.prefix_tokens)
         )
-        if not gpus.devices():
+        faster = bfloat16.encoders(self.prepared.folder / GRAPH) if self.runs_on_onnx else []
+        try:
+            on_gpus = gpus.encoders(self.prepared.original, self.prefix_tokens) if gpus.devices() else []
+        except RuntimeError as error:
+            give_up("the GPU", error)
+            on_gpus = []
+        if not (on_gpus or faster):
             return on_cpu
-        probes = [self.windows(text)[0] for text in encoders.PROBES]
-        on_gpus = gpus.GpuEncoder(self.prepared.original, gpus.devices(), self.prefix_tokens, probes)
-        if on_gpus.gives(on_cpu.encode(probes)):
-            return on_gpus
-        print(f"neardup: The GPU gives other vectors than {self.name} should, so the CPU embeds.", file=sys.stderr)
-        return on_cpu
+        return Fastest([*on_gpus, *faster], on_cpu, [self.windows(text)[0] for text in encoders.PROBES])
 
     def _ids(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False).ids
@@ -112,11 +121,12 @@ _loaded: dict[tuple[str, str | None, str], Model] = {}
 
 def load_model(name: str, prefix: str | None = None) -> Model:
     """Load a model by hub name or folder. `prefix` replaces the model's own default prompt."""
-    name = source.canonical_name(name)
-    key = (name, prefix, source.stamp(Path(name)) if source.is_folder(name) else "")
     with _loading:
-        if key not in _loaded:
+        name = source.canonical_name(name)
+        stamp = source.stamp(Path(name)) if source.is_folder(name) else ""
+        if (name, prefix, stamp) not in _loaded:
             prepared = prepare(name)
+            name = source.canonical_name(name)  # A bare name's owner is known once it is downloaded.
             chosen = source.default_prefix(name, prepared.original) if prefix is None else prefix
-            _loaded[key] = Model(name, prepared, chosen)
-        return _loaded[key]
+            _loaded[name, prefix, stamp] = Model(name, prepared, chosen)
+        return _loaded[name, prefix, stamp]

@@ -16,7 +16,7 @@ from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.user_cache import user_cache
 from neardup_udfs.embedding import source
 
-FORMAT = 1
+FORMAT = 2
 TOKENIZER = "tokenizer.json"
 TOKEN_VECTORS = "token_vectors.npy"
 GRAPH = "model.onnx"

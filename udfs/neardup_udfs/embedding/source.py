@@ -9,6 +9,7 @@ from typing import Any
 
 from neardup_udfs.common.errors import InputError
 
+DEFAULT_OWNER = "sentence-transformers"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _E5_NAME = re.compile(r"(^|[/_-])e5([_-]|$)", re.IGNORECASE)
 _KNOWN_CODE = re.compile(r"sentence_transformers\.")
@@ -22,13 +23,19 @@ _SETTINGS = (
 
 
 def canonical_name(name: str) -> str:
-    """A folder's absolute path, or a hub name with its owner."""
+    """A folder's absolute path, or a hub name. A bare name gains the owner under which it was downloaded."""
     folder = Path(name).expanduser()
     if name and folder.is_dir():
         return str(folder.resolve())
     if not _HUB_NAME.fullmatch(name):
         raise InputError(f"Model '{name}' is neither a folder nor a hub name. Give one of the two with --model.")
-    return name if "/" in name else f"sentence-transformers/{name}"
+    return _with_owner(name)
+
+
+def _with_owner(name: str) -> str:
+    """Most bare names mean a model of sentence-transformers, but the oldest, such as bert-base-uncased, have none."""
+    owned = f"{DEFAULT_OWNER}/{name}"
+    return owned if "/" not in name and _downloaded(owned, "config.json", "modules.json") else name
 
 
 def is_folder(name: str) -> bool:
@@ -38,6 +45,20 @@ def is_folder(name: str) -> bool:
 def hub_cache() -> str | None:
     """Where sentence-transformers keeps downloads, if not in the hub's own cache."""
     return os.environ.get("SENTENCE_TRANSFORMERS_HOME") or None
+
+
+def _downloaded(name: str, *files: str) -> Path | None:
+    """The hub's snapshot that holds one of these files. Its name is the revision."""
+    from huggingface_hub import try_to_load_from_cache
+
+    found = (try_to_load_from_cache(name, file, hub_cache()) for file in files)
+    return next((Path(path).parent for path in found if isinstance(path, str)), None)
+
+
+def find_transformer(name: str) -> Path | None:
+    """The folder of a hub model that has no modules, or None unless it has been downloaded."""
+    folder = _downloaded(name, "config.json")
+    return folder if folder and _weights_of(folder) else None
 
 
 def find(name: str) -> Path | None:
@@ -50,12 +71,11 @@ def find(name: str) -> Path | None:
 
     from huggingface_hub import try_to_load_from_cache
 
-    modules, config = (try_to_load_from_cache(name, file, hub_cache()) for file in ("modules.json", "config.json"))
-    found = modules if isinstance(modules, str) else config
+    name = _with_owner(name)
+    folder = _downloaded(name, "modules.json", "config.json")
     # None means never asked for. Without modules.json the model would silently get the wrong pooling.
-    if modules is None or not isinstance(found, str):
+    if folder is None or try_to_load_from_cache(name, "modules.json", hub_cache()) is None:
         return None
-    folder = Path(found).parent
     _refuse_own_code(name, folder)
     return folder if _weights_of(folder) else None
 
@@ -82,17 +102,37 @@ def digest(folder: Path) -> str:
     return total.hexdigest()[:24]
 
 
+def truncation(folder: Path) -> int | None:
+    """How many of a vector's numbers the model keeps, if not all."""
+    return _own_config(folder).get("truncate_dim") or None
+
+
 def default_prefix(name: str, folder: Path) -> str:
-    """The model's default prompt. E5 models ship none, though they were trained to see `query: `."""
-    config = _read_json(folder / "config_sentence_transformers.json", {})
-    if prompt := config.get("prompts", {}).get(config.get("default_prompt_name")):
-        return prompt
-    if static_folder(folder):
-        return ""
+    """For comparing texts: the model's default prompt. E5 models ship none, but were trained to see `query: `."""
+    config = _own_config(folder)
+    return config.get("prompts", {}).get(config.get("default_prompt_name")) or "query: " * _is_e5(name, folder)
+
+
+def passage_prefix(name: str, folder: Path) -> str:
+    """For texts that queries will search. The prompts' names are those of `SentenceTransformer.encode_document`."""
+    config = _own_config(folder)
+    prompts = config.get("prompts", {})
+    if prompt := next(filter(None, map(prompts.get, ("document", "passage", "corpus"))), None):
+        return str(prompt)
+    if _is_e5(name, folder):
+        return "passage: "
+    return "" if config.get("default_prompt_name") == "query" else default_prefix(name, folder)
+
+
+def _is_e5(name: str, folder: Path) -> bool:
     card = folder / "README.md"
     titles = re.findall(r"^#+ (\S+)$", card.read_text("utf-8", "replace"), re.MULTILINE) if card.exists() else []
-    names = [Path(name).name, *titles[:1]]
-    return "query: " if any(_E5_NAME.search(each) and "instruct" not in each.lower() for each in names) else ""
+    names = [] if static_folder(folder) else [Path(name).name, *titles[:1]]
+    return any(_E5_NAME.search(each) and "instruct" not in each.lower() for each in names)
+
+
+def _own_config(folder: Path) -> dict[str, Any]:
+    return dict(_read_json(folder / "config_sentence_transformers.json", {}))
 
 
 def static_folder(folder: Path) -> Path | None:

@@ -15,7 +15,7 @@ from neardup_udfs.common.errors import OutOfTimeError
 from neardup_udfs.common.progress import Progress
 from neardup_udfs.embedding.source import stamp
 from neardup_udfs.verifying.claims import Claim, claims, reworded_claims
-from neardup_udfs.verifying.model import EntailmentModel
+from neardup_udfs.verifying.model import EntailmentModel, locate
 from neardup_udfs.verifying.remote import RemoteModel
 
 _BATCH = 16
@@ -41,7 +41,6 @@ class Verifier:
     ) -> None:
         self._threads, self._ray_address = threads, ray_address
         self._name, self._cache, self._deadline, self._read_only = name, cache, deadline, read_only
-        self._identity = stamp(Path(name)) if Path(name).is_dir() else name
         self._lock = threading.Lock()
         self.scored = 0
         """How many sentences have gone through the model."""
@@ -65,6 +64,12 @@ class Verifier:
                     if scores[claim] < floor:
                         del waiting[at]
         return [found.get(at) for at in range(len(pairs))]
+
+    @cached_property
+    def _identity(self) -> str:
+        """Keys the scores, so that other weights under the same name get their own."""
+        folder = locate(self._name)
+        return stamp(folder) if Path(self._name).is_dir() else f"{self._name}@{folder.name}"
 
     @cached_property
     def _model(self) -> EntailmentModel | RemoteModel:
