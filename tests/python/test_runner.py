@@ -14,7 +14,7 @@ from neardup_udfs.building.compiled import nodes_of, rows_of
 from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.definitions import BUILT_IN
 from pipeline import CHECKOUT, CommandLine, dbt
-from writing import NOTICE, RUNBOOK
+from writing import LEAVE, NOTICE, RUNBOOK
 
 RULE = """
 select a_chunk, b_chunk, 'exclude' as action, 'other teams' as reason
@@ -23,7 +23,14 @@ inner join {{ ref('documents') }} as a_side on a_doc_id = a_side.doc_id
 inner join {{ ref('documents') }} as b_side on b_doc_id = b_side.doc_id
 where {{ 'a_side.team != b_side.team' if 'team' in neardup.input_column_names() else 'false' }}
 """
-TEAMS = [{"doc_id": team, "text": RUNBOOK, "team": team} for team in ("red", "blue")]
+TEAMS = [{"doc_id": team, "text": LEAVE, "team": team} for team in ("red", "blue")]
+# Each team has three identical documents. The notice has more copies than max_group_size.
+COPIES = [
+    {"doc_id": f"{name}/{copy}/{team}", "text": text, "team": str(team)}
+    for name, text, teams in [("few", RUNBOOK, 5), ("many", NOTICE, 20)]
+    for team in range(teams)
+    for copy in range(3)
+]
 # These say how and when a build ran.
 OF_THE_RUN = {"builds", "staged_input", "started_at", "first_run_at", "config"}
 
@@ -51,7 +58,7 @@ def ruled(tmp_path_factory):
         (folder / "project" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "project" / name).write_bytes(content)
     example = (CHECKOUT / "examples/definitions/corpus.jsonl").read_text(encoding="utf-8").splitlines()
-    CommandLine(folder).write([*map(json.loads, example), *TEAMS])
+    CommandLine(folder).write([*map(json.loads, example), *COPIES])
     return folder
 
 
@@ -74,7 +81,7 @@ def test_dbt_build_and_the_runner_give_the_same_tables(ruled, definition):
     expected, expected_files = taken()
     replayed = neardup("run", corpus, "--quick", "--definition", definition, "--rules", ruled / "rules")
     assert replayed.status == 0, replayed.err
-    assert {"red", "blue"} <= replayed.kept()
+    assert [len(replayed.kept(name)) for name in ("few/", "many/")] == [5, 20]
     assert replayed.column("select distinct reason from excluded_pairs where rule = 'other_team'") == ["other teams"]
     built, files = taken()
     assert [name for name in expected.keys() | built.keys() if expected.get(name) != built.get(name)] == []
