@@ -30,11 +30,13 @@ judged as (
 cutoffs as (
     select
         judged.*,
-        -- A cutoff of 0 would merge whatever was found.
-        can_merge and cutoff > 0 as is_certified,
-        coalesce(cutoff < min(cutoff) filter (can_merge and cutoff > 0) over (partition by scale), true)
-        and cutoff > 0 as is_open
+        -- A cutoff of 0 would merge whatever was found. The learned score is a probability, so it must itself say that
+        -- a band has enough duplicates: a few labels can agree by luck.
+        if(scale = 'document learned', cutoff >= settings.min_band_rate, cutoff > 0) as is_allowed,
+        is_allowed and can_merge as is_certified,
+        is_allowed and coalesce(cutoff < min(cutoff) filter (is_certified) over (partition by scale), true) as is_open
     from judged
+    cross join settings
 )
 
 select
