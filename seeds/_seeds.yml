@@ -20,7 +20,10 @@ seeds:
       |---|---|
       | `minor` | words that name no subject |
       | `menu` | words of a site's navigation |
-      | `notice`, `owner`, `place` | words of a copyright notice: its own, those that end an owner's name, and its seat |
+      | `notice`, `owner`, `body`, `place` | words of a copyright notice: its own, kinds of owner, and an owner's seat |
+      | `numbered` | words after which a number is a name or a list, and no amount |
+      | `prefix` | prefixes that make another word with a hyphen than without, as in `re-sign` |
+      | `opener` | words that open an English sentence, and are no part of a dotted name |
       | `section` | words that label the sections of an abstract |
       | `short` | words of two letters that a capital makes no symbol of |
       | `unit` | units that mean the same with and without a space after their figure |

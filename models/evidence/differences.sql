@@ -28,6 +28,8 @@ spelt as (
         end as odd_spelling,
         if(len(known_words) > 0 and not list_contains(known_words, lower(odd_spelling)), odd_spelling, null)
             as unknown_spelling,
+        regexp_extract_all(lower(if(odd_spelling = a_text, b_text, a_text)), '\pL+') as parts,
+        {{ neardup.word_list('prefix') }} as prefixes,
         {{ neardup.word_list('section') }} as section_words
     from protected_tokens
 ),
@@ -35,7 +37,7 @@ spelt as (
 -- Changes of words that say nothing new, although no excuse can prove it. One answer settles each of them.
 recognised as (
     select
-        * exclude (odd_spelling, section_words),
+        * exclude (odd_spelling, parts, prefixes, section_words),
         case
             when kind != 'words' or protected_token is not null or context = 'link' then null
             when
@@ -48,12 +50,11 @@ recognised as (
             when regexp_matches(a_text || b_text, '[-\s]')
                 then
                     case
-                        -- Joined to a prefix, a word may become another: re-sign, un-ionized.
-                        when regexp_matches(a_text || ',' || b_text, '(?i)(^|,)(a|co|de|in|re|un|non|pre)[-\s]')
-                            then null
-                        when length(odd_spelling) < 7 then null
+                        -- Joined, two words may become another: re-sign, un-ionized.
+                        when length(odd_spelling) < 7 or list_contains(prefixes, parts[1]) then null
+                        when unknown_spelling is null and list_has_all(known_words, parts) then null
                         when not regexp_matches(a_text || b_text, '\s') then 'only one side has a hyphen in a word'
-                        when unknown_spelling is not null then 'words are run together on one side'
+                        when unknown_spelling is not null and parts[1] not in ('a', 'in') then 'words are run together on one side'
                     end
             -- Another letter may make a rare word, as in alkene and alkyne. Two swapped or one doubled do not.
             when
@@ -78,7 +79,7 @@ named as (
             when kind = 'words' and len(a_figures) > 0 and len(b_figures) > 0 then 'a figure is replaced'
             when slip is not null then slip
             when kind = 'line break' then if(is_moved, 'a line break is moved', 'only one side has a line break')
-            when is_moved then 'words are in another order'
+            when is_moved and kind = 'words' then 'words are in another order'
             when kind = 'words'
                 then
                     if(is_one_sided, 'only one side has some words', 'some words are replaced')

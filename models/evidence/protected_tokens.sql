@@ -1,7 +1,8 @@
 {%- set unspaced = '\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}，。、！？' -%}
 {%- set sentence_marks = '[\\s,.;:()"\'\'‘’“”«»]*' -%}
-{#- On the line, it would run two figures together, or read as a subtraction or a product. -#}
-{%- set runs_together = '\\d\\s*\\([-+−.]?\\d|\\d\\)\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|[\\p{Sc}]\\(' -%}
+{#- On the line, it would run two figures together, or read as a subtraction or a product of variables. -#}
+{%- set runs_together = '\\d\\s*\\([-+−.]?\\d|\\d\\)\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
+{%- set formula = '(^|\\PL)[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
 
 with alignments as (
     select * from {{ ref('neardup', 'alignments') }}
@@ -34,6 +35,7 @@ protected as (
     select
         * exclude (head, tail, tokens, bracketed),
         case
+            when kind = 'bullet' and a_text || b_text = '-' and regexp_matches(text_after, '^ \p{Sc}?\d') then 'sign'
             -- These stand around tokens or between them, and leave them as they are.
             when kind not in (
                 'words', 'case', 'punctuation', 'symbol', 'spacing', 'typography', 'flattened', 'rewritten',
@@ -41,6 +43,7 @@ protected as (
             ) then null
             when kind in ('link target', 'address spelling') then if('' in (a_text, b_text), null, 'address')
             when text_kind in ('code', 'diff') then 'code'
+            when kind = 'flattened' and regexp_matches(tokens, '{{ formula }}') then 'figure'
             when kind = 'flattened' then if(regexp_matches(bracketed, '{{ runs_together }}'), 'figure', null)
             when len(a_figures) + len(b_figures) > 0 or kind in ('number spelling', 'date spelling') then 'figure'
             when kind = 'symbol' then if(regexp_full_match(a_text || b_text, '[®™¶]'), null, 'sign')

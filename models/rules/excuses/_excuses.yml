@@ -176,7 +176,7 @@ models:
       One row for each difference that is a closing notice, or a running line, that only one side has and that holds
       nothing but years and an owner.
 
-      **Ground.** Proved: each word is a year, a word of the lists `notice`, `owner` or `place`, or part of a name that
+      **Ground.** Proved: each word is a year, a word of the lists `notice`, `owner`, `body` or `place`, or part of a name that
       one of those closes.
 
       **Example.** `© 2024 Acme Ltd. All rights reserved.`

@@ -1,6 +1,6 @@
-{#- Any capitalised word may be news, so a name must end in a kind of owner, as in Quay Press, or go on from one with a
-    joining word, as in Society for Endocrinology. Or it ends in a partner or a place. -#}
-{%- set owner = '([NPj+&]*k?o([.+&]*o)*(j+[NP]{1,2})*|N{1,2}&N|N{1,2}P)([.+]*P)*' -%}
+{#- Any capitalised word may be news, so a name must end in a kind of owner, as in Quay Press, or go on from a kind of
+    body, as in Society for Endocrinology. A place may follow. -#}
+{%- set owner = '([NP+&]*k?[ob]([.+&]*[ob])*|[NP+]*b(j+[NPb]{1,2})+|N{1,2}P)([.+]*P)*' -%}
 
 with differences as (
     select * from {{ ref('neardup', 'differences') }}
@@ -11,6 +11,7 @@ notices as (
         *,
         {{ neardup.word_list('notice') }} as notice_words,
         {{ neardup.word_list('owner') }} as owner_words,
+        {{ neardup.word_list('body') }} as body_words,
         {{ neardup.word_list('place') }} as place_words,
         regexp_extract_all(
             regexp_replace(a_text || b_text, '(?i)all rights reserved', '®', 'g'),
@@ -29,7 +30,7 @@ notices as (
         )
 ),
 
--- A letter for each word: k of a notice, j joining, o for a kind of owner, P a place, N a name, r all rights reserved.
+-- A letter for each word: k of a notice, j joining, o or b a kind of owner, P a place, N a name, r all rights reserved.
 shaped as (
     select
         *,
@@ -40,6 +41,7 @@ shaped as (
                 when word in ('of', 'for', 'the', 'The', 'de') then 'j'
                 when word in ('&', 'and') then '&'
                 when word in (',', '+', '-', '–') then '+'
+                when list_contains(body_words, lower(word)) then 'b'
                 when list_contains(owner_words, replace(replace(lower(word), '.', ''), '(s)', 's')) then 'o'
                 when list_contains(notice_words, lower(word)) or regexp_full_match(word, '©|\([cC]\)|(19|20)\d\d')
                     then 'k'
@@ -59,7 +61,7 @@ select
 from shaped
 where
     (
-        regexp_full_match(shape, '[kj.+]*({{ owner }}[kj.+&]*)+[kj.r]*')
+        regexp_full_match(shape, '[kj.+]*{{ owner }}(([.+]*k[kj]*|&){{ owner }})*[kj.r]*')
         or (kind = 'words' and regexp_full_match(shape, '[kj.+]*([NP]|[NP]{1,3}\.?r)?[kj.r]*'))
     )
     and not {{ neardup.states_a_status('a_text || b_text') }}

@@ -5,6 +5,7 @@ with differences as (
 broken as (
     select
         *,
+        {{ neardup.word_list('prefix') }} as prefixes,
         regexp_extract_all(lower(if(contains(a_text, chr(10)), a_text, b_text)), '[\pL\pM]+') as halves,
         kind = 'words'
         and text_kind = 'prose'
@@ -22,8 +23,8 @@ broken as (
             else
                 is_joined and (
                     contains(a_text || b_text, chr(173))
-                    or not list_has_all(list_append(known_words, 'un'), halves)
-                    and list_contains(known_words, array_to_string(halves, ''))
+                    or not list_has_all(list_concat(known_words, {{ neardup.word_list('prefix') }}), halves)
+                    and list_contains(known_words, array_to_string(halves, '')) and length(halves[-1]) > 2
                     or not list_has_any(known_words, halves)
                 )
         end as is_proved
@@ -42,5 +43,5 @@ where
     -- A text that is hyphenated throughout has halves that are words. But a prefix may make another word of the second.
     or (
         is_joined and is_systematic
-        and not (lower(halves[1]) in ('re', 'co', 'un') and coalesce(list_contains(known_words, halves[2]), true))
+        and not (list_contains(prefixes, halves[1]) and coalesce(list_contains(known_words, halves[2]), true))
     )

@@ -1,5 +1,12 @@
 with differences as (
     select * from {{ ref('neardup', 'differences') }}
+),
+
+marks as (
+    select
+        *,
+        if(a_text = '', b_format, a_format) as own_format
+    from differences
 )
 
 select
@@ -7,7 +14,7 @@ select
     b_chunk,
     difference_number,
     if(is_equivalent, 'proved', 'systematic') as ground
-from differences
+from marks
 where
     kind in (
         'emphasis', 'heading mark', 'code mark', 'quote mark', 'link mark', 'ruler', 'tag', 'escape', 'bullet',
@@ -15,13 +22,16 @@ where
     )
     and not (kind = 'list number' and not is_one_sided)
     and case
-        when text_kind = 'diff' or (text_kind = 'code' and a_format = b_format) then false
+        when text_kind in ('code', 'diff') and (a_format = b_format or own_format in ('', 'txt', 'eml')) then false
         when is_equivalent then true
+        -- A mark of quotation says who wrote a line, unless it sets off a passage of a page.
+        when kind = 'quote mark' and own_format in ('', 'txt', 'eml') then false
+        -- A circle that is filled in marks a choice.
+        when regexp_full_match(a_text || b_text, '[●■•][○◦]|[○◦][●■•]') then false
         -- Each format has its own notation for these, or none. A printed page shows no heading's level.
-        when a_format != b_format and kind in ('code mark', 'ruler', 'tag', 'escape') then is_one_sided
+        when a_format != b_format and kind in ('code mark', 'ruler', 'tag', 'escape')
+            then is_one_sided and not is_moved
         when a_format != b_format and kind = 'heading mark' and 'pdf' in (a_format, b_format) then true
         when a_format != b_format and (not is_one_sided or other_format in ('', 'txt')) then places = changed_places
-        -- These say who wrote a line, and what a command means.
-        when kind = 'quote mark' or (kind in ('code mark', 'escape') and text_kind != 'prose') then false
-        else is_systematic
+        else is_systematic and text_kind = 'prose' and kind != 'quote mark'
     end

@@ -17,11 +17,12 @@ where
                 is_one_sided
                 and other_format not in ('', 'md', 'mdx', 'markdown')
                 and not {{ neardup.states_a_status('a_text || b_text') }}
-        when kind = 'indentation' then 'pdf' in (a_format, b_format)
+        when kind = 'indentation'
+            then text_kind not in ('code', 'diff') and ('pdf' in (a_format, b_format) or places > 0 and text_kind = 'prose')
         -- A page wraps what is too long for it, and Markdown joins the lines of a paragraph.
         when kind = 'line break'
             then
-                not is_moved and text_kind != 'code'
+                not is_moved and text_kind != 'code' and not regexp_matches(a_text || b_text, '\n\s*\n')
                 and if(contains(a_text, chr(10)), a_format, b_format) in ('md', 'mdx', 'markdown', 'rst', 'adoc')
                 or if(contains(a_text, chr(10)), a_format, b_format) = 'pdf'
         -- Converters expand tabs.

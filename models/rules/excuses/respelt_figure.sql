@@ -12,5 +12,12 @@ where
     kind in ('date spelling', 'number spelling')
     and is_equivalent
     and text_kind not in ('code', 'diff')
-    -- In brackets, a comma may part two numbers.
-    and not (regexp_matches(text_before, '[(\[]$') and contains(a_text, ',') != contains(b_text, ','))
+    -- Separators may be part of a name, as in version 1.250, or part two numbers in brackets.
+    and not (
+        kind = 'number spelling'
+        and regexp_matches(a_text || b_text, '\d[., ]\d{3}')
+        and (
+            regexp_matches(text_before, '[(\[#]$|\pL-$')
+            or list_contains({{ neardup.word_list('numbered') }}, regexp_extract(lower(text_before), '(\pL+)[.:]? $', 1))
+        )
+    )

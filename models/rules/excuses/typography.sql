@@ -31,9 +31,9 @@ where
         -- Alone, a long dash may part what a hyphen joins, and a quote or a dash may belong to the token beside it.
         when regexp_matches(a_text || b_text, '[‘’‚‛“”„«»‒–—―]')
             then
-                is_systematic or (
-                    text_kind = 'prose'
-                    and protected_token is null
+                text_kind = 'prose' and (
+                    is_systematic and protected_token is distinct from 'sign'
+                    or protected_token is null
                     and not (regexp_full_match(a_text || b_text, '—-|-—') and regexp_matches(text_before, '\S$'))
                 )
         else true

@@ -15,6 +15,7 @@ _NOTATIONS = {"date": "date spelling", "number": "number spelling", "address": "
 _NOTATIONS |= dict.fromkeys(["raised", "lowered"], "raised spelling")
 _COLUMN_SPACES = 3
 _CELLS = (ROLES.index("cell"), ROLES.index("empty cell"))
+_HEADING_MARK = ROLES.index("heading mark")
 _FURNITURE = (ROLES.index("page number"), ROLES.index("running line"))
 _RAISING = re.compile(r"</?(?:sup|sub|inf)>|[\^_]\{|[()}\s]")
 _NEWLINE = re.compile(r"[^\S\n]*\n\s*")
@@ -136,7 +137,9 @@ def _whitespace(a: _Gap, b: _Gap, *, is_first: bool) -> Iterator[Change]:
     """Wrapping is no difference. A space against none is, and so are columns, nesting and any other line break."""
     if not is_first and all(token.role for token in (*a.left, *b.left)) and a.space != b.space:
         is_code = a.text.fenced[a.token.start] and b.text.fenced[b.token.start]
-        if not is_code and "\n" in (a.space, b.space) and (a.line_break or b.line_break):
+        if _HEADING_MARK in (a.token.role, a.text.roles[a.start - 1]) and a.is_beside_mark and b.is_beside_mark:
+            pass  # Hashes stand before a heading, and an underline after it.
+        elif not is_code and "\n" in (a.space, b.space) and (a.line_break or b.line_break):
             yield Change("line break", a.line_break or a.last_space, b.line_break or b.last_space)
         elif is_code or not ((a.space and b.space) or (a.is_beside_mark and b.is_beside_mark)):
             yield Change("spacing", a.last_space, b.last_space)

@@ -21,7 +21,6 @@ _MIN_ALIGNED = 0.5
 _OPENING = 200
 _AROUND = 30
 _MAX_FIGURES = 5
-_NEAR = 100
 _LONGEST_SPELLINGS = 60
 _LONGEST_MARK = 10
 _SPACE = re.compile(r"\s*")
@@ -81,12 +80,6 @@ def _words(tokens: Sequence[Token]) -> list[str]:
 def _figures_lacking(tokens: Sequence[Token], others: Sequence[Token]) -> list[str]:
     values = {token.figure for token in others}
     return [token.text for token in tokens if token.figure and token.figure not in values]
-
-
-def _language(text: Text, at: int) -> str | None:
-    """The language of a text, unless the words near an offset are in another."""
-    whole = language.detect(text.text)
-    return whole if language.detect(text.text[max(0, at - _NEAR) : at + _NEAR]) in (whole, None) else None
 
 
 def _are_close(a_text: str, b_text: str) -> bool:
@@ -160,7 +153,7 @@ def _describe(
     has_figures = is_short and kind in _SPELLINGS and _DIGIT.search(a_text) and _DIGIT.search(b_text)
     is_close = is_short and kind == "words" and _are_close(a_text, b_text)
     is_spelt = has_figures or is_close or a_negations * b_negations or kind in ("case", "typography")
-    code = _language(own, start) if is_spelt else None
+    code = language.around(own.text, start) if is_spelt else None
     is_equivalent = kind in ROLES and _are_equivalent_marks(change, a, b)
     if has_figures:
         value = language.value(a_text, code)

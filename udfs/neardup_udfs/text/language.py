@@ -10,6 +10,8 @@ from neardup_udfs.text import spelling
 
 _SAMPLE_CHARACTERS = 20_000
 _LEAST_PERCENT = 90
+_NEAR, _LEAST_WORDS = 150, 4
+_STOP = re.compile(r"(?<=[^\W\d])[.!?]\s|\n\s*\n")
 # The detector refuses control characters, and figures tell it nothing.
 _NOT_WORDS = regex.compile(r"[^\p{L}\p{M}'’]+")
 # Spanish has a decimal comma in Spain and a decimal point in Mexico, and Arabic is divided likewise.
@@ -31,6 +33,16 @@ def detect(text: str) -> str | None:
     is_reliable, _, found = pycld2.detect(_NOT_WORDS.sub(" ", text[:_SAMPLE_CHARACTERS]), isPlainText=True)
     _, code, percent, _ = found[0]
     return str(code).partition("-")[0] if is_reliable and percent >= _LEAST_PERCENT else None
+
+
+def around(text: str, at: int) -> str | None:
+    """The language of a text, unless the sentence at an offset looks like another."""
+    import pycld2
+
+    before, after = _STOP.split(text[max(0, at - _NEAR) : at])[-1], _STOP.split(text[at : at + _NEAR])[0]
+    words = _NOT_WORDS.sub(" ", before + after)
+    guess = pycld2.detect(words, isPlainText=True, bestEffort=True)[2][0][1].partition("-")[0]
+    return detect(text) if guess in ("un", detect(text)) or len(words.split()) < _LEAST_WORDS else None
 
 
 @cache
@@ -86,8 +98,10 @@ def _date(written: str, locale: str | None) -> tuple[int, ...] | None:
     if found := _COUNTED_DATE.fullmatch(written):
         return tuple(map(int, found.groups()))
     if found := _NAMED_DATE.fullmatch(written):
-        name = (found["month"] or found["month_first"]).lower()
-        month = _months(locale or "en").get(name) or _months("en").get(name, 0)
+        name = found["month"] or found["month_first"]
+        # In English, march and may are verbs.
+        names = _months(locale or "en") if name[0].isupper() or locale not in (None, "en") else {}
+        month = names.get(name.lower(), 0)
         return int(found["year"] or 4), month, int(found["day"] or found["day_last"])
     if not (found := _NUMERIC_DATE.fullmatch(written)):
         return None

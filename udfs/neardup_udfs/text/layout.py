@@ -193,7 +193,7 @@ class Layout:
         while indents and indents[-1] >= line.indent:
             indents.pop()
         # In a Makefile, a tab is not the same as spaces.
-        is_tabbed = self._standings[line.start].kind == "code" and self.text[line.start - 1] == "\t"
+        is_tabbed = self._standings[line.start].kind != "prose" and self.text[line.start - 1] == "\t"
         self.depths[line.start] = -len(indents) if is_tabbed else len(indents)
         indents.append(line.indent)
 
@@ -207,8 +207,10 @@ class Layout:
             is_item = at in items or (is_item and reading.continues)
             is_block = self._read_line(bare, *self._neighbours(at), items.get(at))
             kind = "prose" if is_block and reading.kind == "unknown" else reading.kind
-            self._standings[line.start] = Standing(kind, self._standings[line.start].quotes, is_item)
-            if reading.is_broken:
+            quotes = self._standings[line.start].quotes
+            self._standings[line.start] = Standing(kind, quotes, is_item)
+            ends_quotation = at + 1 < len(self.lines) and self._standings[self.lines[at + 1].start].quotes < quotes
+            if reading.is_broken or ends_quotation:
                 self.breaks.add(self.text.find("\n", line.end))
             if at in items or kind == "code" or not (is_block or reading.continues):
                 self._nest(line, indents)

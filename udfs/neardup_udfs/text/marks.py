@@ -21,7 +21,10 @@ def form(role: str, written: str) -> str:
         return {"b": "**", "strong": "**", "i": "*", "em": "*"}.get(written.strip("</>"), written.replace("_", "*"))
     if role == "code mark":
         return "fence" if written.lstrip("> ").startswith(("```", "~~~")) else "span"
-    return written[:1] if role == "ruler" else written if role in ("bullet", "heading mark", "tag") else ""
+    if role == "ruler":
+        # Stars may be a rating, so their number counts.
+        return written if written.startswith("*") else written[:1]
+    return written if role in ("bullet", "list number", "heading mark", "tag") else ""
 
 
 def are_equivalent(role: str, a: str, b: str) -> bool:

@@ -65,9 +65,16 @@ def _paragraph_ends(text: Text) -> int:
     return sum(found.start() not in text.breaks for found in _PARAGRAPH_END.finditer(text.text))
 
 
-def _lost_marks(kind: str, written: str, other: Text) -> Iterator[_Part]:
+@lru_cache(maxsize=2)
+def _flush_paragraphs(text: Text) -> int:
+    return sum(not depth and not text.contexts[start] for start, depth in text.depths.items())
+
+
+def _lost_marks(kind: str, written: str, own: Text, other: Text) -> Iterator[_Part]:
     share, form = marks.share(kind, written), marks.form(kind, written)
-    left = other.count(*(("cell", "empty cell") if "cell" in kind else [kind]))
+    left = other.count(*(("cell", "empty cell", "table edge") if "cell" in kind else [kind]))
+    # Bullets keep the order of a list, but not where its numbers start.
+    left += kind == "list number" and (kind, "1") not in own.marks
     yield _Part(kind, share, left)
     if kind in ("emphasis", "code mark"):
         yield _Part((kind, form), share, other.marks.get((kind, form), 0))
@@ -76,11 +83,14 @@ def _lost_marks(kind: str, written: str, other: Text) -> Iterator[_Part]:
 
 
 def _heading_case(own: Side, other: Side) -> Iterator[_Part]:
-    words = re.findall(r"[^\W\d_]+", own.text.text[slice(*own.text.heading_at(own.span[0]))])
+    heading = own.text.text[slice(*own.text.heading_at(own.span[0]))]
+    words = re.findall(r"[^\W\d_]+", heading)
     if words and own.written.isupper():
         yield _Part("capitals", 1, sum(word != word.upper() for word in words))
     if words and own.written[0].isupper() and own.written[1:] == other.written[1:]:
-        yield _Part("title case", 1, sum(word.islower() and len(word) > 4 for word in words))
+        # A short line that nothing marks as a heading may as well give a value, so it must show the style by itself.
+        is_marked = heading.startswith("#") or heading.endswith(":") or heading in (text for _, text in own.text.outline)
+        yield _Part("title case" if is_marked else heading, 1, sum(word.islower() and len(word) > 4 for word in words))
 
 
 def _punctuation(own: Side, other: Side) -> Iterator[_Part]:
@@ -104,14 +114,14 @@ def _parts(kind: str, own: Side, other: Side) -> Iterator[_Part]:
     written, became, (start, end) = own.written, other.written, own.span
     if kind == "indentation":
         if own.text.depths.get(start) and not own.text.standing(start).is_item:
-            yield _Part(kind, 1, sum(map(bool, other.text.depths.values())))
+            yield _Part(kind, 1, sum(map(bool, other.text.depths.values())) + _flush_paragraphs(own.text))
     elif not written:
         return
     elif kind == "line break":
         if "\n" in written:
             yield _Part(kind, 1, len(other.text.breaks - {-1}) + _paragraph_ends(other.text))
     elif kind in marks.ROLES and not became:
-        yield from _lost_marks(kind, written, other.text)
+        yield from _lost_marks(kind, written, own.text, other.text)
     elif kind in marks.ROLES:
         form = marks.form(kind, written)
         name = kind, form, marks.form(kind, became)

@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import regex
+
+from neardup_udfs.text import spelling
 from neardup_udfs.text.pages import Line, lines_of
 
 # Where two texts give one difference two kinds, the later one here counts.
@@ -15,11 +18,12 @@ _STOPS = ".!?…。！？؟۔।։።"
 _ENDS_SENTENCE = re.compile(rf"(?<=[^\s.])(?:[{_STOPS}]+| [!?]){_CLOSERS}$")
 _HAS_SENTENCE_END = re.compile(rf"\S[{_STOPS}]{_CLOSERS}(?:\s|$)| [!?]|[。！？]|:{_CLOSERS}$")
 _ENDS_CLAUSE = re.compile(rf"(?:[{_STOPS},;:，；：、،؛]{_CLOSERS}|[a-z]{{2}}[-‐\xad])$")
-_COMMENT = re.compile(r"//|/\*|#!|#include\b|\$ \S|>>> |-- \w|<\?")
+_COMMENT = re.compile(r"//|/\*|#!|#include\b|\$ \S|>>> |-- \w|<\?|[^#/]*[=()][^#/]*\s(?:#|//) \w")
 _CODE = re.compile(
     r"""(?x)
       (?:[{}]|.*(?:[\s)]\{|[=(].*\S;|\ \\))$
     | (?:(?:const|let|var|export|local|set)\ )?[A-Za-z_$][\w$.\[\]"'-]+\ ?[-+*/:|]?=\ ?\S
+    | [a-z]\ [-+*]?=\ \S+(?:\ \S+){0,3}$
     | (?:(?:return|await|raise|throw|new)\ )?[A-Za-z_$][\w$.]*\(.*\)[:;,]?$
     | (?:def|class|if|elif|for|while|except|with)\ .*[_.(=<>\[].*:$ | (?:else|try|finally):$
     | import\ [\w.]+$ | from\ [\w.]+\ import\  | return(?:\ \S+)?$
@@ -30,6 +34,8 @@ _CODE = re.compile(
 )
 _DIFF = re.compile(r"@@ .*@@|diff --git |\+\+\+ \S")
 _ITEM = re.compile(r"(?:[-*+•·▪◦‣●○■]|\d{1,3}[.)])\s")
+# An item, or words that open as a sentence does. A command opens with a small letter, or is all in capitals.
+_PHRASE = regex.compile(rf"{_ITEM.pattern}|[*_\"'“‘«(\[]*(?:\p{{Lu}}[\p{{Ll}} '’]|\p{{Lo}}|[\p{{Lu}} :]+$)[^=]*$")
 _MARKED = re.compile(r"#{1,6} |\||.*\t")
 _SENTENCE_WORDS = 8
 # A line is full when the next word would take it past this share of the longest line: of its sentences where they end
@@ -109,14 +115,19 @@ def read(lines: Sequence[Line]) -> list[Reading]:
             continue
         if len(run) == 1 and looks_like_code[run.start]:
             kinds[run.start] = "code"
-        elif (is_sentence := bool(_ENDS_SENTENCE.search(text[-8:]))) or _is_long(text) or _ITEM.match(text):
+        elif (is_sentence := bool(_ENDS_SENTENCE.search(text[-8:]))) or _is_long(text) or _PHRASE.match(text):
             kinds[run.start : run.stop] = ["prose"] * len(run)
             opens_sentence[run.start] = text[0].isupper() and _is_long(text) and (is_sentence or ". " in text)
     readings = []
     for at, line in enumerate(lines):
         is_plain = at + 1 == len(lines) or (
             {kinds[at], kinds[at + 1]} <= {"prose", "unknown"}
-            and (wraps[at] or opens_sentence[at + 1] or bool(_ENDS_CLAUSE.search(line.text[-8:])))
+            and (
+                wraps[at]
+                or (kinds[at] == "prose" and bool(_ENDS_CLAUSE.search(line.text[-8:])))
+                # A heading, unless its last word could turn the sentence after it.
+                or (opens_sentence[at + 1] and not spelling.negations(line.text.rpartition(" ")[2]))
+            )
         )
         readings.append(Reading(kinds[at], continues[at], not is_plain))
     return readings
@@ -124,7 +135,7 @@ def read(lines: Sequence[Line]) -> list[Reading]:
 
 def unwrapped(text: str) -> str | None:
     """The text without its wrapping, where it is plainly prose: it has no fence, table, quotation or indentation."""
-    if any(mark in text for mark in ("\t", "\f", "   ", "\n ", "\n>", "```", "~~~")) or ("`" in text and "  " in text):
+    if text.startswith((">", " ")) or any(mark in text for mark in ("\t", "\f", "   ", "\n ", "\n>", "```", "~~~")) or ("`" in text and "  " in text):
         return None
     lines = list(lines_of(text))
     readings = read(lines)
