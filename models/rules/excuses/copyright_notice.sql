@@ -1,6 +1,6 @@
 {#- Any capitalised word may be news, so a name must end in a kind of owner, as in Quay Press, or go on from a kind of
     body, as in Society for Endocrinology. A place may follow. -#}
-{%- set owner = '([NP+&]*k?[ob]([.+&]*[ob])*|[NP+]*b(j+[NPb]{1,2})+|N{1,2}P)([.+]*P)*' -%}
+{%- set owner = '([NP+&]*k?[ob]([.+&]*[obP])*|[NP+]*(jP)?b(j+[NPob]{1,3})+|N{1,2}P)([.+]*P)*' -%}
 
 with differences as (
     select * from {{ ref('neardup', 'differences') }}

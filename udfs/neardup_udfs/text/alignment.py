@@ -1,6 +1,5 @@
 """Lines two texts up: first sentence by sentence, then token by token within the sentences that differ."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
@@ -16,7 +15,6 @@ from neardup_udfs.text.words import WORD_KINDS, Token, tokenise
 # The best alignment takes memory for every two items. Longer lists get a banded one.
 _MAX_CELLS = 200_000_000
 _OPENING_CHARACTERS = 300
-_SPACE = re.compile(r"\s*")
 
 Span = tuple[int, int]
 
@@ -27,7 +25,7 @@ class Text(Layout):
     @cached_property
     def sentences(self) -> list[Span]:
         """A line break that says something ends none, so that it is always inside one."""
-        inside = {_SPACE.match(self.text, at).end() for at in self.breaks if at >= 0}  # type: ignore[union-attr]
+        inside = {self.next_visible(at) for at in self.breaks if at >= 0}
         return list(pairwise(at for at in self.sentence_starts() if at not in inside or at == len(self.text)))
 
     @cached_property

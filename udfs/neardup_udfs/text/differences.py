@@ -7,9 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TypedDict
 
-from rapidfuzz.distance import OSA
-
-from neardup_udfs.text import language, marks, places, prose, spelling
+from neardup_udfs.text import equivalence, language, places, prose, spelling
 from neardup_udfs.text.alignment import Text, align
 from neardup_udfs.text.changes import Change, changes
 from neardup_udfs.text.layout import CODE, CONTEXTS
@@ -21,12 +19,6 @@ _MIN_ALIGNED = 0.5
 _OPENING = 200
 _AROUND = 30
 _MAX_FIGURES = 5
-_LONGEST_SPELLINGS = 60
-_LONGEST_MARK = 10
-_SPACE = re.compile(r"\s*")
-_SPELLINGS = ("words", "number spelling", "date spelling")
-_WORD = re.compile(r"[^\W\d_]+")
-_DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W_]")
 # A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
 _CHUNK_CHARACTERS = 3000
@@ -82,58 +74,28 @@ def _figures_lacking(tokens: Sequence[Token], others: Sequence[Token]) -> list[s
     return [token.text for token in tokens if token.figure and token.figure not in values]
 
 
-def _are_close(a_text: str, b_text: str) -> bool:
-    """Whether two sides' letters differ by a keystroke at most. No other pair is worth loading a dictionary for."""
-    a_letters, b_letters = ("".join(_WORD.findall(text.lower())) for text in (a_text, b_text))
-    return bool(a_letters and b_letters) and OSA.distance(a_letters, b_letters, score_cutoff=1) <= 1
+def _moved(found: Sequence[Change], a: Text, b: Text) -> list[bool]:
+    """For each change, whether what one side has there stands elsewhere in the other."""
+    removed = [tuple(_words(change.a_tokens)) if change.kind == "words" else () for change in found]
+    added = [tuple(_words(change.b_tokens)) if change.kind == "words" else () for change in found]
+    only_moves = Counter(word for run in removed for word in run) == Counter(word for run in added for word in run)
+    runs = {run for run in {*removed} & {*added} if len(run) >= 3}
+    # Of a line break or a mark of inline code, it is enough that each side has one of its own.
+    owners = {
+        (change.kind, side)
+        for change in found
+        for side, written in enumerate((a.text[slice(*change.a_span)], b.text[slice(*change.b_span)]))
+        if (change.kind == "line break" and "\n" in written) or (change.kind == "code mark" and written in ("`", "``"))
+    }
+    return [
+        (only_moves or lost in runs or gained in runs)
+        if change.kind == "words"
+        else {(change.kind, 0), (change.kind, 1)} <= owners
+        for change, lost, gained in zip(found, removed, added, strict=True)
+    ]
 
 
-def _known_words(text: str, code: str | None) -> list[str] | None:
-    known = language.dictionary(code)
-    return None if known is None else [word for word in dict.fromkeys(_WORD.findall(text.lower())) if word in known]
-
-
-def _is_around_heading(own: Text, span: tuple[int, int], other: Text, at: int) -> bool:
-    """Whether a mark of emphasis is at an end of a line that the other side marks as a heading, so is bold anyway."""
-    before, after = own.text[own.text.rfind("\n", 0, span[0]) + 1 : span[0]], own.text[span[1] : span[1] + 1]
-    if before.strip("# "):
-        at = len(other.text[:at].rstrip()) - 1 if after in "\r\n" else len(other.text)
-    heading = other.text[slice(*other.heading_at(at))]
-    return any(heading == marked for _, marked in other.outline)
-
-
-def _are_equivalent_marks(change: Change, a: Text, b: Text) -> bool:
-    """Whether the other side says what a mark says: by another mark, or by how its line stands."""
-    a_text, b_text = a.text[slice(*change.a_span)], b.text[slice(*change.b_span)]
-    if change.goes_with_words or change.kind == "link mark":
-        return True
-    if a_text and b_text and change.kind != "heading mark":
-        return marks.are_equivalent(change.kind, a_text, b_text)
-    a_at, b_at = (_SPACE.match(text.text, span[1]).end() for text, span in [(a, change.a_span), (b, change.b_span)])  # type: ignore[union-attr]
-    if change.kind == "quote mark":
-        return a.standing(a_at).quotes == b.standing(b_at).quotes
-    if change.kind == "emphasis":
-        return (
-            _is_around_heading(a, change.a_span, b, b_at) if a_text else _is_around_heading(b, change.b_span, a, a_at)
-        )
-    if change.kind != "heading mark":
-        return False
-    # An opening line that stands alone is the title, with a mark or without.
-    has_titles = all(text.headings and text.headings[0][0] == text.lines[0].start for text in (a, b))
-    is_only_title = has_titles and len(a.outline) + len(b.outline) == 1 and a_at + b_at < _LONGEST_MARK
-    return is_only_title or places.heading_shift(a, b) == 0
-
-
-def _describe(
-    change: Change,
-    a: Text,
-    b: Text,
-    moved: set[tuple[str, ...]] | None,
-    counts: tuple[int | None, int | None],
-    *,
-    breaks_move: bool,
-) -> Difference:
-    """`moved` has the runs of words that both texts lose. It is None where they lose all the same words."""
+def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | None], is_moved: bool) -> Difference:
     kind, a_text, b_text = change.kind, a.text[slice(*change.a_span)], b.text[slice(*change.b_span)]
     is_spacing = kind in ("spacing", "line break")
     is_seen_in_a = len(a_text) <= len(b_text) if is_spacing else bool(a_text) or not b_text
@@ -148,27 +110,16 @@ def _describe(
         contexts = [text.contexts[at] for text, at in sides]
     lines = [(text, at) for text, span in spans for at in span] if is_spacing else sides
     text_kinds = [text.standing(at).kind for text, at in lines] + ["code"] * (CODE in contexts)
-    is_short = a_text and b_text and len(a_text) + len(b_text) <= _LONGEST_SPELLINGS
     a_negations, b_negations = len(spelling.negations(a_text)), len(spelling.negations(b_text))
-    has_figures = is_short and kind in _SPELLINGS and _DIGIT.search(a_text) and _DIGIT.search(b_text)
-    is_close = is_short and kind == "words" and _are_close(a_text, b_text)
-    is_spelt = has_figures or is_close or a_negations * b_negations or kind in ("case", "typography")
+    is_figure = equivalence.may_be_one_figure(kind, a_text, b_text)
+    is_word = equivalence.may_be_one_word(kind, a_text, b_text)
+    is_spelt = is_figure or is_word or a_negations * b_negations or kind in ("case", "typography")
     code = language.around(own.text, start) if is_spelt else None
-    is_equivalent = kind in ROLES and _are_equivalent_marks(change, a, b)
-    if has_figures:
-        value = language.value(a_text, code)
-        # A dash that is a token of its own is no minus sign.
-        is_whole = all(side[0].kind in WORD_KINDS for side in (change.a_tokens, change.b_tokens))
-        if is_whole and value and value == language.value(b_text, code):
-            kind, is_equivalent = f"{value[0]} spelling", True
-        elif kind != "words":
-            is_listed = any(token.role for token in (*change.a_tokens, *change.b_tokens))
-            is_equivalent = is_listed or spelling.plain(a_text) == spelling.plain(b_text)
+    respelt = equivalence.of_figures(change, a_text, b_text, code) if is_figure else None
     a_words, b_words = _words(change.a_tokens), _words(change.b_tokens)
     roles = ("cell", "empty cell") if "cell" in change.kind else [change.kind] * (change.kind in ROLES)
-    is_words, is_one_value = kind == "words", is_equivalent and kind not in ROLES
     return {
-        "kind": kind,
+        "kind": respelt or kind,
         "context": CONTEXTS[max(contexts, default=0)],
         "a_start": change.a_span[0],
         "a_text": a_text,
@@ -178,21 +129,20 @@ def _describe(
         "text_after": own.text[end : end + _AROUND],
         "word_count": max(len(a_words), len(b_words)),
         "is_at_end": not (_LETTER.search(own.text, 0, start) and _LETTER.search(own.text, end)),
-        "is_moved": (is_words and (moved is None or tuple(a_words) in moved or tuple(b_words) in moved))
-        or (kind == "line break" and breaks_move),
+        "is_moved": is_moved,
         "is_in_capitals": any(text.is_in_capitals(at) for text, at in sides),
         "is_in_both": change.kind == "running line" and f" {' '.join(a_words + b_words)} " in other.opening_words,
         "other_has_kind": other.has_columns() if change.kind == "columns" else other.count(*roles) > 0,
-        "a_figures": [] if is_one_value else _figures_lacking(change.a_tokens, change.b_tokens),
-        "b_figures": [] if is_one_value else _figures_lacking(change.b_tokens, change.a_tokens),
+        "a_figures": [] if respelt else _figures_lacking(change.a_tokens, change.b_tokens),
+        "b_figures": [] if respelt else _figures_lacking(change.b_tokens, change.a_tokens),
         "a_negations": a_negations,
         "b_negations": b_negations,
         "text_kind": max(text_kinds, key=prose.TEXT_KINDS.index, default="unknown"),
         "language": code,
         "places": counts[0],
         "changed_places": counts[1],
-        "is_equivalent": is_equivalent,
-        "known_words": _known_words(f"{a_text} {b_text}", code) if is_close else None,
+        "is_equivalent": equivalence.of_marks(change, a, b) if kind in ROLES else bool(respelt),
+        "known_words": equivalence.known_words(f"{a_text} {b_text}", code) if is_word else None,
     }
 
 
@@ -235,21 +185,14 @@ def compare(a: Text, b: Text) -> Comparison:
         found = [Change("rewritten", (0, min(len(a.text), _OPENING)), (0, min(len(b.text), _OPENING)))]
     else:
         found = [change for stretch in stretches for change in changes(a, b, stretch)]
-    removed = [tuple(_words(change.a_tokens)) for change in found if change.kind == "words"]
-    added = [tuple(_words(change.b_tokens)) for change in found if change.kind == "words"]
-    only_moves = Counter(word for run in removed for word in run) == Counter(word for run in added for word in run)
-    moved = None if only_moves else {run for run in {*removed} & {*added} if len(run) >= 3}
-    broken = {"\n" in a.text[slice(*change.a_span)] for change in found if change.kind == "line break"}
+    facts = zip(found, places.count(found, a, b), _moved(found, a, b), strict=True)
     return {
         "aligned_share": share,
         "a_only_figures": _figures_only_in(a_content, b_content, shared),
         "b_only_figures": _figures_only_in(b_content, a_content, shared),
         "a_negations": a.negations,
         "b_negations": b.negations,
-        "differences": [
-            _describe(change, a, b, moved, counts, breaks_move=len(broken) > 1)
-            for change, counts in zip(found, places.count(found, a, b), strict=True)
-        ],
+        "differences": [_describe(change, a, b, counts, is_moved) for change, counts, is_moved in facts],
     }
 
 

@@ -19,6 +19,7 @@ CODE = CONTEXTS.index("code")
 # The reader of web pages puts this line above the footer that ends a page.
 FOOTER_MARK = "<footer>"
 
+_VISIBLE = re.compile(r"\S")
 _FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)[ \t\r]*\n[\w-]+ ?[:=].{0,5000}?\n\1(?=[ \t\r]*(?:\n|\Z))", re.S)
 _FENCE = re.compile(r"(?:> ?)*(`{3,}|~{3,})(?: ?[\w+#.-]*| ?\{[^{}]*\})")
 _RULER = re.compile(r"([=\-~^*#_])(?: ?\1){2,}|[|+]?(?: *:?[-=]{2,}:? *[|+])+(?: *:?[-=]{2,}:?)?|\|(?: *:?-:? *\|)+")
@@ -112,6 +113,10 @@ class Layout:
         """How the line at an offset stands."""
         index = bisect_right(self.lines, at, key=lambda line: line.start) - 1
         return self._standings[self.lines[max(index, 0)].start] if self.lines else Standing("unknown")
+
+    def next_visible(self, at: int) -> int:
+        """The offset of the first character from an offset on that is no space."""
+        return found.start() if (found := _VISIBLE.search(self.text, at)) else len(self.text)
 
     def heading_at(self, at: int) -> tuple[int, int]:
         """The span of the heading at an offset, or an empty one."""

@@ -89,7 +89,9 @@ def _heading_case(own: Side, other: Side) -> Iterator[_Part]:
         yield _Part("capitals", 1, sum(word != word.upper() for word in words))
     if words and own.written[0].isupper() and own.written[1:] == other.written[1:]:
         # A short line that nothing marks as a heading may as well give a value, so it must show the style by itself.
-        is_marked = heading.startswith("#") or heading.endswith(":") or heading in (text for _, text in own.text.outline)
+        is_marked = (
+            heading.startswith("#") or heading.endswith(":") or heading in (text for _, text in own.text.outline)
+        )
         yield _Part("title case" if is_marked else heading, 1, sum(word.islower() and len(word) > 4 for word in words))
 
 

@@ -135,7 +135,11 @@ def read(lines: Sequence[Line]) -> list[Reading]:
 
 def unwrapped(text: str) -> str | None:
     """The text without its wrapping, where it is plainly prose: it has no fence, table, quotation or indentation."""
-    if text.startswith((">", " ")) or any(mark in text for mark in ("\t", "\f", "   ", "\n ", "\n>", "```", "~~~")) or ("`" in text and "  " in text):
+    if (
+        text.startswith((">", " "))
+        or any(mark in text for mark in ("\t", "\f", "   ", "\n ", "\n>", "```", "~~~"))
+        or ("`" in text and "  " in text)
+    ):
         return None
     lines = list(lines_of(text))
     readings = read(lines)
