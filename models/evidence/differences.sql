@@ -1,3 +1,5 @@
+{%- set named_notice = '(Copyright )?© \\d{4} (by )?\\p{Lu}\\pL+ ((\\p{Lu}\\pL+ )?(&|and) )?\\p{Lu}\\pL+\\.?' -%}
+
 with compared_pairs as (
     select * from {{ ref('neardup', 'compared_pairs') }}
 ),
@@ -30,16 +32,29 @@ spelt as (
             as unknown_spelling,
         regexp_extract_all(lower(if(odd_spelling = a_text, b_text, a_text)), '\pL+') as parts,
         {{ neardup.word_list('prefix') }} as prefixes,
-        {{ neardup.word_list('section') }} as section_words
+        {{ neardup.word_list('section') }} as section_words,
+        list_concat({{ neardup.word_list('status') }}, {{ neardup.word_list('banner') }}) as warning_words
     from protected_tokens
 ),
 
 -- Changes of words that say nothing new, although no excuse can prove it. One answer settles each of them.
 recognised as (
     select
-        * exclude (odd_spelling, parts, prefixes, section_words),
+        * exclude (odd_spelling, parts, prefixes, section_words, warning_words),
         case
-            when kind != 'words' or protected_token is not null or context = 'link' then null
+            when kind != 'words' or context = 'link' or text_kind != 'prose' then null
+            when
+                regexp_full_match(a_text || ',' || b_text, '(micro|mu|[µμ])[glmM],(micro|mu|[µμ])[glmM]')
+                and a_text[-1] = b_text[-1] and regexp_matches(text_before, '\d ?$')
+                then 'the prefix micro is written another way'
+            -- One name after the year, which has no word to show that it is an owner's.
+            when
+                is_one_sided
+                and not regexp_matches(text_after, '[\pL\pN]')
+                and regexp_full_match(a_text || b_text, '{{ named_notice }}')
+                and not list_has_any(warning_words, regexp_extract_all(lower(a_text || b_text), '\pL+'))
+                then 'only one side ends in a copyright sign, a year and a name'
+            when protected_token is not null then null
             when
                 is_one_sided
                 and regexp_full_match(a_text || b_text, '\p{Lu}[\pL/ &]{2,40}:')
@@ -51,7 +66,7 @@ recognised as (
                 then
                     case
                         -- Joined, two words may become another: re-sign, un-ionized.
-                        when length(odd_spelling) < 7 or list_contains(prefixes, parts[1]) then null
+                        when length(odd_spelling) < 5 or list_contains(prefixes, parts[1]) then null
                         when unknown_spelling is null and list_has_all(known_words, parts) then null
                         when not regexp_matches(a_text || b_text, '\s') then 'only one side has a hyphen in a word'
                         when unknown_spelling is not null and parts[1] not in ('a', 'in') then 'words are run together on one side'
@@ -106,14 +121,15 @@ named as (
                 || ' against ' || {{ neardup.cited('greatest(a_text, b_text)') }}
         end || if(context = 'code' and kind != 'rewritten', ', in code', '') as exact_cause,
         -- A yes to a kind covers what nobody saw, so this lists what it may cover, and leaves out all else.
-        protected_token is null and text_kind not in ('code', 'diff') and a_negations = b_negations and case
+        a_negations = b_negations and case
             when slip is not null then true
+            when protected_token is not null or text_kind in ('code', 'diff') then false
             when kind = 'case' and is_in_capitals then true
             when kind = 'case'
                 then
                     regexp_full_match(a_text || ' ' || b_text, '((\pL\p{Ll}{4,}|\p{Lu}{5,}) ?){2}')
                     and not regexp_matches(right(text_before, 2) || left(text_after, 2), '\pN|/')
-            when kind in ('flattened', 'raised spelling') then not regexp_matches(a_text || b_text, '\p{Lu}{3}\(\d')
+            when kind in ('flattened', 'raised spelling') then not regexp_matches(right(text_before, 3) || a_text || b_text, '\p{Lu}{3}\(\d|\(\pL{1,2}\)')
             when kind in ('code mark', 'link mark', 'link target', 'tag') then is_one_sided
             when kind = 'line break' then not is_moved
             when kind in (

@@ -2,7 +2,7 @@
 {%- set sentence_marks = '[\\s,.;:()"\'\'‘’“”«»]*' -%}
 {#- On the line, it would run two figures together, or read as a subtraction or a product of variables. -#}
 {%- set runs_together = '\\d\\s*\\([-+−.]?\\d|\\d\\)\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
-{%- set formula = '(^|\\PL)[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
+{%- set formula = '(^|[^\\pL\\d])[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
 
 with alignments as (
     select * from {{ ref('neardup', 'alignments') }}
@@ -23,6 +23,7 @@ touching as (
         regexp_extract(text_before, '[^\s{{ unspaced }}]*$') as head,
         regexp_extract(text_after, '^[^\s{{ unspaced }}]*') as tail,
         head || left(a_text, 200) || tail || ' ' || head || left(b_text, 200) || tail as tokens,
+        head || '␣' || tail as seam,
         -- Raised and lowered text, with brackets for its marks.
         if(kind = 'flattened', regexp_replace(regexp_replace(
             right(text_before, 1) || if(length(a_text) > length(b_text), a_text, b_text) || left(text_after, 1),
@@ -33,7 +34,7 @@ touching as (
 
 protected as (
     select
-        * exclude (head, tail, tokens, bracketed),
+        * exclude (head, tail, tokens, seam, bracketed),
         case
             when kind = 'bullet' and a_text || b_text = '-' and regexp_matches(text_after, '^ \p{Sc}?\d') then 'sign'
             -- These stand around tokens or between them, and leave them as they are.
@@ -48,13 +49,20 @@ protected as (
             when len(a_figures) + len(b_figures) > 0 or kind in ('number spelling', 'date spelling') then 'figure'
             when kind = 'symbol' then if(regexp_full_match(a_text || b_text, '[®™¶]'), null, 'sign')
             when regexp_matches(tokens, '://|\w@\w|\w\w\.\p{Ll}\w|(^|\s)[.~]*/\w') then 'address'
+            when kind = 'spacing'
+                then
+                    case
+                        when regexp_matches(seam, '\pN[^\pL\s]{0,2}␣[^\pL\s(]{0,2}\pN|\pN␣\pL\b|␣[.,]\pN') then 'figure'
+                        when regexp_matches(seam, '(^|\PL)[-−–+]␣\p{Sc}?\.?\pN|[<>]␣[-=]|␣[-−–+]\pN') then 'sign'
+                        when regexp_matches(seam, '(^|\s)--?\pL*␣|␣--?\pL|(^|\PL)\p{Lu}{1,3}␣?[-+]␣?(\s|$)') then 'sign'
+                        when regexp_matches(tokens, '\w_\w') then 'identifier'
+                    end
             -- A mark of the sentence, such as a comma, is no part of a word, but beside a digit it may be of a figure.
             when kind != 'case' and kind != 'words' and regexp_full_match(a_text || b_text, '{{ sentence_marks }}')
                 then
                     case
                         when regexp_matches(text_before, '\pN[^\pL]{0,2}$') then 'figure'
                         when regexp_matches(text_after, '^[^\pL\n]{0,2}\pN') then 'figure'
-                        when kind = 'spacing' and regexp_matches(tokens, '(^|\s)--?\pL|\p{Lu}[-+]') then 'sign'
                         when regexp_matches(tokens, '\w_\w') then 'identifier'
                     end
             when kind = 'case' and length(a_text) > 4 and not regexp_matches(tokens, '_') then null

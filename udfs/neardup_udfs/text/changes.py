@@ -14,6 +14,7 @@ from neardup_udfs.text.words import WORD_KINDS, Token
 _NOTATIONS = {"date": "date spelling", "number": "number spelling", "address": "address spelling"}
 _NOTATIONS |= dict.fromkeys(["raised", "lowered"], "raised spelling")
 _COLUMN_SPACES = 3
+_MOST_FLATTENED_TOKENS = 24
 _CELLS = (ROLES.index("cell"), ROLES.index("empty cell"))
 _HEADING_MARK = ROLES.index("heading mark")
 _FURNITURE = (ROLES.index("page number"), ROLES.index("running line"))
@@ -67,10 +68,10 @@ def _runs(tokens: Sequence[Token]) -> tuple[list[list[Token]], Sequence[Token], 
 
 def _is_flattened(a: Sequence[Token], b: Sequence[Token]) -> bool:
     """Whether two sides have the same characters, which one raises, lowers or brackets and the other does not."""
-    if not (a and b and any(token.kind in ("raised", "lowered") for token in (*a, *b))):
+    if not (a and b) or len(a) + len(b) > _MOST_FLATTENED_TOKENS:
         return False
-    a_flat, b_flat = (_RAISING.sub("", "".join(token.text for token in side)) for side in (a, b))
-    return a_flat == b_flat
+    a_text, b_text = ("".join(token.text for token in side) for side in (a, b))
+    return a_text != b_text and _RAISING.sub("", a_text) == _RAISING.sub("", b_text)
 
 
 def _unmatched(a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> Iterator[Change]:
