@@ -1,4 +1,4 @@
-{%- set named_notice = '(Copyright )?© \\d{4} (by )?\\p{Lu}\\pL+ ((\\p{Lu}\\pL+ )?(&|and) )?\\p{Lu}\\pL+\\.?' -%}
+{%- set named_notice = '(Copyright )?© \\d{4} (by )?\\p{Lu}\\pL+ (\\p{Lu}\\pL+ )?(&|and) \\p{Lu}\\pL+\\.?' -%}
 
 with compared_pairs as (
     select * from {{ ref('neardup', 'compared_pairs') }}
@@ -47,13 +47,13 @@ recognised as (
                 regexp_full_match(a_text || ',' || b_text, '(micro|mu|[µμ])[glmM],(micro|mu|[µμ])[glmM]')
                 and a_text[-1] = b_text[-1] and regexp_matches(text_before, '\d ?$')
                 then 'the prefix micro is written another way'
-            -- One name after the year, which has no word to show that it is an owner's.
+            -- The names of partners, with no word to show that they are a firm.
             when
                 is_one_sided
                 and not regexp_matches(text_after, '[\pL\pN]')
                 and regexp_full_match(a_text || b_text, '{{ named_notice }}')
                 and not list_has_any(warning_words, regexp_extract_all(lower(a_text || b_text), '\pL+'))
-                then 'only one side ends in a copyright sign, a year and a name'
+                then 'only one side ends in a copyright sign, a year and two names'
             when protected_token is not null then null
             when
                 is_one_sided
@@ -68,8 +68,9 @@ recognised as (
                         -- Joined, two words may become another: re-sign, un-ionized.
                         when length(odd_spelling) < 5 or list_contains(prefixes, parts[1]) then null
                         when unknown_spelling is null and list_has_all(known_words, parts) then null
-                        when not regexp_matches(a_text || b_text, '\s') then 'only one side has a hyphen in a word'
-                        when unknown_spelling is not null and parts[1] not in ('a', 'in') then 'words are run together on one side'
+                        when regexp_matches(a_text || b_text, '\s') and (unknown_spelling is null or parts[1] in ('a', 'in'))
+                            then null
+                        else 'one side joins words that the other parts by a hyphen or a space'
                     end
             -- Another letter may make a rare word, as in alkene and alkyne. Two swapped or one doubled do not.
             when
