@@ -7,7 +7,8 @@ whole_search as (
 ),
 
 excerpts as (
-    select * from {{ ref('neardup', 'excerpts') }}
+    select * from {{ ref('neardup', 'whole_findings') }}
+    where is_excerpt
 ),
 
 pair_evidence as (
@@ -93,8 +94,7 @@ routes as (
     inner join whole_pairs on excerpts.a_doc_id = whole_pairs.a_doc_id and excerpts.b_doc_id = whole_pairs.b_doc_id
     left join near_copies on excerpts.a_doc_id = near_copies.a_doc_id and excerpts.b_doc_id = near_copies.b_doc_id
     where
-        excerpts.decision = 'merge'
-        and least(whole_pairs.overlap.a_words, whole_pairs.overlap.b_words) >= 20
+        least(whole_pairs.overlap.a_words, whole_pairs.overlap.b_words) >= 20
         and near_copies.titles_differ is not true
     union all
     select

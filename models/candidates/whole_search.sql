@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with document_texts as (
     select * from {{ ref('neardup', 'document_texts') }}
 ),

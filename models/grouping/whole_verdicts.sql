@@ -102,6 +102,7 @@ decided as (
     left join overrides on compared_pairs.pair_key = overrides.pair_key
     cross join thresholds
     cross join settings
+    where compared_pairs.is_compared
 )
 
 select

@@ -27,6 +27,9 @@ models:
         description: How many rules about wording object, vetoes or not.
       - name: is_for_score
         description: Whether only the learned score can decide the pair.
+      - name: is_excerpt
+        description: >
+          Whether the shorter text is an excerpt that could go for the longer, under a definition that allows that.
 
   - name: pair_signals
     description: >

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with labelled_pairs as (
     select * from {{ ref('neardup', 'labelled_pairs') }}
 ),

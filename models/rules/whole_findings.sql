@@ -29,12 +29,13 @@ judged as (
         pair_evidence.titles_conflict,
         pair_evidence.words_differ
     from whole_pairs
-    inner join pair_evidence using (pair_id)
+    left join pair_evidence using (pair_id)
 ),
 
 found as (
     select
         judged.*,
+        coalesce(excerpts.decision = 'merge', false) as is_excerpt,
         case
             when excerpts.decision is not null and list_contains(settings.also_merges, 'excerpts')
                 then [excerpts.decision, 'excerpt', excerpts.reason]
@@ -83,6 +84,7 @@ select
     found.a_doc_id,
     found.b_doc_id,
     found.pair_key,
+    found.is_excerpt,
     found.finding[1] as decision,
     found.finding[2] as basis,
     found.finding[3] as reason,

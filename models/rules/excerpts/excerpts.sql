@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 {# A banner has fewer words than this, and one that says how a text stands has fewer than `notice_words`. #}
 {% set banner_words = {'before': 20, 'after': 15} %}
 {% set notice_words = 60 %}
