@@ -1,8 +1,8 @@
 """Scores a definition against a corpus's truth column, with labels that the truth answers.
 
-    python benchmarks/definitions.py DEFINITION CORPUS.jsonl.gz... [--rounds 2] [-w DIR] [options of neardup run]
+    python benchmarks/definitions.py DEFINITION CORPUS.jsonl.gz... [--rounds 2] [--size 50] [-w DIR] [options of neardup run]
 
-Several corpora are run as one. Each round answers all of `neardup sample`. Unless the run is --quick, it also sweeps
+Several corpora are run as one. Each round answers `neardup sample`. Unless the run is --quick, it also sweeps
 the cutoff of SemHash's method, which drops a text whose embedding is close to that of one kept before it. SemHash
 embeds only a text's opening, so the sweep takes the vector of its first chunk.
 
@@ -11,6 +11,7 @@ A file of rewrites, such as data/rewrites.jsonl, gives three documents a row. A 
 
 import argparse
 import csv
+import random
 import tempfile
 from pathlib import Path
 
@@ -33,9 +34,9 @@ def as_documents(rows: list[Row]) -> list[Row]:
     ]
 
 
-def answer(workspace: Path, file: Path, truth: dict[str, str]) -> int:
+def answer(workspace: Path, file: Path, truth: dict[str, str], size: int | None) -> int:
     """Draw a sample and fill it in. Gives its size."""
-    measure([*NEARDUP, "sample", "-w", workspace, "--to", file])
+    measure([*NEARDUP, "sample", "-w", workspace, "--to", file, *(["--size", str(size)] if size else [])])
     with file.open(encoding="utf-8-sig", newline="") as drawn:
         reader = csv.DictReader(drawn)
         rows = list(reader)
@@ -83,23 +84,27 @@ def main() -> None:
     parser.add_argument("definition")
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--size", type=int, help="the labels of one round")
+    parser.add_argument("--half", type=int, metavar="SEED", help="take a random half of the rows")
     parser.add_argument("-w", "--workspace", type=Path, help="keep the workspace, and reuse its vectors")
     options, run_options = parser.parse_known_args()
     csv.field_size_limit(2**31 - 1)
     rows = [row for path in options.corpora for row in as_documents(read_rows(path))]
+    if options.half is not None:
+        rows = random.Random(options.half).sample(rows, len(rows) // 2)
     rows = [row | {"page_key": next(row[name] for name in TRUTH_COLUMNS if name in row)} for row in rows]
     truth = {row["doc_id"]: row["page_key"] for row in rows}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         workspace, corpus = options.workspace or scratch / "workspace", write_corpus(rows, scratch / "corpus.jsonl")
         run_options += ["--definition", options.definition]
-        run_neardup(corpus, workspace, *run_options)
-        labels = 0
-        for number in range(options.rounds):
-            labels += answer(workspace, scratch / f"{number}.csv", truth)
-            run_neardup(corpus, workspace, *run_options, "--labels", scratch / f"{number}.csv")
-        sql = "select item_id, canonical_id from item_fates where level = 'document' and fate = 'dropped'"
-        print(f"{options.definition}, {labels} labels: {described(rows, dict(query(workspace, sql)), truth)}")
+        for number in range(options.rounds + 1):
+            file = scratch / f"{number}.csv"
+            has_labels = number and answer(workspace, file, truth, options.size)
+            run_neardup(corpus, workspace, *run_options, *(["--labels", str(file)] if has_labels else []))
+            [(labels,)] = query(workspace, "select count(*) from labelled_pairs")
+            keepers = dict(query(workspace, "select dropped_id, canonical_id from dropped where level = 'document'"))
+            print(f"{options.definition}, {labels} labels: {described(rows, keepers, truth)}", flush=True)
         [(explanation, is_quick)] = query(workspace, "select explanation, quick from calibration_card, settings")
         print(explanation)
         if not is_quick:

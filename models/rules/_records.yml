@@ -61,12 +61,14 @@ models:
 
   - name: agreeing_records
     description: >
-      One row for each two records that agree in enough fields and conflict in none. Enough is every field; or else the
-      first field and more than half of all, at least three, with eight words between them and two rare values.
+      One row for each two records that agree in enough fields and conflict in none. Enough is every field equal; or else
+      the first field and more than half of all, at least three, with eight words between them and two rare values.
     config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - *a_doc_id
       - *b_doc_id
+      - name: titles_agree
+        description: Whether the title is among the fields that agree.
       - name: reason
         description: Names the fields.
 

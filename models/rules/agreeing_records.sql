@@ -14,6 +14,8 @@ judged as (
             -- The first field names the thing, and in a short value one more word makes another: "dark blue".
             when place = 1 then 'conflicts'
             when relation = 'qualified' or (contained = 1 and words >= 3 and own_figures = 0) then 'fits'
+            -- A database may add a date or a notice to an abstract.
+            when contained = 1 and words >= 40 then 'fits'
             else 'conflicts'
         end as standing
     from field_overlaps
@@ -28,8 +30,8 @@ counted as materialized (
         -- A title such as "Editorial" identifies nothing.
         count(*) filter (standing = 'agrees' and identifies and holders <= 8) as identify_count,
         coalesce(sum(words) filter (standing = 'agrees'), 0) as agreed_words,
-        count(*) filter (standing = 'fits') as fit_count,
-        count(*) filter (standing = 'missing') as missing_count,
+        count(*) as field_count,
+        count(*) filter (relation = 'equal') = count(*) as are_all_equal,
         bool_or(standing = 'conflicts' or (standing = 'missing' and place = 1)) as conflict
     from judged
     group by a_doc_id, b_doc_id
@@ -37,11 +39,9 @@ counted as materialized (
 
 agreed as materialized (
     select * from counted
-    where not conflict and case
-        when fit_count + missing_count = 0 then true
-        when agree_count < 3 or agree_count <= fit_count + missing_count or agreed_words < 8 then false
-        else identify_count >= 2
-    end
+    where
+        are_all_equal
+        or (not conflict and agree_count > greatest(2, field_count / 2) and agreed_words >= 8 and identify_count >= 2)
 ),
 
 ends as (
@@ -63,10 +63,11 @@ undecided as (
 select
     a_doc_id,
     b_doc_id,
+    'title' in [lower(field) for field in agreeing] as titles_agree,
     'they agree in ' || array_to_string(agreeing, ', ') || ', and conflict in no field' as reason
 from agreed
 where
-    fit_count + missing_count = 0
+    are_all_equal
     or (
         a_doc_id not in (select undecided.doc_id from undecided)
         and b_doc_id not in (select undecided.doc_id from undecided)

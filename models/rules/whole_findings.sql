@@ -43,7 +43,10 @@ found as (
                 then
                     if(judged.titles_conflict, null, ['merge', 'version', 'they have the same words in the same order'])
             when agreeing_records.reason is not null and list_contains(settings.also_merges, 'same_words')
-                then if(judged.titles_conflict, null, ['merge', 'version', agreeing_records.reason])
+                then if(
+                    judged.titles_conflict and not agreeing_records.titles_agree, null,
+                    ['merge', 'version', agreeing_records.reason]
+                )
             when judged.is_version and list_contains(settings.also_merges, 'versions')
                 then ['merge', 'version', format(
                     'they are versions of one piece: {}, and they share {:.0f}% of their word pairs, '

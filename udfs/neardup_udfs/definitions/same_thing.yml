@@ -1,7 +1,7 @@
 summary: also short records with the same words
 question: >-
-  Do both name one and the same product, question or problem? Answer no for another model, size or colour, and for a
-  question that needs another answer.
+  Do both name one and the same product, work, question or problem? Answer no for another model, size, colour or
+  publication, and for a question that needs another answer.
 support: none
 wording_vetoes: [too_short, cause_matters]
 also_merges: [same_words]
