@@ -49,14 +49,14 @@ vars:
     id_column:
     text_column: []
     bookkeeping: [
-      "*_id", "*_ids", "id_*", "*_uid", "*_uuid", "*_guid", pk, key, doc_key, page_key, issue_key, row_key, "*_slug",
-      "*_hash", "*_checksum", "*_etag", "*_index", "index_level_*", "*_idx", "unnamed_*", row, row_number, line_number,
-      page, page_number, "*_offset", start, end, "*_url", "*_uri", "*_link", "*_permalink", "*_href", "*_path", "*_file",
-      "file_*", "*_filename", "*_filepath", "*_folder", format, mime_type, content_type, "*_encoding", version, revision,
-      "*_at", "*_date", "date_*", "*_datetime", "*_timestamp", time, ts, "*_created", "created_*", "*_updated",
-      "updated_*", "*_modified", "modified_*", published, token_count, word_count, char_count, num_tokens, n_tokens,
-      language_score, quality_score, "*_vector", "*_embedding", dump, shard, split, fold, "*_cluster", "cluster_*",
-      "duplicate_*", "truth_*", priority, original_record
+      "*_id", "*_ids", "id_*", "*_uid", "*_uuid", "*_guid", pk, "*_key", "!answer_key", "*_slug", "*_hash",
+      "*_checksum", "*_etag", "*_index", "index_level_*", "*_idx", "unnamed_*", "n", nr, seq, position, row,
+      row_number, line_number, page, page_number, "*_offset", start, end, "*_url", "*_uri", "*_link", "*_permalink",
+      "*_href", "*_path", "*_file", "file_*", "*_filename", "*_filepath", "*_folder", format, mime_type, content_type,
+      "*_encoding", version, revision, "*_at", "*_date", "date_*", "*_datetime", "*_timestamp", time, ts, "*_created",
+      "created_*", "*_updated", "updated_*", "*_modified", "modified_*", published, token_count, word_count,
+      char_count, num_tokens, n_tokens, language_score, quality_score, "*_vector", "*_embedding", dump, shard, split,
+      fold, "*_cluster", "cluster_*", "duplicate_*", "truth_*", priority, original_record
     ]
     encoding:
     ocr: false

@@ -49,7 +49,7 @@ models:
       - name: text_column
         description: The input column that holds the text, or the fields of a record. If empty, it is found by its name.
       - name: bookkeeping
-        description: Patterns for the names of columns that are never compared, such as `*_id`.
+        description: Patterns for the names of columns that are never compared, such as `*_id`. A `!` marks an exception.
       - name: encoding
         description: The encoding of input files that are not Unicode, such as `windows-1250`. If empty, it is detected.
       - name: ocr

@@ -65,6 +65,7 @@ def test_answers_agree_with_the_next_build_under_the_screen_and_a_users_rules(ne
     first, second = [row for row in corpus if row["kind"] == "unique"][:2]
     arriving += [first | {"doc_id": "sales-copy", "team": "sales"}, second | {"doc_id": "held-copy", "on_hold": True}]
 
+    options = [*options, "--text-column", "text"]
     neardup.run(corpus, *options)
     with Checker(neardup.root) as checker:
         answers = {row["doc_id"]: checker.check(row) for row in arriving}

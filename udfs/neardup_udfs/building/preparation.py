@@ -205,6 +205,9 @@ def stage(request: dict[str, Any]) -> dict[str, Any]:
     stored = publishing.open_history(workspace, is_demo=is_demo)
     earlier = stored.last_run().get("settings", {})
     raw |= {name: earlier[name] for name in REMEMBERED if earlier.get(name) and not request["given"].get(name)}
+    if is_demo:
+        # Its other columns are the answer key.
+        raw["text_column"] = "text"
     if is_demo and "skip_rules" not in request["given"]:
         # The verifier would add minutes and a large download to a first look.
         raw["skip_rules"] = ["unsupported_sentence"]

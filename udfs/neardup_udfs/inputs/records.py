@@ -48,7 +48,8 @@ def record_texts(columns: Mapping[str, pa.ChunkedArray]) -> pa.ChunkedArray:
 def is_content(name: str, bookkeeping: Collection[str]) -> bool:
     """Going by its name, a column says something of its row, and not only where or when it is kept."""
     words = "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
-    is_listed = any(fnmatchcase(form, pattern) for pattern in bookkeeping for form in (words, f"_{words}"))
+    matched = [each for each in bookkeeping for form in (words, f"_{words}") if fnmatchcase(form, each.lstrip("!"))]
+    is_listed = bool(matched) and not any(pattern.startswith("!") for pattern in matched)
     return bool(words) and not is_listed and not is_metadata(name)
 
 
