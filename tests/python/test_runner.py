@@ -101,7 +101,7 @@ def test_one_plan_serves_other_columns_and_settings_without_dbt(neardup):
 
 
 def test_an_overlay_builds_again_what_rests_on_replaced_rows_and_lets_go_in_between(neardup):
-    built = neardup.run(TEAMS, "--quick")
+    built = neardup.run(TEAMS, "--quick", "--text-column=text")
     with Overlay(Workspace(built.root)) as overlay:
         old = overlay.before("item_fates")
         rows = overlay.connection.sql(f"from {overlay.before('accepted_pairs')}").to_arrow_table()

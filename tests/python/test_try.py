@@ -39,7 +39,7 @@ def test_a_trial_foretells_the_build_and_writes_nothing(neardup):
         saved(neardup.folder / "rules", "other_team", OTHER_TEAM),
         saved(neardup.folder / "excuses", "thanks", THANKS),
     )
-    assert neardup.run(rows, "--quick").kept() == {"a", "d", "e"}
+    assert neardup.run(rows, "--quick", "--text-column=text").kept() == {"a", "d", "e"}
 
     def files():
         return {path: path.stat().st_mtime_ns for path in neardup.root.rglob("*")}
@@ -53,7 +53,8 @@ def test_a_trial_foretells_the_build_and_writes_nothing(neardup):
         ("allowed", "e", "d")
     ]
 
-    built = neardup.run(rows, "--quick", "--rules", rule.parent, "--excuses", excuse.parent, "--set", "by_team=true")
+    own = ["--rules", rule.parent, "--excuses", excuse.parent, "--set", "by_team=true"]
+    built = neardup.run(rows, "--quick", "--text-column=text", *own)
     assert built.kept() == {"a", "c", "d"}
     assert built.value("select reason from item_fates where item_id = 'e'") == effects["merges"][0]["reason"]
     edited = json.loads(neardup("try", rule, "--set", "by_team=false", "--json").out)
