@@ -29,7 +29,7 @@ unit_tests:
               {
                   'a_words': words, 'b_words': words, 'jaccard': 0.8, 'own_jaccard': 0.8, 'conflicting_code': 0,
                   'fills_a_template': false, 'negations_differ': false,
-                  'edits': {'a_passages': a, 'b_passages': b, 'insertions': i, 'replacements': r, 'facts': f}
+                  'edits': {'a_passages': a, 'b_passages': b, 'insertions': i, 'replacements': r, 'facts': f, 'stamps': 0}
               } as overlap
           from (values
               ('shortened', 80, true, 1, 0, 0, 0, 0),

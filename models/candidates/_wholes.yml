@@ -87,7 +87,7 @@ models:
           whether they look like two uses of one template (`fills_a_template`). `field_overlaps` lists their `fields`.
           For close texts, `edits` counts the
           passages that only one has, the `insertions` and `replacements` within sentences, and the `facts`: edits of a
-          figure, sign, name or negation.
+          figure, sign, name or negation. Those that many other texts have in the same words are `stamps`.
 
   - name: whole_pairs
     description: >

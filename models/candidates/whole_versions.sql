@@ -6,7 +6,7 @@
 {% set nearly_all = 0.9 %}
 {% set short_words = 200 %}
 {# A text that was revised throughout has at least so many edits and additions, and at most this share of facts. #}
-{% set revised = {'edits': 15, 'additions': 5, 'fact_share': 0.34} %}
+{% set revised = {'edits': 10, 'additions': 4, 'fact_share': 0.4} %}
 
 with whole_comparisons as (
     select * from {{ ref('neardup', 'whole_comparisons') }}
@@ -16,7 +16,7 @@ counted as (
     select
         *,
         overlap.edits.a_passages + overlap.edits.b_passages + overlap.edits.insertions as additions,
-        additions + overlap.edits.replacements + overlap.edits.facts as edit_count,
+        additions + overlap.edits.replacements + overlap.edits.facts + overlap.edits.stamps as edit_count,
         -- A passage on each side is one replaced by another.
         abs(overlap.edits.a_passages - overlap.edits.b_passages) as growth
     from whole_comparisons

@@ -25,7 +25,9 @@ _OVERLAP = """struct(
     a_covered double, b_covered double, shared_code integer, shared_code_rarity double, conflicting_code integer,
     shared_heading_code integer, conflicting_heading_code integer, missing_heading_code integer,
     negations_differ boolean, fills_a_template boolean,
-    edits struct(a_passages integer, b_passages integer, insertions integer, replacements integer, facts integer),
+    edits struct(
+        a_passages integer, b_passages integer, insertions integer, replacements integer, facts integer, stamps integer
+    ),
     are_records boolean,
     fields struct(
         field varchar, relation varchar, holders integer, identifies boolean, words integer, contained double,

@@ -85,6 +85,10 @@ def compare(
     holders = words.holders(hashes(code for code in codes if len(code) >= _SHORTEST_CODE))
     heading_lacks = _longest(a_lacking.intersection(a.heading)), _longest(b_lacking.intersection(b.heading))
     a_covered, b_covered = coverage(a, b)
+
+    def is_common(text: str) -> bool:
+        return own_pairs(Profile.of(text, None).word_pairs, word_pairs) == 0
+
     return Overlap(
         a_words=len(a.words),
         b_words=len(b.words),
@@ -102,5 +106,5 @@ def compare(
         negations_differ=a.negation_count != b.negation_count,
         fills_a_template=is_close
         and (templates.name_others(a, b) or any(templates.are_siblings(a, b, other, shared) for other in others)),
-        edits=revisions.count(a.text, b.text)._asdict() if is_close else None,
+        edits=revisions.count(a.text, b.text, is_common)._asdict() if is_close else None,
     )

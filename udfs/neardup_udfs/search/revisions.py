@@ -1,6 +1,7 @@
 """Counts the edits that turn one whole text into another. `whole_versions` says whether they make it a version."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _WORD = regex.compile(
     rf"(\d+(?:[-.,:/]\d+)*|[{UNSPACED}]|[^\W\d_{UNSPACED}]+|{_SIGN})((?:(?!{_SIGN})[\W_])*)",
 )
 _LONGEST_UNIT = 4
+_CONTEXT_WORDS = 3
 _SENTENCE_END = regex.compile(r"[.!?:]|\n\s*\n")
 
 
@@ -28,6 +30,7 @@ class Edits(NamedTuple):
     insertions: int = 0
     replacements: int = 0
     facts: int = 0
+    stamps: int = 0
 
 
 class _Stretch(NamedTuple):
@@ -42,7 +45,10 @@ class _Stretch(NamedTuple):
 
 class _Text:
     def __init__(self, text: str) -> None:
-        found = _WORD.findall(plain(_MARKUP.sub("", text)))
+        self._text = plain(_MARKUP.sub("", text))
+        matches = list(_WORD.finditer(self._text))
+        self._offsets = [*(match.start() for match in matches), len(self._text)]
+        found = [match.groups() for match in matches]
         self.words = [word for word, _ in found]
         self.folded = [
             word if len(word) <= _LONGEST_UNIT and before[-1:].isdigit() else word.casefold()
@@ -55,6 +61,11 @@ class _Text:
         starts = self._starts[start : end + 1]
         return _Stretch(tuple(self.words[start:end]), (starts[0] and starts[-1]) or any(starts[1:-1]))
 
+    def around(self, start: int, end: int) -> str:
+        """Some words as they are written, between their neighbours."""
+        first, last = max(0, start - _CONTEXT_WORDS), min(len(self.words), end + _CONTEXT_WORDS)
+        return self._text[self._offsets[first] : self._offsets[last]]
+
 
 def _kind(a: _Stretch, b: _Stretch) -> str:
     if not b.words and a.is_passage:
@@ -66,12 +77,18 @@ def _kind(a: _Stretch, b: _Stretch) -> str:
     return "replacements" if a.words and b.words else "insertions"
 
 
-def count(a_text: str, b_text: str) -> Edits:
-    """The edits of each kind, apart from spacing, punctuation, and case that makes no unit."""
+def count(a_text: str, b_text: str, is_common: Callable[[str], bool]) -> Edits:
+    """The edits of each kind, apart from spacing, punctuation, and case that makes no unit.
+
+    A fact that many other texts state in the words of each side, such as the day on which a site was built, is a stamp.
+    """
     a, b = _Text(a_text), _Text(b_text)
-    places, a_end, b_end = set(), 0, 0
+    kinds, a_end, b_end = {}, 0, 0
     for match in Indel.editops(a.folded, b.folded).as_matching_blocks():
         if "".join(a.folded[a_end : match.a]) != "".join(b.folded[b_end : match.b]):
-            places.add((a.stretch(a_end, match.a), b.stretch(b_end, match.b)))
+            place = a.stretch(a_end, match.a), b.stretch(b_end, match.b)
+            kind = _kind(*place)
+            is_stamp = kind == "facts" and is_common(a.around(a_end, match.a)) and is_common(b.around(b_end, match.b))
+            kinds[place] = "stamps" if is_stamp else kind
         a_end, b_end = match.a + match.size, match.b + match.size
-    return Edits(**Counter(_kind(*place) for place in places))
+    return Edits(**Counter(kinds.values()))
