@@ -13,7 +13,7 @@
         ['[\\p{Zs}\\t]', ' '],
         ['(\\pL\\pL|\\pN) *\\r?\\n\\s*\\n', '\\1, '],
         [' *(\\r?\\n)+', ' '],
-        ['(\\pL\\pL|[)\\]])(?:[,:.]| [-–—:]) (\\pL\\pL|\\pL |[^\\pL\\pN+.−-])', '\\1, \\2'],
+        ['(\\pL\\pL|[)\\]])(?:[,:.]| [–—:]) (\\pL\\pL|\\pL |[^\\pL\\pN+.−-])', '\\1, \\2'],
         ['([\\pL\\pN]): (\\pL)|(\\pN)\\. (\\p{Lu})', '\\1\\3, \\2\\4'],
         ['(\\pL\\pL)-(\\pL)', '\\1 \\2'],
         ['((?:^| )\\pN[\\pN.,]*)(\\pL)', '\\1 \\2'],
@@ -53,7 +53,9 @@
         lambda places: list_bool_or([
             case
                 when word.a = word.b then false
-                when regexp_matches(word.a, '^[^\pL\pN(\["'']|[/\\_=@$]|\pL\.\pL') then true
+                when regexp_matches(word.a, '^[^\pL\pN(\[]|[/\\_=@$]|\pL\.\pL') then true
+                when regexp_matches(word.a || ' ' || word.b, '\p{Ll}\pN*\p{Lu}\S*\pN|\pN\S*\p{Ll}\p{Lu}|\b\p{Ll}\p{Lu}\b')
+                    then true
                 when regexp_matches(word.before, '^\pN[\pN.,]*$') and length(word.a) <= 4 then true
                 when word.a[2:] = word.b[2:] and regexp_matches(word.before, '^$|[,.?!]$') and length(word.a) > 1
                     then false

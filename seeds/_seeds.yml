@@ -32,7 +32,8 @@ seeds:
       | `banner` | words that put a text out of force |
       | `dispute` | words by which a text disowns what it cites |
       | `limit` | negations and conditions, which limit what stands near them |
-      | `pointer` | words that point to the text before or after them |
+      | `magnitude` | words that multiply the figure before them |
+      | `pointer` | words that point to the text before or after them, or report it |
       | `demonstrative` | words that may do so |
     config:
       column_types: {list: varchar, word: varchar}

@@ -62,6 +62,7 @@ select
     and {{ neardup.are_same_words('a_side.opening', 'b_side.opening') }} as has_same_words,
     case
         when a_side.title_key is not null and b_side.title_key is not null then false
+        when a_side.headline_key = b_side.headline_key then names_agree or a_side.headline = b_side.headline
         -- A line that was merely wrapped goes on in the other text as it does in its own.
         when coalesce(a_side.headline_key, b_side.headline_key) is not null
             then

@@ -5,6 +5,8 @@
 {% set untitled = {'jaccard': 0.7, 'own_jaccard': 0.7} %}
 {% set nearly_all = 0.9 %}
 {% set short_words = 200 %}
+{# So many insertions show no editor, since each may be a "former" or a "not" in some language. #}
+{% set turning_insertions = 2 %}
 {# A text that was revised throughout has at least so many edits and additions, and at most this share of facts. #}
 {% set revised = {'edits': 10, 'additions': 4, 'fact_share': 0.4} %}
 
@@ -36,15 +38,16 @@ judged as (
                 and overlap.jaccard >= {{ untitled.jaccard }} and overlap.own_jaccard >= {{ untitled.own_jaccard }}
         end as may_be_version,
         case
-            when edit_count = 0 then true
+            -- Where only marks differ, it is for the excuses to say whether they matter.
+            when edit_count = 0 then false
             -- In a short text any few words are the news, so it may only have been shortened.
             when least(overlap.a_words, overlap.b_words) < {{ short_words }}
                 then edit_count = growth and would_keep_longer
             when edit_count >= {{ revised.edits }} and additions >= {{ revised.additions }}
                 then overlap.edits.facts <= {{ revised.fact_share }} * edit_count
-            -- An editor adds and removes, and whoever fills in a template replaces. One inserted word may be a "not".
+            -- An editor adds and removes, and whoever fills in a template replaces.
             else
-                growth + greatest(overlap.edits.insertions - 1, 0)
+                growth + greatest(overlap.edits.insertions - {{ turning_insertions }}, 0)
                 > overlap.edits.replacements + 2 * overlap.edits.facts
         end as is_edited
     from counted

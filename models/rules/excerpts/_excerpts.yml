@@ -8,7 +8,7 @@ models:
     description: >
       One row for each of `excerpt_places`, with what the layout and the punctuation show: whether the excerpt starts a
       sentence, its `ending` (`sentence`, `cut`, or a `false stop` where the longer goes on), whether something leads
-      into it or encloses it, its heading, and the sentences on either side. It reads no words, so it holds for any
+      into it or encloses it, its headings, and the sentences on either side. It reads no words, so it holds for any
       language.
 
   - name: excerpts
@@ -99,6 +99,7 @@ unit_tests:
               *, 'b' as b_doc_id, 'Drain it' as excerpt, '' as text_before, 0 as words_before, 30 as words_after,
               cast(null as varchar) as gap, cast(null as varchar) as sentence_before, text_after as sentence_after,
               true as starts_a_sentence, false as has_a_lead_in, false as is_enclosed, false as is_marked_as_cut,
+              cast(null as varchar) as remark_before, cast(null as varchar) as remark_after,
               false as is_newer, false as names_agree, false as names_conflict
           from (values
               ('plain', 'sentence', ' Go home.', '', 'Tanks'),
@@ -109,7 +110,7 @@ unit_tests:
               ('cut in words', 'cut', ' and go home.', 'Drain it', null),
               ('cut before a condition', 'cut', ' only in winter.', 'Drain it', null),
               ('cut in a figure', 'cut', '5 litres.', 'Drain 25', null)
-          ) as given (a_doc_id, ending, text_after, at_cut, heading)
+          ) as given (a_doc_id, ending, text_after, at_cut, headings)
     expect:
       rows:
         - {a_doc_id: plain, decision: merge}

@@ -1,8 +1,9 @@
 {{ config(materialized='ephemeral') }}
 
-{% set closers = '["\\x27”’»)\\]*_」]*' %}
+{% set closers = '["\\x27”’»)\\]」]*(?:\\*\\*|__)?' %}
 {% set sentence_end = '(?:[.!?؟।]' ~ closers ~ '\\s|[。！？]' ~ closers ~ '|\\f)' %}
 {% set list_mark = '(?:[-*+•–|]|\\(?(?:\\d{1,3}|[a-z])[.)]) ' %}
+{% set remark = '(?:[\\pL\\pM,\\x27’]{1,25}\\s){0,4}[\\pL\\pM]{2,25}[.!?]' %}
 {% set enclosures = [
     ['[“„「『]', '[”」』]'], ['«', '»'], ['»', '«'], ['(^|\\s)[‘\\x27]', '[’\\x27](\\PL|$)'],
     ['\\(', '\\)'], ['<!--', '-->'], ['<(del|s|strike|blockquote|q)\\b', '</(del|s|strike|blockquote|q)>'],
@@ -32,19 +33,23 @@ select
     len(regexp_extract_all(text_before, '{{ neardup.word_pattern() }}')) as words_before,
     len(regexp_extract_all(text_after, '{{ neardup.word_pattern() }}')) as words_after,
 
-    -- A stop after a figure, an initial or before a small letter may end no sentence.
+    -- A stop after a figure or an abbreviation, or before a small letter may end no sentence.
     trim(text_before) = ''
     or regexp_matches(near_before, '(\f|(^|[\f\n])#+ [^\n\f]*\n)(#+ )?$')
     or (
         regexp_matches(near_before, '{{ sentence_end }}$')
-        and not regexp_matches(near_before, '(^|[\s.])(\pL|\pN{1,2})\. $|\.\.\s$')
+        and not regexp_matches(near_before, '(^|[\s.])(\pL|\p{Lu}\p{Ll}{1,3}|\pN{1,2})\. $|\.\.\s$')
         and not regexp_matches(excerpt, if(ends_with(near_before, ' '), '^[\p{Ll}\pN]', '^\p{Ll}'))
     ) as starts_a_sentence,
 
     case
         when trim(text_after) = '' or starts_with(text_after, chr(12)) then 'sentence'
         when has_a_stop
-            then if(regexp_matches(near_after, '^([,;]|\s?\p{Ll}|[\pN\p{Latin}])'), 'false stop', 'sentence')
+            then if(
+                regexp_matches(excerpt, '[。！？]{{ closers }}$')
+                or regexp_matches(near_after, '^\.?{{ closers }}(\s+[^\s\p{Ll}]|\s*$|©|\p{Lu}\p{Ll}{3,} )'),
+                'sentence', 'false stop'
+            )
         when regexp_matches(near_after, '^[.!。](\s|$)|^。') then 'sentence'
         else 'cut'
     end as ending,
@@ -58,13 +63,24 @@ select
         regexp_matches(line_before || excerpt, '^( |{{ list_mark }})')
         or regexp_matches(block_before, '[:：][*_]*(\n|\s?$)')
         or regexp_matches(near_before, '[:：][*_]*\f[^\f]*$')
+        -- Where prose follows the colon, only the next heading shows how far it reaches.
+        or regexp_matches(regexp_split_to_array(near_before, '[\f\n]#+ ')[-1], '[:：][*_]*\f\pL')
     ) as has_a_lead_in,
 
-    -- A heading is marked as one, or is a short line by itself that ends in no stop.
-    regexp_extract_all(
-        chr(12) || replace(near_before, chr(12), chr(12) || chr(12)),
-        '[\f\n]#+ [^\n\f]+|\f[^\n\f]{0,79}[^\n\f.!。][\f\n]'
-    )[-1] as heading,
+    -- The last heading of each level, and the last short line by itself that ends in no stop.
+    concat_ws(
+        ' ',
+        {% for level in range(1, 5) -%}
+            regexp_extract_all(chr(10) || text_before, '[\f\n]#{{ '{' ~ level ~ '}' }} [^\n\f]+')[-1],
+        {% endfor -%}
+        regexp_extract_all(
+            chr(12) || replace(near_before, chr(12), chr(12) || chr(12)), '\f[^\n\f]{0,79}[^\n\f.!。`][\f\n]'
+        )[-1]
+    ) as headings,
+
+    -- A sentence of a few words says little alone, so it is taken to speak of its neighbour.
+    nullif(regexp_extract(right(near_before, 200), '(?:^|{{ sentence_end }})({{ remark }})\s*$', 1), '') as remark_before,
+    nullif(regexp_extract(near_after, '^\.?\s+\(?({{ remark }})', 1), '') as remark_after,
 
     regexp_matches(line_before, '^\s*(>|//|--|;|%)|^#+ .')
     {% for opener, closer in enclosures -%}

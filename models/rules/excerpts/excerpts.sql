@@ -3,8 +3,9 @@
 {# A banner has fewer words than this, and one that says how a text stands has fewer than `notice_words`. #}
 {% set banner_words = {'before': 20, 'after': 15} %}
 {% set notice_words = 60 %}
-{# A sentence of at most so many words says little alone, so it is taken to speak of its neighbour. #}
-{% set remark_words = 6 %}
+{# A negation or a condition reaches the next sentence from one so short, or one that opens with a demonstrative. #}
+{% set short_sentence_words = 7 %}
+{% set opening_characters = 20 %}
 {# So many words after a cut may still turn what came before it. #}
 {% set turning_words = 3 %}
 
@@ -16,8 +17,9 @@ neighbours as (
     select
         a_doc_id,
         b_doc_id,
-        unnest([sentence_before, if(ending = 'cut', null, sentence_after)]) as sentence
-    from excerpt_edges
+        beside.sentence,
+        regexp_extract(beside.sentence, '^(?s).{0,{{ opening_characters }}}\p{Latin}*') as opening
+    from excerpt_edges, unnest([sentence_before, if(ending = 'cut', null, sentence_after)]) as beside (sentence)
 ),
 
 governing as (
@@ -31,8 +33,8 @@ governing as (
         or (
             {{ neardup.listed_word('limit', 'sentence') }} is not null
             and (
-                len(regexp_extract_all(sentence, '{{ neardup.word_pattern() }}')) <= {{ remark_words }}
-                or {{ neardup.listed_word('demonstrative', 'sentence') }} is not null
+                len(regexp_extract_all(sentence, '{{ neardup.word_pattern() }}')) <= {{ short_sentence_words }}
+                or {{ neardup.listed_word('demonstrative', 'opening') }} is not null
             )
         )
     group by a_doc_id, b_doc_id
@@ -42,6 +44,7 @@ worded as (
     select
         edges.*,
         governing.sentence as governing_sentence,
+        coalesce(remark_before, if(ending = 'cut', null, remark_after)) as remark,
         if(words_before < {{ notice_words }}, text_before, '') || ' '
         || if(words_after < {{ notice_words }}, text_after, '') as notices,
         -- What was cut off in a sentence is the same document, whatever it goes on to say.
@@ -61,9 +64,10 @@ looked_up as (
         *,
         {{ neardup.listed_word('banner', 'notices') }} as banner_word,
         {{ neardup.listed_word('dispute', 'frame') }} as dispute,
-        {{ neardup.listed_word('limit', 'heading') }} is not null
-        or {{ neardup.listed_word('banner', 'heading') }} is not null as is_under_a_limit,
-        {{ neardup.listed_word('limit', 'turn') }} is not null as is_turned
+        {{ neardup.listed_word('limit', 'headings') }} is not null
+        or {{ neardup.listed_word('banner', 'headings') }} is not null as is_under_a_limit,
+        {{ neardup.listed_word('limit', 'turn') }} is not null
+        or {{ neardup.listed_word('magnitude', 'turn') }} is not null as is_turned
     from worded
 ),
 
@@ -92,10 +96,10 @@ doubted as (
             when dispute is not null
                 then 'the longer text may dispute the shorter: it says ' || {{ neardup.quoted('dispute') }}
             when is_enclosed then 'the longer text only quotes the shorter, and may not agree with it'
-            when has_a_lead_in or is_under_a_limit or governing_sentence is not null
+            when has_a_lead_in or is_under_a_limit or coalesce(governing_sentence, remark) is not null
                 then
                     'the shorter text lacks what governs it: ' || {{ neardup.quoted(neardup.single_spaced(
-                        'coalesce(if(is_under_a_limit, heading, governing_sentence), sentence_before)'
+                        'coalesce(if(is_under_a_limit, headings, governing_sentence), remark, sentence_before)'
                     )) }}
             when not starts_a_sentence
                 then
@@ -103,7 +107,7 @@ doubted as (
                     || {{ neardup.quoted(neardup.single_spaced('right(text_before, 40)')) }}
             -- A figure, unit, sign, code or address may be cut short, where a plain word cannot be mistaken.
             when
-                ending = 'false stop' or is_turned
+                ending = 'false stop' or is_turned or starts_with(text_after, '-')
                 or (
                     ending = 'cut'
                     and regexp_matches(at_cut, '[\pN\pS/\\_@%#=]|\pL[.:]\pL|\pL\p{Lu}|(^| )(-|\p{Lu}\b)|[-?]$')
