@@ -69,7 +69,10 @@
                     len([other for other in places if other.a != other.b and other.before != '']) < 2
                     and (
                         length(word.a) = 1
-                        or (regexp_matches({{ a_words }}, ' \p{Ll}{3}') and regexp_matches({{ b_words }}, ' \p{Ll}{3}'))
+                        or (
+                            regexp_matches({{ a_words }}, '(^| )\p{Ll}{3}')
+                            and regexp_matches({{ b_words }}, '(^| )\p{Ll}{3}')
+                        )
                     )
             end
             or case

@@ -34,7 +34,8 @@ seeds:
       | `limit` | negations and conditions, which limit what stands near them |
       | `magnitude` | words that multiply the figure before them |
       | `pointer` | words that point to the text before or after them, or report it |
-      | `demonstrative` | words that may do so |
+      | `demonstrative` | words by which a sentence opens on what came before |
+      | `excerpt language` | the ISO 639 codes of the languages that the six lists from `banner` on cover |
     config:
       column_types: {list: varchar, word: varchar}
     columns:

@@ -74,6 +74,8 @@ APART = {
         "sign": ("{} Use group O- and rest. " + REST, "{} Use group O"),
         "condition": ("{} Der Bauherr haftet nicht. " + REST, "{} Der Bauherr haftet"),
         "rating": ("{} It is rated BBB- now.", "{} It is rated BBB now."),
+        "remark": ("{}\n\nJust kidding! " + REST, "{}"),
+        "million": ("{} The fine is five million pounds. " + REST, "{} The fine is five"),
         "far": ("{}\n\n{long}\n\nThe story was a hoax.", "{}"),
     },
     "same_story": {
@@ -81,6 +83,7 @@ APART = {
         "currency": ("{long} Pay $450 now.", "{long} Pay £450 now.", "Bill"),
         "lease": ("{long} The rent is 900.", "{long} The rent is 750. Pets are welcome.", "Lease"),
         "decision": ("{long} Ansökan har beviljats.", "{long} Ansökan har inte beviljats.", "Beslut"),
+        "ticked": ("{long} [x] yes [ ] no", "{long} [ ] yes [x] no", "Form"),
         "sequel": ("{}", "{} The driver has since died.", "Bridge crash"),
         "retraction": ("{long}", "We have retracted this story.\n\n{long}", "Site story"),
     },

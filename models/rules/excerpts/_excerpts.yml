@@ -9,7 +9,7 @@ models:
       One row for each of `excerpt_places`, with what the layout and the punctuation show: whether the excerpt starts a
       sentence, its `ending` (`sentence`, `cut`, or a `false stop` where the longer goes on), whether something leads
       into it or encloses it, its headings, and the sentences on either side. It reads no words, so it holds for any
-      language.
+      `language`.
 
   - name: excerpts
     description: >
@@ -91,7 +91,11 @@ unit_tests:
     model: excerpts
     given:
       - input: ref('neardup', 'neardup_words')
-        rows: [{list: limit, word: only}, {list: dispute, word: hoax*}, {list: banner, word: draft}]
+        rows:
+          - {list: limit, word: only}
+          - {list: dispute, word: hoax*}
+          - {list: banner, word: draft}
+          - {list: excerpt language, word: en}
       - input: ref('neardup', 'excerpt_edges')
         format: sql
         rows: |
@@ -100,9 +104,11 @@ unit_tests:
               cast(null as varchar) as gap, cast(null as varchar) as sentence_before, text_after as sentence_after,
               true as starts_a_sentence, false as has_a_lead_in, false as is_enclosed, false as is_marked_as_cut,
               cast(null as varchar) as remark_before, cast(null as varchar) as remark_after,
-              false as is_newer, false as names_agree, false as names_conflict
+              if(a_doc_id like '%Swedish', 'sv', 'en') as language, false as is_newer, false as names_agree, false as names_conflict
           from (values
               ('plain', 'sentence', ' Go home.', '', 'Tanks'),
+              ('in Swedish', 'sentence', ' Gå hem.', '', null),
+              ('cut in Swedish', 'cut', ' och gå hem.', 'Drain it', null),
               ('a heading', 'sentence', ' Go home.', '', 'Winter only'),
               ('a remark', 'sentence', ' Only in winter.', '', null),
               ('disputed', 'sentence', ' Hoaxers wrote it.', '', null),
@@ -114,6 +120,8 @@ unit_tests:
     expect:
       rows:
         - {a_doc_id: plain, decision: merge}
+        - {a_doc_id: in Swedish, decision: review}
+        - {a_doc_id: cut in Swedish, decision: merge}
         - {a_doc_id: a heading, decision: review}
         - {a_doc_id: a remark, decision: review}
         - {a_doc_id: disputed, decision: review}

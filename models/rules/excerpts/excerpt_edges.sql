@@ -6,7 +6,7 @@
 {% set remark = '(?:[\\pL\\pM,\\x27’]{1,25}\\s){0,4}[\\pL\\pM]{2,25}[.!?]' %}
 {% set enclosures = [
     ['[“„「『]', '[”」』]'], ['«', '»'], ['»', '«'], ['(^|\\s)[‘\\x27]', '[’\\x27](\\PL|$)'],
-    ['\\(', '\\)'], ['<!--', '-->'], ['<(del|s|strike|blockquote|q)\\b', '</(del|s|strike|blockquote|q)>'],
+    ['[(\\[]', '[)\\]]'], ['<!--', '-->'], ['<(del|s|strike|blockquote|q)\\b', '</(del|s|strike|blockquote|q)>'],
 ] %}
 
 with excerpt_places as (
@@ -32,6 +32,7 @@ select
     * exclude (near_before, near_after, block_before, line_before, has_a_stop),
     len(regexp_extract_all(text_before, '{{ neardup.word_pattern() }}')) as words_before,
     len(regexp_extract_all(text_after, '{{ neardup.word_pattern() }}')) as words_after,
+    neardup_language(near_before || excerpt || near_after) as language,
 
     -- A stop after a figure or an abbreviation, or before a small letter may end no sentence.
     trim(text_before) = ''

@@ -3,7 +3,8 @@
 {# A banner has fewer words than this, and one that says how a text stands has fewer than `notice_words`. #}
 {% set banner_words = {'before': 20, 'after': 15} %}
 {% set notice_words = 60 %}
-{# A negation or a condition reaches the next sentence from one so short, or one that opens with a demonstrative. #}
+{# A negation or a condition reaches the next sentence from one so short, or from its first word,
+   or from one that opens with a demonstrative. #}
 {% set short_sentence_words = 7 %}
 {% set opening_characters = 20 %}
 {# So many words after a cut may still turn what came before it. #}
@@ -30,6 +31,7 @@ governing as (
     from neighbours
     where
         {{ neardup.listed_word('pointer', 'sentence') }} is not null
+        or {{ neardup.listed_word('limit', "regexp_extract(sentence, '\\pL+')") }} is not null
         or (
             {{ neardup.listed_word('limit', 'sentence') }} is not null
             and (
@@ -52,19 +54,21 @@ worded as (
         if(
             ending = 'cut' and not is_marked_as_cut,
             regexp_extract(right(excerpt, 20), '\p{Latin}*$')
-            || regexp_extract(text_after, '^\p{Latin}+|^(\PL*\pL{1,12}){1,{{ turning_words }}}'),
+            || regexp_extract(text_after, '^\p{Latin}+([''’]t)?|^(\PL*\pL{1,12}){1,{{ turning_words }}}'),
             ''
         ) as turn
     from excerpt_edges as edges
     left join governing on edges.a_doc_id = governing.a_doc_id and edges.b_doc_id = governing.b_doc_id
 ),
 
-looked_up as (
+looked_up as materialized (
     select
         *,
+        coalesce(list_contains({{ neardup.word_list('excerpt language') }}, language), false) as has_known_words,
         {{ neardup.listed_word('banner', 'notices') }} as banner_word,
         {{ neardup.listed_word('dispute', 'frame') }} as dispute,
         {{ neardup.listed_word('limit', 'headings') }} is not null
+        or {{ neardup.listed_word('status', 'headings') }} is not null
         or {{ neardup.listed_word('banner', 'headings') }} is not null as is_under_a_limit,
         {{ neardup.listed_word('limit', 'turn') }} is not null
         or {{ neardup.listed_word('magnitude', 'turn') }} is not null as is_turned
@@ -115,6 +119,8 @@ doubted as (
                 then
                     'where the shorter text ends, the longer goes on '
                     || {{ neardup.quoted(neardup.single_spaced('left(text_after, 80)')) }}
+            when not has_known_words and (words_before > 0 or ending != 'cut')
+                then 'neardup has no word lists for the language, so it cannot tell if the longer text disowns the shorter'
             when is_newer and ending = 'sentence' and (names_agree or (words_before = 0 and not names_conflict))
                 then 'the shorter text is a newer one with the same title or opening, which may have removed a step'
         end as doubt

@@ -7,6 +7,7 @@ import pyarrow as pa
 from neardup_udfs.cluster.rows import ByRows
 from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.text import chunking, differences, shingles, tokens
+from neardup_udfs.text.language import detect
 
 _DIFFERENCE = """struct(
     kind varchar, context varchar, a_start integer, a_text varchar, b_start integer, b_text varchar,
@@ -40,6 +41,12 @@ def unreadable_script(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[s
     """The script of each text that the model cannot read."""
     model = runtime_of(config).model
     return [model.unreadable_script(text) for text in texts.to_pylist()]
+
+
+@udf("varchar", returns="varchar")
+def language(texts: pa.ChunkedArray) -> list[str | None]:
+    """The ISO 639 code of each text's language, where it is sure."""
+    return [detect(text) for text in texts.to_pylist()]
 
 
 @udf("varchar", returns="ubigint[]")
