@@ -64,7 +64,9 @@ class _Text:
     def around(self, start: int, end: int) -> str:
         """Some words as they are written, between their neighbours."""
         first, last = max(0, start - _CONTEXT_WORDS), min(len(self.words), end + _CONTEXT_WORDS)
-        return self._text[self._offsets[first] : self._offsets[last]]
+        # The index splits words at spaces, so none is cut short.
+        right = self._text.find(" ", self._offsets[last] - 1)
+        return self._text[self._text.rfind(" ", 0, self._offsets[first]) + 1 : right if right >= 0 else None]
 
 
 def _kind(a: _Stretch, b: _Stretch) -> str:
