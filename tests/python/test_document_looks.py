@@ -145,7 +145,7 @@ WORDS = ("drawString", 50, 700, "Half price")
         (unpainted(3), "[hidden: Half price]"),
         (drawn(("setFillAlpha", 0), WORDS), "[hidden: Half price]"),
         (drawn(("drawString", 900, 700, "Half price")), "[hidden: Half price]"),
-        (drawn(("setFontSize", 20), WORDS), "# Half price"),
+        (drawn(("setFontSize", 20), WORDS), "## Half price"),
         (drawn(("line", 40, 695, 40, 715), ("setFillGray", 0.4), WORDS), "> Half price"),
         (
             printed(f"<b>{OPENING}</b>"),

@@ -38,6 +38,7 @@ BIBTEX = r"""@string{quay = "Quay"}
   Title = {{T}ides \& 5% of ferries},
   author = {Anna M{\"u}ller and van Dam, Bo},
   year = 2019, journal = quay # " Review", volume = {12}, number = "3", pages = {123--129},
+  % checked
   doi = {10.1000/ab\_c},
   abstract = {Ferries run late
      when tides are low.},
@@ -150,6 +151,7 @@ def test_works_that_differ_only_in_edition_address_or_proceedings_differ_in_a_fi
         ("a.ris", RIS.partition("\n")[2], "line 1 is in no record"),
         ("a.ris", BIBTEX, "no record in RIS"),
         ("a.bib", BIBTEX[:-20], "line 3 starts an entry that is cut short"),
+        ("a.bib", BIBTEX.replace("129},", "129}, stray"), "line 3 starts an entry"),
         ("a.bib", RIS, "no record in BibTeX"),
         ("a.nbib", RIS, "line 1 is not in PubMed's format"),
         ("a.mbox", mail("Go"), "does not start with a line 'From"),

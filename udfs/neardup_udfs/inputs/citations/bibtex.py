@@ -72,21 +72,28 @@ def parse(text: str, label: str) -> Iterator[Citation]:
 
 def _unwrapped(block: Any, label: str) -> Any:
     """Exports repeat keys and fields, which the library sets aside."""
-    while isinstance(block, model.ParsingFailedBlock):
-        if block.ignore_error_block is None:
-            raise InputError(
-                f"{label}, line {(block.start_line or 0) + 1} starts an entry that is cut short or is not BibTeX. "
-                "Check its braces and commas, or export it again."
-            )
+    while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block is not None:
         block = block.ignore_error_block
+    # The library takes stray words for the start of the next field's name.
+    has_strays = isinstance(block, model.Entry) and any("\n" in _name(field) for field in block.fields)
+    if has_strays or isinstance(block, model.ParsingFailedBlock):
+        raise InputError(
+            f"{label}, line {(block.start_line or 0) + 1} starts an entry that is cut short or is not BibTeX. "
+            "Check its braces and commas, or export it again."
+        )
     return block
+
+
+def _name(field: model.Field) -> str:
+    """Without the comments that people leave above a field."""
+    return re.sub(r"%[^\n]*\n", "", field.key).strip().lower()
 
 
 def _tags(entry: model.Entry, strings: dict[str, tuple[str, list[str]]]) -> tuple[dict[str, list[str]], list[str]]:
     tags: dict[str, list[str]] = {}
     needed = []
     for field in entry.fields:
-        name, (value, definitions) = field.key.lower(), _expanded(field.value, strings)
+        name, (value, definitions) = _name(field), _expanded(field.value, strings)
         needed += definitions
         if name in ("author", "editor"):
             values = [_plain(_surname_first(person)) for person in names.split_multiple_persons_names(value)]

@@ -32,7 +32,7 @@ _TYPES |= {"RPRT": "techreport", "UNPB": "unpublished", "GEN": "misc", "CONF": "
 # Every tag keeps its name and all its lines, since rispy would drop the repeats of some.
 _ALL = [first + second for first in string.ascii_uppercase for second in string.ascii_uppercase + string.digits]
 _PARSER = rispy.RisParser(mapping={tag: tag for tag in _ALL}, list_tags=_ALL, delimiter_tags_mapping={})
-_TAG = re.compile(r"([A-Z][A-Z0-9])[ \xa0\t]+-(?:[ \xa0\t]|$)")
+_TAG = re.compile(r"([A-Z][A-Z0-9])([ \xa0\t]+)[-–](?:[ \xa0\t]|$)")
 
 
 def is_empty(text: str) -> bool:
@@ -58,8 +58,12 @@ def parse(text: str, label: str) -> Iterator[Citation]:
 
 
 def _citation(lines: list[str], number: int) -> Citation:
-    is_loose = not lines[0].startswith("TY  -")
-    spaced = (f"{tag[1]}  - {line[tag.end() :]}" if is_loose and (tag := _TAG.match(line)) else line for line in lines)
+    # With one space before its hyphen, a tag may as well be the first word of a line that goes on.
+    least = 2 if lines[0].startswith("TY  -") else 1
+    spaced = (
+        f"{tag[1]}  - {line[tag.end() :]}" if (tag := _TAG.match(line)) and len(tag[2]) >= least else line
+        for line in lines
+    )
     [tags] = _PARSER.parse_lines(iter([*(line for line in spaced if line.strip()), "ER  - "]))
     kind = tags.pop("TY")
     kind = (kind if isinstance(kind, str) else kind[0]).upper()

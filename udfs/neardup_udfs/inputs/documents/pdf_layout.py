@@ -13,7 +13,7 @@ from neardup_udfs.inputs.documents.writing import table_row
 _PARAGRAPH_GAP = 0.45
 _COLUMN_GAP = 0.85
 _SHIFT = 0.1
-_WRAPPED_LINK = re.compile(r"(\]\(\S+\))\n(?P<start>[>#] )?\[(?P<rest>[^\]\n]*\1)")
+_WRAPPED_LINK = re.compile(r"(\]\(\S+\))\n(?P<start>> )?\[(?P<rest>[^\]\n]*\1)")
 
 
 def write_page(lines: list[Line]) -> str:
@@ -21,15 +21,20 @@ def write_page(lines: list[Line]) -> str:
     for at, (before, line) in enumerate(pairwise(lines)):
         if before.box.bottom - line.box.top < _PARAGRAPH_GAP * line.height:
             texts[at : at + 2] = _carried_over(*texts[at : at + 2], before.glyphs[-1].marks & line.glyphs[0].marks)
-    for at, line in enumerate(lines):
-        texts[at] = "> " * line.is_quoted + "# " * (line.is_heading and not texts[at].startswith("|")) + texts[at]
     gaps = [before.box.bottom - line.box.top for before, line in pairwise(lines)]
     usual = median_low([gap for gap in gaps if gap > -1] or [0]) if len(gaps) > 2 else 0
-    parts = texts[:1]
-    for line, gap, text in zip(lines[1:], gaps, texts[1:], strict=True):
-        is_row = text.startswith("|") and parts[-1].startswith("|")
+    is_heading = [line.is_heading and not text.startswith("|") for line, text in zip(lines, texts, strict=True)]
+    parts: list[str] = []
+    for at, (line, gap, text) in enumerate(zip(lines, [0, *gaps], texts, strict=False)):
+        is_row = text.startswith("|") and texts[at - 1].startswith("|")
         is_apart = gap > min(usual, line.height) + _PARAGRAPH_GAP * line.height and not is_row
-        parts += ["\n\n" if is_apart else "\n", text]
+        is_like_last = at > 0 and is_heading[at - 1] and abs(lines[at - 1].height - line.height) < _SHIFT * line.height
+        if is_heading[at] and is_like_last and -line.height < gap < _PARAGRAPH_GAP * line.height:
+            parts += [" ", text]
+            continue
+        is_apart |= is_heading[at] or is_heading[at - 1]
+        # A page does not show a heading's level.
+        parts += ["\n\n" if is_apart else "\n"] * (at > 0) + ["> " * line.is_quoted + "## " * is_heading[at] + text]
     text, count = "".join(parts), 1
     while count:
         text, count = _WRAPPED_LINK.subn(r"\n\g<start>\g<rest>", text)
