@@ -11,7 +11,7 @@ from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.oxml import parse_xml
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
-from reportlab.platypus import Paragraph
+from reportlab.platypus import Paragraph, Table
 
 from document_files import OPENING, book, mail, open_document, pdf, picture, read, run, slides, word
 
@@ -184,7 +184,37 @@ def pinned(left):
     return drawn(("drawImage", image, 50, 400, 300, 200), ("drawString", left, 500, "Here"))
 
 
+def listing(red):
+    steps = [("setFont", "Courier", 10)]
+    for at, (words, colour) in enumerate(
+        [("total", "blue"), ("410", ["red", "black"][red]), ("275", ["black", "red"][red])]
+    ):
+        steps += [("setFillColor", colour), ("drawString", 50, 700 - 12 * at, words)]
+    return drawn(*steps)
+
+
+def wrapped_row(column):
+    cells = [(50, 700, "Boat"), (200, 700, "Fuel"), (300, 700, "Crew"), (50, 680, "Arctic"), (50, 666, "Tern")]
+    return drawn(*(("drawString", *cell) for cell in [*cells, (200 + 100 * column, 673, "yes")]))
+
+
+def floating(offset):
+    def edit(document):
+        inline = document.add_picture(io.BytesIO(picture(1)))._inline
+        inline.append(inline.makeelement(inline.tag.replace("inline", "posOffset")))
+        inline[-1].text = str(offset)
+
+    return word(f"<w:p>{run('Map')}</w:p>", edit)
+
+
 DIFFERENT = {
+    "red figure in code.pdf": listing,
+    "cell in a wrapped row.pdf": wrapped_row,
+    "floating picture.docx": lambda n: floating(n * 900_000),
+    "floating picture.odt": lambda n: open_document(
+        f'<text:p>Map<draw:frame draw:x="{n}in"><draw:image xlink:href="m"/></draw:frame></text:p>'
+    ),
+    "marker.html": lambda n: f"Map <span style='position: absolute; left: {n + 1}0%'>Here</span>",
     "shaded cell.docx": lambda n: shaded(["FF0000", "00FF00"][n]),
     "quotation.docx": lambda n: word(edit=lambda document: document.add_paragraph("No", ["Normal", "Quote"][n])),
     "filled cell.pptx": lambda n: filled(["FF0000", "00FF00"][n]),
@@ -242,6 +272,14 @@ def themed_print(draw):
         canvas.setFillColor(draw.choice(["crimson", "teal"]))
         canvas.setFont(draw.choice(["Helvetica-Bold", "Times-Roman"]), draw.randint(16, 24))
         canvas.drawString(50, 740, "Fares")
+        style = [
+            ("BACKGROUND", (0, 0), (-1, 0), draw.choice(["navy", "maroon"])),
+            ("TEXTCOLOR", (0, 0), (-1, 0), "white"),
+        ]
+        style += [("ROWBACKGROUNDS", (0, 1), (-1, -1), draw.choice([["white", "lightgrey"], ["white"]]))]
+        table = Table([["Boat", "Fuel"], *[["Mill", "1"]] * 4], colWidths=80, style=style)
+        table.wrapOn(canvas, 400, 200)
+        table.drawOn(canvas, 50, 500)
 
     return pdf(page)
 

@@ -19,7 +19,7 @@ _DIGIT = re.compile(r"\d")
 def _is_around_heading(own: Side, other: Side) -> bool:
     """Whether a mark of emphasis is at an end of a line that the other side marks as a heading, so is bold anyway."""
     text, (start, end) = own.text.text, own.span
-    if not text[text.rfind("\n", 0, start) + 1 : start].strip("# "):
+    if not text[text.rfind("\n", 0, start) + 1 : start].strip("# \f"):
         at = other.text.next_visible(other.span[1])
     elif text[end : end + 1] in "\r\n":
         at = len(other.text.text[: other.span[0]].rstrip()) - 1

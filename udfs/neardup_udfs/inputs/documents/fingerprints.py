@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from base64 import b64decode
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from urllib.parse import unquote_to_bytes
 
@@ -20,6 +21,7 @@ FINGERPRINT = re.compile(r"!\[[^\]\n]*\]\(unread:[0-9a-f]+\)")
 _SCHEME = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)
 _RASTERS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _EIGHT_BIT_MODES = {"1", "L", "LA", "P", "RGB", "RGBA"}
+_STEP = 12
 _EXIF_ORIENTATION = 0x0112
 
 
@@ -29,6 +31,11 @@ def is_remote(reference: str) -> bool:
 
 def unread(digest: str, alt: str = "") -> str:
     return f"![{' '.join(alt.replace('[', '(').replace(']', ')').split())}](unread:{digest})"
+
+
+def places(points: Iterable[float]) -> str:
+    """Stands for where things are that do not flow with the text. A nudge seldom changes it."""
+    return unread(of_values([round(point / _STEP) for point in points]), "places")
 
 
 def of_bytes(data: bytes) -> str:

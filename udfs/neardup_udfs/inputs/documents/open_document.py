@@ -35,6 +35,7 @@ _SILENT = re.compile(
 )
 _PLAIN = {"span", "section", "meta", "text-box", "list-header", "table-header-rows", "table-rows", "table-row-group"}
 _CODE_STYLE = re.compile(r"Preformatted|Source_20_(Text|Code)|Teletype")
+_POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
 # A repeat count may ask for a million empty cells.
 _MOST_REPEATS = 64
 
@@ -130,7 +131,10 @@ class _Reader:
             case "control":
                 return [_control(self.by_id.get(attribute(element, "control"), element))]
             case "frame":
-                return self._frame(element)
+                offsets = (re.fullmatch(r"(-?\d{0,9}\.?\d+)(cm|mm|in|pt)", attribute(element, axis)) for axis in "xy")
+                points = [float(found[1]) * _POINTS[found[2]] for found in offsets if found]
+                is_placed = points and attribute(element, "anchor-type") != "as-char"
+                return [*self._frame(element), fingerprints.places(points) if is_placed else ""]
         if _SILENT.fullmatch(name) and not (name == "title" and ":text:" in str(element.tag)):
             return []
         is_drawn = ":drawing:" in str(element.tag) and name not in _PLAIN

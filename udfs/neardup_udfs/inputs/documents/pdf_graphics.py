@@ -19,7 +19,6 @@ _THIN = 2.5
 _BULLET = 6.5
 _TICK_BOX = 16
 _TOLERANCE = 0.5
-_STEP = 8
 # Past this many, the paths of a page are a map or a plot, and its look is the cheaper fingerprint.
 _MOST_PATHS = 5_000
 _MOST_PLACED = 200
@@ -99,8 +98,7 @@ def _place(picture: Box, pictures: list[Box], text: PageText, page: Box) -> str:
     if flows and (not upon or picture.width * picture.height > 0.8 * page.width * page.height):
         return ""
     places = [(box.left - picture.left, box.bottom - picture.bottom) for box in upon] + [(picture.left, 0)]
-    steps = [(round(x / _STEP), round(y / _STEP)) for x, y in places]
-    return " " + fingerprints.unread(fingerprints.of_values(steps), "places")
+    return " " + fingerprints.places(point for place in places for point in place)
 
 
 def _placing(drawn: pypdfium2.PdfObject) -> pypdfium2.PdfMatrix:
@@ -177,7 +175,7 @@ def _fingerprint(paths: list[_Path], whole: Box, *labels: Box) -> str:
         )
         for path in paths
     ]
-    places = [(round(box.left / _STEP), round((box.bottom - whole.bottom) / _STEP)) for box in labels]
+    places = [fingerprints.places((box.left, box.bottom - whole.bottom)) for box in labels]
     return fingerprints.unread(fingerprints.of_values(shapes, *places), "drawing")
 
 

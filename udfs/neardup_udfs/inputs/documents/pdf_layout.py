@@ -13,6 +13,7 @@ from neardup_udfs.inputs.documents.writing import table_row
 _PARAGRAPH_GAP = 0.45
 _COLUMN_GAP = 0.85
 _SHIFT = 0.1
+_STRIPES = re.compile(r"\[on (grey|pale blue)\b")
 _WRAPPED_LINK = re.compile(r"(\]\(\S+\))\n(?P<start>> )?\[(?P<rest>[^\]\n]*\1)")
 
 
@@ -81,27 +82,42 @@ def _tables(lines: list[Line]) -> Iterator[list[str]]:
     while start < len(rows):
         end = start + 1
         if len(rows[start][1]) > 1:
-            while end < len(rows) and _is_next_row(rows[start][1], rows[end - 1][0], *rows[end]):
-                end += 1
+            end = _table_end(rows, start)
         if end - start == 1:
             yield [_marked(lines[start], lines[start].glyphs)]
         else:
-            _read_as_header(lines[start])
+            _drop_table_style(lines[start:end])
             edges = _column_edges([cell for _, cells in rows[start:end] for cell in cells])
             yield [_row(line, cells, edges) for line, cells in rows[start:end]]
         start = end
 
 
-def _read_as_header(line: Line) -> None:
-    """A first row of names is bold because it is the header."""
-    if all(BOLD in glyph.marks and not glyph.text.isdigit() for glyph in line.glyphs):
-        for glyph in line.glyphs:
-            glyph.marks -= {BOLD}
+def _drop_table_style(rows: list[Line]) -> None:
+    """A theme gives the header, a first row of names in bold or on a band, its look. It may shade every second row."""
+    shared = [frozenset.intersection(*(glyph.marks for glyph in row.glyphs)) for row in rows]
+    is_set_off = any(mark == BOLD or mark[0].startswith("[white") for mark in shared[0])
+    styled = [(rows[0], shared[0])] if is_set_off and not re.search(r"\d", rows[0].plain()) else []
+    for start in (1, 2):
+        if len(stripes := shared[start::2]) > 1:
+            fills = frozenset.intersection(*stripes).difference(*shared[3 - start :: 2])
+            styled += [(row, frozenset(mark for mark in fills if _STRIPES.match(mark[0]))) for row in rows[start::2]]
+    for row, marks in styled:
+        for glyph in row.glyphs:
+            glyph.marks -= marks
 
 
-def _is_next_row(first: list[list[Glyph]], before: Line, line: Line, cells: list[list[Glyph]]) -> bool:
-    is_below = -line.height / 2 < before.box.bottom - line.box.top < 3 * line.height
-    return is_below and (len(cells) > 1 or line.box.left > first[0][-1].box.right)
+def _table_end(rows: list[tuple[Line, list[list[Glyph]]]], start: int) -> int:
+    """Where a cell wraps, its lines come before the next cell's, which may stand higher."""
+    (top, first), end = rows[start], start + 1
+    for at in range(start + 1, len(rows)):
+        line, cells = rows[at]
+        if line.box.top > top.box.centre[1] or rows[at - 1][0].box.bottom - line.box.top > 3 * line.height:
+            break
+        if len(cells) > 1 or line.box.left > first[0][-1].box.right:
+            end = at + 1
+        elif line.is_heading or line.box.right > first[1][0].box.left:
+            break
+    return end
 
 
 def _cells(line: Line) -> list[list[Glyph]]:

@@ -8,6 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from statistics import median_high
 from typing import Any
 
@@ -22,6 +23,7 @@ from neardup_udfs.inputs.documents.pdf_page import Box, Glyph, Line, around
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi\b|-mediital|cmbx|sfbx", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|oblique|cmti|sfti|-(bold)?it$", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|code|cmtt|sftt|nimbusmon", re.IGNORECASE)
+_FIGURE = re.compile(r"[-+−(]?[$€£¥]?\d[\d., ]*[%)]?")
 _FIXED_PITCH, _SLANTED, _FORCED_BOLD = 1, 1 << 6, 1 << 18
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _MOST_PIXELS_ACROSS = 1_200
@@ -87,6 +89,15 @@ def _words(line: Line) -> Iterator[list[Glyph]]:
         yield word
 
 
+def _figures(line: Line) -> Iterator[list[Glyph]]:
+    """The figures in code that have a look of their own or none, unlike those in a comment or a string."""
+    for _, same in groupby(line.glyphs, lambda glyph: glyph.look):
+        run = Line(list(same))
+        look = run.glyphs[0].look
+        if look and look.part == "code" and (colours.is_neutral(look.colour) or _FIGURE.fullmatch(run.plain())):
+            yield from (word for word in _words(run) if _FIGURE.fullmatch("".join(glyph.text for glyph in word)))
+
+
 def _behind(picture: Image, corners: Sequence[tuple[int, int]], ink: str) -> tuple[str, bool]:
     """The colour of a part of the page, and whether nothing is drawn on it."""
     (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
@@ -118,7 +129,11 @@ class Marker:
         for look, count in looks.items():
             self._sizes[look.size] += count * (not look.is_hidden and (is_typed or look.part != "code"))
         body = max(self._sizes, key=self._sizes.__getitem__, default=0)
-        is_highlighted = len({look.colour for look in code}) > 2
+        is_highlighted = not is_typed and len({look.colour for look in code}) > 2
+        # A highlighter gives every figure one colour.
+        figures = [word for _, lines in pages for line in lines for word in _figures(line)] if is_highlighted else []
+        is_mixed = len({word[0].look.colour for word in figures if word[0].look}) > 1
+        telling = {id(glyph) for word in figures for glyph in word} if is_mixed else set()
         for box, lines in pages:
             for line in lines:
                 self._give_roles(line, box, body, is_typed, is_highlighted)
@@ -126,6 +141,8 @@ class Marker:
         for line in (line for _, lines in pages for line in lines):
             largest = max((g.look.size for g in line.glyphs if g.look and "size" not in g.look.themed), default=0)
             for glyph in line.glyphs:
+                if id(glyph) in telling and glyph.look:
+                    glyph.restyle(themed=glyph.look.themed - {"colour"})
                 if glyph.look:
                     glyph.marks = theme.marks(glyph.look, largest)
 

@@ -29,8 +29,8 @@ from neardup_udfs.inputs.documents.tree_looks import styled
 from neardup_udfs.inputs.documents.writing import write
 from neardup_udfs.inputs.notices import UnreadableError
 
-# Places count in this many steps across a slide, so that a nudge seldom changes one.
-_GRID = 40
+# Places are measured as if every slide were this many points each way.
+_SIDE = 480
 _SILENT = {"nvGrpSpPr", "grpSpPr", "extLst", "pPr", "endParaRPr"}
 
 
@@ -98,15 +98,15 @@ def _arrangement(shapes: list[Element], slide: Any) -> list[Element]:
     if not any(name_of(shape) in ("pic", "grpSp") or len(text_of(shape).strip()) == 1 for shape in free):
         free = free if sum(not _spans_slide(shape, slide) for shape in free) > 1 else []
     deck = slide.part.package.presentation_part.presentation
-    scales = {"x": _GRID / (deck.slide_width or _GRID), "y": _GRID / (deck.slide_height or _GRID)}
+    scales = {"x": _SIDE / (deck.slide_width or _SIDE), "y": _SIDE / (deck.slide_height or _SIDE)}
     places = [
-        round(whole_number(value, 0) * scales[name[-1]])
+        whole_number(value, 0) * scales[name[-1]]
         for shape in free
         for point in shape.iterfind(".//{*}xfrm/*")
         for name, value in sorted(point.items())
         if name[-1] in scales
     ]
-    return [node("p", fingerprints.unread(fingerprints.of_values(places), "places"))] if places else []
+    return [node("p", fingerprints.places(places))] if places else []
 
 
 def _spans_slide(shape: Element, slide: Any) -> bool:

@@ -25,6 +25,7 @@ _TELLING_CLASS = re.compile(
     r"|chosen|(in)?correct|wrong|disabled|checked|tick|cross|yes|hidden|invisible|d-none|sr-only)(?![a-z])",
     re.IGNORECASE,
 )
+_PINNED = re.compile(r"(?<![\w-])(left|top)\s*:\s*[1-9]")
 _BY_PLACE = re.compile(r"odd|even|first|last")
 _POINTS = {"px": 0.75, "pt": 1, "rem": 12, "in": 72, "cm": 28.3, "mm": 2.83, "": 0.75}
 _NAMED_SIZES = {"xx-small": 7, "x-small": 7.5, "small": 10, "medium": 12, "large": 14, "x-large": 18, "xx-large": 24}
@@ -68,10 +69,13 @@ def is_hidden(element: Element, values: dict[str, str]) -> bool:
 
 
 def drawn_sign(element: Element, style: Style) -> str:
-    """The fingerprint of a bar or a coloured dot, if the element is one or has one."""
+    """The fingerprint of a bar, a marker or a coloured dot, if the element is one or has one."""
     values = {name: value for name, value in style.values.items() if name not in style.themed}
     if "sign" in values and element.tag in ("li", "td", "span", "i", "p"):
         return fingerprints.unread(fingerprints.of_values(values["sign"]), "icon")
+    if _PINNED.search(element.get("style", "")) and len(text_of(element).split()) <= _LABEL_WORDS:
+        # A marker on a map or a scale.
+        return fingerprints.unread(fingerprints.of_values(sorted(values.items())), "places")
     if element.tag not in ("div", "span", "i", "b", "td", "li") or not (values or "aria-valuenow" in element.attrib):
         return ""
     fill, own = _colour(values.get("background-color", "")), element.get("style", "")

@@ -55,6 +55,7 @@ _SILENT = re.compile(
 _CODE_STYLE = re.compile(r"\b(code|verbatim|preformatted|source text)\b")
 _CODE_FONT = re.compile(r"Courier|Consolas|Menlo|Monaco|Lucida Console| Mono\b")
 _SHOWN_OTHERWISE = {"date", "dropDownList", "comboBox", "checkbox", "repeatingSection"}
+_EMU_A_POINT = 12_700
 _PAGE_FIELDS = {"PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF"}
 
 
@@ -327,6 +328,8 @@ class _Reader:
         if not is_rule and not is_only_text:
             link = next(drawing.iter("{*}hlinkClick"), None)
             yield node("a", self.part.fingerprint(drawing), href=self.part.address(attribute(link, "id")))
+        if not is_rule and (offsets := [offset.text for offset in drawing.iter("{*}posOffset")]):
+            yield fingerprints.places(whole_number(offset, 0) / _EMU_A_POINT for offset in offsets)
         yield from (node("p", watermark) for watermark in watermarks)
         yield from (node("div", *self._within(self.part, box)) for box in boxes)
 
