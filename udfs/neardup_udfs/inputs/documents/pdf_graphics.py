@@ -205,7 +205,13 @@ def _picks_out(path: _Path, paths: list[_Path], text: PageText) -> bool:
     if path.fill:
         slack = box.width - around(*(glyph.box for glyph in covered)).width
         widest = max(other.box.width for other in text.lines)
-        if colours.is_neutral(path.colour) or slack < 2 * line.height or abs(box.width - widest) < 0.1 * widest:
+        is_row = any(after.box.left - glyph.box.right > line.height for glyph, after in pairwise(covered))
+        if (
+            is_row
+            or colours.is_neutral(path.colour)
+            or slack < 2 * line.height
+            or abs(box.width - widest) < 0.1 * widest
+        ):
             return False
     return sum(abs(other.box.bottom - box.bottom) < _THIN for other in paths) == 1
 
