@@ -10,7 +10,7 @@ exposures:
     depends_on:
       - ref('neardup', 'runs')
       - ref('neardup', 'merge_explanations')
-      - ref('neardup', 'decision_funnel')
+      - ref('neardup', 'verdicts')
       - ref('neardup', 'held_pairs')
       - ref('neardup', 'held_causes')
       - ref('neardup', 'label_scores')
@@ -18,7 +18,7 @@ exposures:
       - ref('neardup', 'band_stats')
       - ref('neardup', 'cutoff_tradeoffs')
       - ref('neardup', 'residual_scores')
-      - ref('neardup', 'percolation')
+      - ref('neardup', 'bands')
       - ref('neardup', 'boilerplate_lines')
       - ref('neardup', 'retrieval_impact')
       - ref('neardup', 'notices')

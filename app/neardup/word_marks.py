@@ -1,5 +1,6 @@
 """Marks the words in which two texts differ, for people to read. No decision depends on it."""
 
+import re
 from typing import NamedTuple
 
 import regex
@@ -47,6 +48,30 @@ def align(a: str, b: str) -> list[Stretch]:
         a_word, b_word = a_last, b_last
     stretches.append(Stretch(a[a_done:], b[b_done:], False))
     return [stretch for stretch in stretches if stretch.a or stretch.b]
+
+
+def align_spacing(a: str, b: str) -> list[Stretch]:
+    """The same for texts that differ in nothing but spacing. A line break in place of a space is no difference."""
+    a_gaps, b_gaps = _gaps(a), _gaps(b)
+    stretches, a_done, b_done, a_spaces, b_spaces = [], 0, 0, 0, 0
+    for place in sorted(a_gaps | b_gaps):
+        a_gap, b_gap = a_gaps.get(place, ""), b_gaps.get(place, "")
+        a_start, b_start = place + a_spaces, place + b_spaces
+        if a_gap.replace("\r\n", "\n") != b_gap.replace("\r\n", "\n") and not {a_gap, b_gap} <= {" ", "\n", "\r\n"}:
+            stretches += [Stretch(a[a_done:a_start], b[b_done:b_start], False), Stretch(a_gap, b_gap, True)]
+            a_done, b_done = a_start + len(a_gap), b_start + len(b_gap)
+        a_spaces, b_spaces = a_spaces + len(a_gap), b_spaces + len(b_gap)
+    stretches.append(Stretch(a[a_done:], b[b_done:], False))
+    return [stretch for stretch in stretches if stretch.a or stretch.b]
+
+
+def _gaps(text: str) -> dict[int, str]:
+    """Each run of spacing, by how many other characters come before it."""
+    gaps, spaces = {}, 0
+    for gap in re.finditer(r"\s+", text):
+        gaps[gap.start() - spaces] = gap[0]
+        spaces += len(gap[0])
+    return gaps
 
 
 def _span(words: list[regex.Match[str]], first: int, last: int) -> tuple[int, int]:

@@ -36,19 +36,6 @@ models:
       - name: chain_count
         description: How many of those are chains.
 
-  - name: percolation
-    description: >
-      One row for each band edge, with the largest component that merging every pair from that score up would make. A
-      sudden rise marks the score under which unrelated texts join up.
-    config: {meta: {grain: [cutoff]}}
-    columns:
-      - name: cutoff
-        description: The band edge.
-      - name: largest_before_rules
-        description: The largest component, in distinct texts, with every candidate pair.
-      - name: largest_after_rules
-        description: The same, without the pairs that a rule objects to.
-
   - name: rule_impact
     description: >
       One row for each rule, action and band, with the candidate pairs that the rule holds there. It needs no labels;
@@ -90,26 +77,6 @@ models:
         description: The false-miss rate as things are.
       - name: false_miss_rate_without
         description: The false-miss rate with the rule off.
-
-  - name: decision_funnel
-    description: >
-      What became of the candidate pairs of chunks. One row for each step that can decide a pair: a person's mark, each
-      rule in force, the thresholds, and acceptance. A pair that several rules object to counts under the one that gave
-      its verdict.
-    config: {meta: {grain: [place]}}
-    columns:
-      - name: place
-        description: The step's position, from 1.
-      - name: step
-        description: A rule's name, or `marked apart`, `low score`, `uncertain score` or `accepted`.
-      - name: decided_in
-        description: The model that made the decision.
-      - name: pairs_in
-        description: The pairs that no earlier step decided.
-      - name: pairs_decided
-        description: The pairs that this step decided.
-      - name: pairs_to_review
-        description: Those of them that it sent to review.
 
   - name: retrieval_queries
     description: >

@@ -74,6 +74,11 @@ class Built:
         [only] = self.column(sql, *parameters)
         return only
 
+    def report_data(self):
+        """What report.html holds for its scripts."""
+        page = (self.root / "report.html").read_text(encoding="utf-8")
+        return json.loads(page.partition('<script id="data" type="application/json">')[2].partition("</script>")[0])
+
     def kept(self, prefix=""):
         """The kept documents whose ids start with a prefix."""
         return set(self.column("select doc_id from kept_documents where starts_with(doc_id, ?)", prefix))

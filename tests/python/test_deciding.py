@@ -322,7 +322,7 @@ class TestWithoutSmallEdit:
         assert built.value("select max(pairs_left_out) from review_queue") > 0
 
     def test_percolation_shrinks_with_the_cutoff(self, built):
-        sizes = built.column("select largest_before_rules from percolation order by cutoff")
+        sizes = [row["largest_before_rules"] for row in built.report_data()["charts"]["components"]]
         assert sizes == sorted(sizes, reverse=True)
         assert sizes[0] >= 71
 

@@ -142,12 +142,12 @@ def test_the_users_queries_are_searched_with_the_screen(good):
 def test_markup_in_a_document_is_shown_as_text(good):
     with open_page((good.root / "report.html").as_uri()) as tab:
         tab.page.fill("#search", "wasRun")
-        assert tab.page.inner_text("#entries summary b") == MARKUP
+        expect(tab.page.locator("#entries summary b")).to_have_text([MARKUP])
         assert MARKUP in tab.page.inner_text("#entries .text")
         assert tab.page.locator("main img, main script").count() == 0
         assert tab.page.evaluate("window.wasRun") is None
         tab.page.fill("#search", "")
-        tab.page.click("text=See the pairs")
+        tab.page.click("#next a[href='#list=review']")
         expect(tab.page.locator("#entries summary").first).to_contain_text("chain-a")
         assert (tab.errors, len(tab.requests)) == ([], 1)
 

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from browser import chromium, open_page
 from neardup.report import write_report
+from neardup.report.browser import compared
 from neardup.tables import Tables
 from neardup_udfs.building import finishing
 from neardup_udfs.common.workspace import Workspace
@@ -28,7 +29,7 @@ def browser():
 @pytest.fixture(scope="module")
 def report(demo, browser):
     """The tests share one page."""
-    with open_page((demo.root / "report.html").as_uri(), browser) as opened:
+    with open_page((demo.root / "report.html").as_uri(), browser, viewport={"width": 1280, "height": 800}) as opened:
         yield opened
 
 
@@ -36,36 +37,113 @@ def report(demo, browser):
 def tab(report):
     report.page.fill("#search", "")
     report.page.click("[data-list=document]")
+    expect(report.page.locator("#entries details")).to_have_count(10)
     yield report
     assert report.errors == []
 
 
-def test_it_draws_every_chart_offline_and_states_the_totals(demo, tab):
+def test_it_draws_every_chart_offline(demo, tab):
     for name in CHARTS:
         tab.page.wait_for_selector(f"#{name} .series *", state="attached")
-    [run] = demo.rows("select * from runs")
-    summary = tab.page.inner_text("#summary")
-    assert f"{run['documents_dropped']} of {run['documents']} documents" in summary
-    assert demo.value("select explanation from calibration_card") in summary
+    assert demo.value("select explanation from calibration_card") in tab.page.inner_text("#calibration")
     assert demo.value("select min(line) from boilerplate_lines") in tab.page.inner_text("#boilerplate")
     assert {request.partition("#")[0] for request in tab.requests} == {(demo.root / "report.html").as_uri()}
 
 
-def test_the_weakest_group_comes_first_and_search_finds_any_dropped_id(demo, tab):
+def test_the_first_screen_answers_three_questions_with_counts_that_add_up(demo, tab):
+    page, [run] = tab.page, demo.rows("select * from runs")
+    page.evaluate("scrollTo(0, 0)")
+    for part in ("#dropped", "#safety", "#next", "#entries summary >> nth=0"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    said = page.inner_text("#summary")
+    assert f"{run['documents_dropped']} of {run['documents']} documents" in said
+    assert f"{100 * demo.value('select false_merge_bound from calibration_card'):.1f}%" in page.inner_text("#safety")
+    assert not re.search("rung|lexical|semantic|threshold|jaccard|cosine|kappa|merge", said, re.IGNORECASE)
+
+    documents, passages, waiting = map(int, page.locator("#lists span").all_inner_texts())
+    counts = list(map(int, page.locator("#dropped td.n").all_inner_texts()))
+    assert (sum(counts[::2]), sum(counts[1::2])) == (documents, passages)
+    assert documents == run["documents_dropped"]
+    assert f"held {run['chunks_dropped'] - passages}, so {run['chunks_dropped']} of {run['chunks']}" in said
+    assert f"Decide {waiting} pair" in page.inner_text("#next")
+
+
+def test_the_least_certain_merge_comes_first_and_search_finds_any_dropped_id(demo, tab):
     weakest = demo.value(
-        "select arg_min(canonical_id, score) from merge_explanations where level = 'document' and rung = 'semantic'"
+        "select arg_min(dropped_id, score) from merge_explanations where level = 'document' and rung = 'semantic'"
     )
     assert tab.page.inner_text("#entries summary .id") == weakest
     assert tab.page.locator("#entries .side mark").count() > 0
 
     chunk = demo.value("select min(dropped_id) from merge_explanations where level = 'chunk' and fate = 'dropped'")
     tab.page.fill("#search", chunk.upper())
-    assert tab.page.locator("#entries details").count() == 1
+    expect(tab.page.locator("#entries details")).to_have_count(1)
     assert chunk in tab.page.inner_text("#entries .member")
 
     tab.page.fill("#search", "nothing-has-this")
-    assert tab.page.locator("#entries details").count() == 0
+    expect(tab.page.locator("#entries details")).to_have_count(0)
     assert "Nothing in this list matches" in tab.page.inner_text("#coverage")
+
+
+def test_a_link_opens_the_very_merge_that_was_shared(tab):
+    page = tab.page
+    page.locator("#entries summary").nth(3).click()
+    entry = page.locator("#entries details").nth(3)
+    address, shared = entry.get_by_text("Link to this merge").evaluate("link => link.href"), entry.inner_text()
+    page.goto("about:blank")
+    page.goto(address)
+    expect(page.locator("#entries details")).to_have_count(1)
+    expect(page.locator("#entries .member")).to_be_in_viewport()
+    assert (page.inner_text("#entries details"), page.input_value("#search")) == (shared, "")
+    page.goto(f"{address}-gone")
+    expect(page.locator("#coverage")).to_contain_text("This report has no merge of")
+
+
+@pytest.mark.parametrize(
+    ("level", "table", "key"), [("document", "documents", "doc_id"), ("chunk", "chunks", "chunk_id")]
+)
+def test_search_finds_a_merge_by_text_that_its_entry_does_not_show(demo, tab, level, table, key):
+    [row] = demo.rows(
+        f"select dropped_id, text from merge_explanations inner join {table} as item on dropped_id = item.{key} "
+        "where level = ? and fate = 'dropped' order by rung = 'semantic', length(text) desc limit 1",
+        level,
+    )
+    tab.page.click(f"[data-list={level}]")
+    tab.page.fill("#search", "nothing-has-this")
+    expect(tab.page.locator("#entries details")).to_have_count(0)
+    tab.page.fill("#search", " ".join(row["text"].split()[-14:]))
+    expect(tab.page.locator("#entries")).to_contain_text(row["dropped_id"])
+
+
+def test_every_entry_marks_what_differs_or_says_that_nothing_does(tab):
+    page, notes = tab.page, set()
+    for name in ("document", "chunk", "review"):
+        page.click(f"[data-list={name}]")
+        while page.is_visible("#more"):
+            page.click("#more")
+        page.eval_on_selector_all("#entries details", "entries => entries.forEach(entry => { entry.open = true })")
+        expect(page.locator("#entries .member")).to_have_count(int(page.inner_text(f"[data-list={name}] span")))
+        assert page.locator("#entries .member:not(:has(mark, .note))").count() == 0
+        notes |= set(page.locator("#entries .note").all_inner_texts())
+    assert "The two texts are identical." in notes
+    assert notes <= {"The two texts are identical.", "Only the line wrapping differs."}
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "marked"),
+    [
+        ("Hold the\nbutton down.", "Hold the button\r\ndown.", []),
+        ("if x:\n    stop()\nrun()", "if x:\n    stop()\n    run()", ["\n", "\n    "]),
+        ("One.\n\nTwo, three", "One. Two,three", ["\n\n", " ", " "]),
+        ("5\u00a0kg in\nall", "5 kg in all", ["\u00a0", " "]),
+        ("Hold the\nbutton", "Press the button", ["Hold", "Press"]),
+    ],
+)
+def test_spacing_is_marked_where_nothing_else_differs_unless_it_is_wrapping(a, b, marked):
+    found = compared(a, b)
+    assert [text for side in "ab" for text, kind in found["diff"][side] if kind == "changed"] == marked
+    assert ["".join(text for text, _ in found["diff"][side]) for side in "ab"] == [a, b]
+    assert found.get("is_rewrapped", False) == (not marked)
 
 
 def test_search_finds_kept_documents_by_id_and_by_the_end_of_their_text(demo, tab):
@@ -88,6 +166,7 @@ def test_a_printed_command_runs_as_it_stands(neardup, demo, tab):
 def test_back_returns_to_the_list_the_search_and_what_was_open(tab):
     page = tab.page
     page.locator("#search").press_sequentially("wiki")
+    expect(page.locator("#index-coverage")).to_contain_text("more in the corpus")
     page.locator("#entries summary").nth(2).click()
     page.wait_for_selector("#entries details:nth-child(3) .member")
     before = page.inner_text("#entries")
@@ -95,6 +174,7 @@ def test_back_returns_to_the_list_the_search_and_what_was_open(tab):
     page.go_back()
     expect(page.locator("[data-list=document]")).to_have_attribute("aria-pressed", "true")
     page.reload()
+    page.wait_for_selector("#entries details:nth-child(3) .member")
     assert (page.input_value("#search"), page.inner_text("#entries")) == ("wiki", before)
     page.go_back()
     expect(page.locator("#search")).to_have_value("")
@@ -113,8 +193,8 @@ def test_every_link_leads_to_a_section_or_a_model(tab):
     models = {path.stem for path in (CHECKOUT / "models").rglob("*.sql")}
     links = set(tab.page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"))
     assert "docs.html#!/model/model.neardup.figures_differ" in links
-    for link in links - {"docs.html", "#list=review"}:
-        if link.startswith("docs.html?id="):
+    for link in links - {"docs.html"}:
+        if link.startswith(("docs.html?id=", "#list=")):
             continue
         if link.startswith("#"):
             assert tab.page.locator(link).count() == 1
@@ -126,7 +206,7 @@ def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back_on_a_ph
     assert neardup("report", "-w", demo.root).status == 0
     [row] = demo.rows("select * from merge_explanations where level = 'document' and len(excuses) > 0 limit 1")
     excuse = row["excuses"][0]["excuse"]
-    url = f"{(demo.root / 'report.html').as_uri()}#q={quote(row['dropped_id'])}"
+    url = f"{(demo.root / 'report.html').as_uri()}#merge={quote(row['dropped_id'])}"
     with open_page(url, browser, viewport={"width": 360, "height": 740}) as tab:
         page = tab.page
         page.wait_for_selector("#history svg", state="attached")
@@ -135,10 +215,12 @@ def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back_on_a_ph
         expect(page.locator("#neardup-answer")).to_contain_text(row["explanation"])
         page.locator("#neardup-answer").get_by_role("link", name=excuse).click()
         content = page.locator(".app-content")
-        expect(content.locator("tr", has_text="difference_number").first).to_contain_text("INT")
+        expect(content.locator("tr", has_text="difference_number").first).to_contain_text("is excused")
         content.get_by_text("Compiled", exact=True).click()
         expect(content.locator("pre").first).to_contain_text('"main"."differences"')
         assert (content.bounding_box()["x"], content.bounding_box()["width"]) == (0, 360)
+        page.evaluate("location.hash = '!/model/model.neardup.differences'")
+        expect(content.locator("tr", has_text="difference_number").first).to_contain_text("INT")
         page.get_by_label("A dropped id").focus()
         page.locator("#neardup-answer").get_by_role("link", name=row["canonical_id"], exact=True).click()
         expect(page.locator("#search")).to_have_value(row["canonical_id"])
@@ -148,7 +230,7 @@ def test_a_dropped_id_leads_through_the_docs_to_its_excuses_sql_and_back_on_a_ph
 
 
 def test_the_funnel_accounts_for_every_candidate(demo):
-    steps = demo.rows("select * from decision_funnel order by place")
+    steps = demo.report_data()["charts"]["funnel"]
     assert steps[0]["pairs_in"] == sum(step["pairs_decided"] for step in steps)
     assert steps[0]["pairs_in"] == demo.value("select count(*) from candidate_pairs")
     assert steps[-1]["pairs_decided"] == demo.value("select count(*) from pair_decisions where decision = 'merge'")

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypedDict
 
-from neardup.word_marks import align
+from neardup.word_marks import Stretch, align
 from neardup_udfs.common import fields
 
 _CONTEXT = 160
@@ -14,6 +14,7 @@ _SPACE = re.compile(r"\s")
 # A piece of text and what it is: "same", "changed", "field" for the name of a record's field, or "gap" for a note in
 # place of text that is left out.
 Pieces = list[tuple[str, str]]
+Aligner = Callable[[str, str], list[Stretch]]
 
 
 class Diff(TypedDict):
@@ -25,14 +26,14 @@ class Block(Diff):
     is_folded: bool
 
 
-def blocks(a: str, b: str) -> list[Block]:
+def blocks(a: str, b: str, aligner: Aligner = align) -> list[Block]:
     """Both texts in full, side by side. Two records are compared field by field, each starting a block."""
     a_fields, b_fields = _numbered_fields(a), _numbered_fields(b)
     if ("", 1) in a_fields | b_fields:
-        return _text_blocks(a, b)
+        return _text_blocks(aligner(a, b))
     found: list[Block] = []
     for key in a_fields | b_fields:
-        first, *rest = _text_blocks(a_fields.get(key, ""), b_fields.get(key, "")) or [
+        first, *rest = _text_blocks(aligner(a_fields.get(key, ""), b_fields.get(key, ""))) or [
             Block(a=[], b=[], is_folded=False)
         ]
         name = (key[0], "field")
@@ -50,9 +51,8 @@ def _numbered_fields(text: str) -> dict[tuple[str, int], str]:
     return numbered
 
 
-def _text_blocks(a: str, b: str) -> list[Block]:
+def _text_blocks(stretches: list[Stretch]) -> list[Block]:
     """Differences with some words around them, and folded shared text between."""
-    stretches = align(a, b)
     found = [Block(a=[], b=[], is_folded=False)]
     for number, stretch in enumerate(stretches):
         if stretch.is_changed or min(len(stretch.a), len(stretch.b)) < 3 * _CONTEXT:
@@ -76,10 +76,10 @@ def in_context(example: Mapping[str, Any]) -> Block:
     return Block(a=a, b=b, is_folded=False)
 
 
-def word_diff(a: str, b: str, limit: int) -> Diff:
+def word_diff(a: str, b: str, limit: int, aligner: Aligner = align) -> Diff:
     """About `limit` characters of each side. Both stop at the same difference, and say how many follow."""
     rows: list[tuple[str, str, str]] = []
-    for block in blocks(a, b):
+    for block in blocks(a, b, aligner):
         for (a_text, kind), (b_text, _) in zip(block["a"], block["b"], strict=True):
             note = f"… {len(a_text):,} shared characters …"
             rows.append((note, note, "gap") if block["is_folded"] else (a_text, b_text, kind))

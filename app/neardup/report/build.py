@@ -1,12 +1,18 @@
 """Tells the tables of the last build from those that an earlier one left."""
 
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import Any, Self
 
 from neardup.tables import Tables, last_build
 from neardup_udfs.common.workspace import Workspace
 
 Rows = list[dict[str, Any]]
+
+
+def query(name: str, **parts: object) -> str:
+    """A file of the folder sql, with its blanks filled."""
+    return (files(__package__) / "sql" / f"{name}.sql").read_text(encoding="utf-8").format(**parts)
 
 
 @dataclass(frozen=True)

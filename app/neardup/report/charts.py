@@ -1,17 +1,24 @@
 """The rows behind each chart. static/charts.js draws them."""
 
-from neardup.report.build import Build, Rows
+from neardup.report.build import Build, Rows, query
+from neardup_udfs.algorithms.graphs import largest_components
 
 _POINTS = 1500
 _RUNS = 200
+_LINKS = """
+    select hash(least(a_hash, b_hash)), hash(greatest(a_hash, b_hash)), min(score), bool_or(rule is null)
+    from verdicts
+    where level = 'chunk' and rung != 'exact'
+    group by all
+"""
 
 
 def gather(build: Build) -> dict[str, Rows]:
     return {
-        "funnel": build.rows("decision_funnel", "select * from decision_funnel order by place limit 100"),
+        "funnel": build.rows("verdicts settings", query("funnel")),
         "bands": build.rows("band_stats", "select * from band_stats order by band_lower limit 200"),
         "errors": build.rows("cutoff_tradeoffs", "select * from cutoff_tradeoffs order by cutoff limit 200"),
-        "components": build.rows("percolation", "select * from percolation order by cutoff limit 200"),
+        "components": components(build),
         "residuals": build.rows(
             "residual_scores settings",
             f"""
@@ -37,3 +44,14 @@ def gather(build: Build) -> dict[str, Rows]:
             "from calibration_card as card, settings",
         ),
     }
+
+
+def components(build: Build) -> Rows:
+    """At each band's edge, the most distinct texts that would be linked if every pair from that score up merged."""
+    edges = build.rows("bands verdicts", "select band_lower from bands order by all limit 200")
+    cutoffs = [row["band_lower"] for row in edges]
+    links = build.tables.connection.execute(_LINKS).fetchall() if cutoffs else []
+    before = largest_components((link[:3] for link in links), cutoffs)
+    after = largest_components((link[:3] for link in links if link[3]), cutoffs)
+    names = ("cutoff", "largest_before_rules", "largest_after_rules")
+    return [dict(zip(names, row, strict=True)) for row in zip(cutoffs, before, after, strict=True)]

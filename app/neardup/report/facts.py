@@ -5,7 +5,7 @@ from typing import Any
 import duckdb
 
 from neardup.label_uses import LABEL_COUNTS
-from neardup.report.build import Build, Rows
+from neardup.report.build import Build, Rows, query
 
 _FAILURES = 10
 _EXAMPLE_ROWS = 5
@@ -23,18 +23,23 @@ def gather(build: Build) -> dict[str, Any]:
         "settings": _first(build.rows("settings", "select * from settings")),
         "card": _first(build.rows("calibration_card", "select * from calibration_card")),
         "audit": _first(build.rows("calibration_card", "select unnest(pinned_audit) from calibration_card")),
-        "rungs": build.published_rows(
+        "kinds": build.published_rows(
             "merge_explanations",
-            """
+            f"""
             select
-                rung,
+                kind,
                 count(*) filter (level = 'document') as documents,
                 count(*) filter (level = 'chunk') as chunks
-            from merge_explanations
-            group by rung
-            order by rung
+            from ({query("graded")})
+            group by kind, certainty
+            order by certainty
             """,
         ),
+        "references": sum(
+            row["count"]
+            for row in build.rows("documents", "select count(*) as count from documents where is_reference")
+        ),
+        "export": _first(build.published_rows("exports", "from exports where starts_with(file, 'kept_documents')")),
         "held": _first(
             build.rows(
                 "held_pairs",
@@ -47,9 +52,7 @@ def gather(build: Build) -> dict[str, Any]:
                 """,
             )
         ),
-        "causes": build.rows(
-            "held_causes", "select cause, pairs, count(*) over () as total from held_causes order by place limit 3"
-        ),
+        "causes": _first(build.rows("held_causes", "select count(*) as total from held_causes")),
         "label_uses": build.rows("label_scores", LABEL_COUNTS),
         "notices": build.rows("notices", "select message, count(*) over () as total from notices limit 20"),
         "boilerplate": build.rows(

@@ -10,7 +10,7 @@ import jinja2
 
 from neardup.wording import counted, shortened
 
-_SCRIPTS = ("unpack.js", "search_index.js", "browser.js", "plot.js", "charts.js")
+_SCRIPTS = ("unpack.js", "search_index.js", "entry.js", "browser.js", "plot.js", "charts.js")
 
 
 def render(facts: dict[str, Any], data: dict[str, Any]) -> str:

@@ -24,25 +24,32 @@ _KEPT = f"""
     where doc_id not in (select dropped_id from merge_explanations where level = 'document')
 """
 _TEXTS = f"""
-    select 'text', doc_id, text
+    select 'text', 'document', doc_id, text
     from documents
     where
         doc_id {{test}} (select dropped_id from merge_explanations where level = 'document')
         and length(text) <= {_CHARACTERS_A_TEXT}
 """
+# A chunk that went with its document is found by that document's text.
+_CHUNK_TEXTS = """
+    select 'text', 'chunk', chunk_id, text
+    from chunks
+    where chunk_id in (select dropped_id from merge_explanations where level = 'chunk' and fate = 'dropped')
+"""
 _TOTALS = """
     select
-        (select count(*) from documents) as texts,
+        (select count(*) from documents) + (select count(*) from ({chunk_texts})) as texts,
         (select count(*) from merge_explanations) + (select count(*) from ({kept})) as items
 """
 
 
 def gather(build: Build) -> dict[str, Any] | None:
     """What was dropped comes first, since that is what people look for."""
-    if not build.existing.issuperset(("merge_explanations", "documents")):
+    if not build.existing.issuperset(("merge_explanations", "documents", "chunks")):
         return None
-    totals, packer = build.tables.row(_TOTALS.format(kept=_KEPT)), Packer(build.tables)
+    totals, packer = build.tables.row(_TOTALS.format(kept=_KEPT, chunk_texts=_CHUNK_TEXTS)), Packer(build.tables)
     queries = (_DROPPED.format(level="document"), _KEPT, _DROPPED.format(level="chunk"))
     items = sum(packer.add(sql, _ITEM_LIMITS) for sql in queries)
-    texts = sum(packer.add(_TEXTS.format(test=test), _TOTAL_LIMITS) for test in ("in", "not in"))
+    queries = (_TEXTS.format(test="in"), _CHUNK_TEXTS, _TEXTS.format(test="not in"))
+    texts = sum(packer.add(sql, _TOTAL_LIMITS) for sql in queries)
     return {"packed": packer.finish(), "items": [items, totals["items"]], "texts": [texts, totals["texts"]]}

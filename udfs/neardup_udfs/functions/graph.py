@@ -29,12 +29,6 @@ def components(links: pa.ChunkedArray) -> list[Any]:
     return _members(graphs.components(_rows(links)))
 
 
-@udf(_SCORED_TEXT_PAIRS, "double[]", returns="integer[]")
-def largest_components(links: pa.ChunkedArray, cutoffs: pa.ChunkedArray) -> list[Any]:
-    """The size of the largest component at each cutoff."""
-    return [graphs.largest_components(_rows(links), cutoffs[0].as_py())]
-
-
 @udf(_SCORED_TEXT_PAIRS, _TEXT_PAIRS, returns=_MEMBERS)
 def split_components(links: pa.ChunkedArray, alike: pa.ChunkedArray) -> list[Any]:
     """Each text, with the lowest hash in its part once the weakest links are removed."""

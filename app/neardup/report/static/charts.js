@@ -12,7 +12,7 @@
   // A bar for each step that stopped a pair. Its name leads to the model that makes the decision.
   function drawFunnel(rows, width) {
     const [all, accepted] = [rows[0].pairs_in, rows.at(-1).pairs_decided];
-    const steps = rows.slice(0, -1).filter((row) => row.pairs_decided).map((row) => ({
+    const steps = rows.slice(0, -1).map((row) => ({
       name: row.step,
       model: row.decided_in,
       start: row.pairs_in - row.pairs_decided,
@@ -107,7 +107,7 @@
     const series = [
       ["documents dropped", "accent", "documents_dropped"],
       ["chunks dropped", "bar", "chunks_dropped"],
-      ["pairs in review", "warm", "review_pairs"],
+      ["pairs of chunks held", "warm", "review_pairs"],
     ].map(([name, colour, column]) => ({ name, colour, form, points: points(rows, "run_id", column) }));
     if (!series.some((each) => each.points.some(([, count]) => count))) {
       return "No run has dropped anything or left it for review.";

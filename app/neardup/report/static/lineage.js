@@ -32,19 +32,19 @@
 
   const modelLink = (name) => (models.has(name) ? element("a", { href: `#!/model/${models.get(name)}` }, name) : name);
   const links = (names) => names.flatMap((name) => [", ", modelLink(name)]).slice(1);
-  const reportLink = (id) => element("a", { href: `report.html#${new URLSearchParams({ q: id })}` }, id);
+  const reportLink = (key, id) => element("a", { href: `report.html#${new URLSearchParams({ [key]: id })}` }, id);
 
   const signalText = ({ signal, contribution }) => `${signal} ${contribution.toFixed(2)}`;
 
   function mergeView([id, explanation, keeper, keeperReason, decidedIn, passed, waived, excuses, signals]) {
     const facts = [
-      ["Keeper", [reportLink(keeper), `, because ${keeperReason}: `, modelLink("keeper_reasons")]],
+      ["Keeper", [reportLink("q", keeper), `, because ${keeperReason}: `, modelLink("keeper_reasons")]],
       ["Decided in", [modelLink(decidedIn)]],
       ...(excuses ?? []).map((each) => ["Excused by", [modelLink(each.excuse), ` (${each.difference_count}): ${each.example}`]]),
       ["Top signals", signals?.length ? [`${signals.map(signalText).join(", ")}: `, modelLink("signal_contributions")] : []],
       ["Rules passed", links(passed ?? [])],
       ["Rules waived", links(waived ?? [])],
-      ["Both texts", [reportLink(id), " in the report"]],
+      ["Both texts", [reportLink("merge", id), " in the report"]],
     ].filter(([, value]) => value.length);
     const rows = facts.flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, ...value)]);
     return [element("p", {}, explanation), element("dl", {}, ...rows)];

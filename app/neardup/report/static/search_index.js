@@ -6,11 +6,11 @@ function searchIndex(index) {
   async function unpack() {
     const [items, texts] = [[], new Map()];
     for (const [kind, ...fields] of await unpackRows(index.packed)) {
-      if (kind === "text") texts.set(...fields);
+      if (kind === "text") texts.set(`${fields[0]} ${fields[1]}`, fields[2]);
       else items.push(fields);
     }
     return items.map(([level, id, title, keeper, reason]) => {
-      const text = (level === "document" ? texts.get(id) ?? "" : "").replace(/\s+/g, " ");
+      const text = (texts.get(`${level} ${id}`) ?? "").replace(/\s+/g, " ");
       return { level, id, title, keeper, reason, text, lowered: `${text}\n${id}\n${title ?? ""}`.toLowerCase() };
     });
   }
