@@ -44,10 +44,13 @@
                 'a': regexp_replace(pair[1], '[,.?]$', ''),
                 'b': regexp_replace(pair[2], '[,.?]$', ''),
                 'is_pause_changed': ends_with(pair[1], ',') != ends_with(pair[2], ','),
-                'before': string_split(' ' || {{ a_words }}, ' ')[place],
-                'after': string_split({{ a_words }} || ' ', ' ')[place + 1]
+                'before': pair[3],
+                'after': pair[4]
             }
-            for pair, place in list_zip(string_split({{ a_words }}, ' '), string_split({{ b_words }}, ' '))
+            for pair in list_zip(
+                string_split({{ a_words }}, ' '), string_split({{ b_words }}, ' '),
+                string_split(' ' || {{ a_words }}, ' '), string_split({{ a_words }} || ' ', ' ')[2:]
+            )
             if pair[1] != pair[2]
         ]],
         lambda places: list_bool_or([
@@ -103,6 +106,19 @@
 {%- endmacro %}
 
 
+{# For `title_words`, the length of the affixes at one end. A copy of a copy has two. #}
+{% macro affix_length(title_has, affix_has) -%}
+    coalesce(list_max([
+        length(mark)
+        for mark in flatten([
+            [replace(one || two, '~', '') for two in list_append(found, '~') if {{ affix_has }}(two, '~')]
+            for one in found if {{ affix_has }}(one, '~')
+        ])
+        if {{ title_has }}(lower(given.words), mark)
+    ]), 0)
+{%- endmacro %}
+
+
 {# The `plain_words` of a title, without what markup, a catalogue or the copying of a file adds. Null if none is left. #}
 {% macro title_words(title) -%}
     {%- set steps = [
@@ -119,18 +135,16 @@
     {%- endset -%}
     nullif(list_transform(
         [{'words': {{ neardup.plain_words(unmarked) }}, 'affixes': {{ neardup.word_list('title affix') }} }],
-        lambda given: list_reduce(
-            -- A copy of a copy has its mark more than once.
-            repeat([affix for affix in given.affixes if contains(lower(given.words), trim(affix, '~ '))], 3),
-            lambda words, affix: case
-                when lower(words) = affix then ''
-                when ends_with(affix, '~') and starts_with(lower(words), affix[:-2]) then words[length(affix):]
-                when starts_with(affix, '~') and ends_with(lower(words), affix[2:])
-                    then rtrim(words[:-length(affix)], ', ')
-                else words
-            end,
-            given.words
-        )
+        lambda given: list_transform(
+            [[affix for affix in given.affixes if contains(lower(given.words), trim(affix, '~ '))]],
+            lambda found: if(list_contains(found, lower(given.words)), '', rtrim(
+                given.words[
+                    (1 + {{ neardup.affix_length('starts_with', 'ends_with') }})
+                    :(-1 - {{ neardup.affix_length('ends_with', 'starts_with') }})
+                ],
+                ', '
+            ))
+        )[1]
     )[1], '')
 {%- endmacro %}
 

@@ -50,7 +50,7 @@ select
     overlap,
     if(is_first_text_shorter, overlap.a_covered, overlap.b_covered) as shorter_covered,
     if(is_first_text_shorter, overlap.b_covered, overlap.a_covered) as longer_covered,
-    a_side.source is not distinct from b_side.source as is_same_source,
+    coalesce(a_side.source = b_side.source, coalesce(a_side.source, b_side.source) is null) as is_same_source,
     a_side.chunk_count = 1 and b_side.chunk_count = 1 as are_single_chunks,
     coalesce({{ neardup.are_same_words('a_side.name', 'b_side.name') }}, false) as names_agree,
     coalesce(
@@ -73,6 +73,6 @@ select
             or list_has_all(a_side.opening_words, b_side.opening_words[:{{ opening_words }}])
     end as open_alike,
     is_same_source and a_side.is_in_series and b_side.is_in_series as are_in_series,
-    a_side.notices is distinct from b_side.notices as notices_differ,
+    a_side.notices != b_side.notices as notices_differ,
     is_a_longer = (a_side.keeper_rank < b_side.keeper_rank) as would_keep_longer
 from sided

@@ -65,7 +65,7 @@ select
     coalesce(matched.title_words, {{ neardup.title_words('matched.first_line') }}) as name,
     nullif({{ neardup.plain_words('matched.first_line') }}, '') as headline,
     {{ neardup.plain_words('matched.start') }} as opening,
-    [{{ neardup.listed_word('banner', 'matched.ends') }}, {{ neardup.listed_word('dispute', 'matched.ends') }}]
+    concat({{ neardup.listed_word('banner', 'matched.ends') }}, {{ neardup.listed_word('dispute', 'matched.ends') }})
         as notices,
     matched.characters <= {{ record_characters }} and regexp_matches(matched.start, '[\pL\pN]') as is_record,
     matched.title_key is not null

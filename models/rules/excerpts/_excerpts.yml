@@ -50,6 +50,7 @@ unit_tests:
           - &gap
             a_chunk: full#whole
             b_chunk: gapped#whole
+            kind: words
             a_start: 9
             a_text: Drain the tank.
             is_one_sided: true

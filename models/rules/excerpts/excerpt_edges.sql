@@ -80,7 +80,8 @@ select
     ) as headings,
 
     -- A sentence of a few words says little alone, so it is taken to speak of its neighbour.
-    nullif(regexp_extract(right(near_before, 200), '(?:^|{{ sentence_end }})({{ remark }})\s*$', 1), '') as remark_before,
+    nullif(regexp_extract(right(near_before, 200), '(?:^|{{ sentence_end }})({{ remark }})\s*$', 1), '')
+        as remark_before,
     nullif(regexp_extract(near_after, '^\.?\s+\(?({{ remark }})', 1), '') as remark_after,
 
     regexp_matches(line_before, '^\s*(>|//|--|;|%)|^#+ .')

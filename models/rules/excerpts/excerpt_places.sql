@@ -98,7 +98,8 @@ aligned as (
             left(longer.text, bounds.top_end) || regexp_extract(longer.text[bounds.top_end + 1:], '^[.!?:。]*\s*'), ''
         ) as raw_before,
         coalesce(
-            regexp_extract(right(left(longer.text, bounds.end_start), 20), '\s*$') || longer.text[bounds.end_start + 1:],
+            regexp_extract(right(left(longer.text, bounds.end_start), 20), '\s*$')
+            || longer.text[bounds.end_start + 1:],
             ''
         ) as raw_after,
         {{ neardup.laid_out('raw_before') }} as text_before,

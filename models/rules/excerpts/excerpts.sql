@@ -121,7 +121,7 @@ doubted as (
                     'where the shorter text ends, the longer goes on '
                     || {{ neardup.quoted(neardup.single_spaced('left(text_after, 80)')) }}
             when not has_known_words and (words_before > 0 or ending != 'cut')
-                then 'neardup has no word lists for the language, so it cannot tell if the longer text disowns the shorter'
+                then 'the longer text may disown the shorter, in a language for which there are no word lists'
             when is_newer and ending = 'sentence' and (names_agree or (words_before = 0 and not names_conflict))
                 then 'the shorter text is a newer one with the same title or opening, which may have removed a step'
         end as doubt
