@@ -23,6 +23,21 @@
 {%- endmacro %}
 
 
+{# The columns that neardup gives `documents`. The others are the input's own. #}
+{% macro document_column_names() %}
+    {{ return([
+        'doc_id', 'title', 'source', 'family', 'scope', 'created_at', 'priority', 'batch_id', 'ordinal',
+        'is_reference', 'has_id', 'needs_chunking', 'text', 'text_hash', 'other_columns'
+    ]) }}
+{% endmacro %}
+
+
+{# A select item: only those. A column of the input's could make a name ambiguous, or be taken for an alias. #}
+{% macro document_columns() -%}
+    columns('^({{ neardup.document_column_names() | join("|") }})$')
+{%- endmacro %}
+
+
 {# A select item: a table's columns without those that the readers add. DuckDB refuses it if none is left. #}
 {% macro own_columns(alias) -%}
     {{ alias }}.* not similar to '(?s)_nd_.*'

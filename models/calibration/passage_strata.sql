@@ -5,7 +5,7 @@ with pair_evidence as (
 ),
 
 documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
 objections as (

@@ -7,7 +7,7 @@ texts as (
 ),
 
 input_rows as (
-    select * from {{ ref('neardup', 'input_rows') }}
+    select columns('^_nd_') from {{ ref('neardup', 'input_rows') }}
 ),
 
 settings as (

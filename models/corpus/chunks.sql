@@ -7,7 +7,7 @@ chunk_spans as (
 ),
 
 documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
 parts as (
@@ -15,7 +15,7 @@ parts as (
 ),
 
 input_rows as (
-    select * from {{ ref('neardup', 'input_rows') }}
+    select columns('^_nd_') from {{ ref('neardup', 'input_rows') }}
 ),
 
 settings as (

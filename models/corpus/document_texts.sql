@@ -1,7 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
 with documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
 first_copies as (

@@ -1,10 +1,7 @@
 with input_rows as (
     select
         _nd_has_id as has_id,
-        {{ neardup.columns_but([
-            'doc_id', 'title', 'source', 'family', 'scope', 'created_at', 'priority', 'batch_id', 'ordinal',
-            'is_reference', 'has_id', 'needs_chunking', 'text', 'text_hash', 'embedding', 'other_columns'
-        ]) }}
+        {{ neardup.columns_but(neardup.document_column_names() + ['embedding']) }}
     from {{ ref('neardup', 'input_rows') }}
 ),
 

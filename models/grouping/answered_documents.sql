@@ -9,7 +9,7 @@ compared_pairs as (
 ),
 
 documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
 standing_objections as (

@@ -7,7 +7,7 @@ parts as (
 ),
 
 documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
     where not is_reference
 ),
 

@@ -25,7 +25,7 @@ residual_scores as (
 ),
 
 documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
 thresholds as (

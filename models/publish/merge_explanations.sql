@@ -23,7 +23,7 @@ runs as (
 ),
 
 documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
 chunks as (

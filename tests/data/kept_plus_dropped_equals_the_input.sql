@@ -1,5 +1,5 @@
 with input_rows as (
-    select * from {{ ref('neardup', 'input_rows') }}
+    select columns('^_nd_') from {{ ref('neardup', 'input_rows') }}
 ),
 
 chunks as (

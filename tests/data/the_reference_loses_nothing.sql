@@ -3,7 +3,7 @@ with item_fates as (
 ),
 
 documents as (
-    select * from {{ ref('neardup', 'documents') }}
+    select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 )
 
 select
