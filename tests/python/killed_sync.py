@@ -1,7 +1,6 @@
 """Runs a sync in a process that is killed at a chosen moment."""
 
 import itertools
-import multiprocessing
 import os
 import signal
 import sys
@@ -9,9 +8,7 @@ import sys
 from neardup import syncing
 from neardup.syncing import reconciling
 from neardup_udfs.common.workspace import Workspace
-
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["neardup.syncing.pgvector", "neardup.syncing.qdrant", "pyarrow.acero"])
+from pipeline import FORKS
 
 
 def _sync(root, url, table, calls, environment):
@@ -32,7 +29,7 @@ def _sync(root, url, table, calls, environment):
 
 def was_killed(root, url, table, calls):
     """Sync, and die that many function calls after the first write begins, unless it has ended by then."""
-    process = _CONTEXT.Process(target=_sync, args=(root, url, table, calls, dict(os.environ)))
+    process = FORKS.Process(target=_sync, args=(root, url, table, calls, dict(os.environ)))
     process.start()
     process.join()
     assert process.exitcode in (0, -signal.SIGKILL)

@@ -15,9 +15,15 @@ import duckdb
 from neardup.cli import main
 
 CHECKOUT = Path(__file__).parents[2]
-# Each dbt command gets a process of its own, forked from one that has imported dbt already.
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "neardup_udfs.plugin", "pipeline"])
+# Each dbt command, and each sync to be killed, gets a process of its own, forked from one that has done their imports.
+# Python has one such server, and so one list.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        *("dbt.cli.main", "dbt.adapters.duckdb", "neardup_udfs.plugin", "neardup.cli"),
+        *("neardup.syncing.pgvector", "neardup.syncing.qdrant", "pyarrow.acero"),
+    ]
+)
 
 
 def _invoke(project, environment, words):
@@ -47,7 +53,7 @@ def dbt(project, workspace, *arguments, **settings):
             for name, value in settings.items()
         }
         words += ["--vars", json.dumps(variables)]
-    with ProcessPoolExecutor(1, _FORKS) as process:
+    with ProcessPoolExecutor(1, FORKS) as process:
         return subprocess.CompletedProcess(words, *process.submit(_invoke, project, environment, words).result())
 
 

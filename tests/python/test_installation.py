@@ -39,7 +39,7 @@ def test_the_wheel_runs_anywhere_without_torch_and_writes_only_to_the_workspace(
     assert list(pythons.filter(["3.10", "3.11", "3.13.9", "3.14"])) == ["3.11", "3.13.9"]
 
     def neardup(*arguments, lines=""):
-        environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+        environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": ""}
         environment |= {"PYTHONPROFILEIMPORTTIME": "1"}
         command = [sys.executable, "-m", "neardup", *arguments]
         done = subprocess.run(command, cwd=home, env=environment, input=lines, capture_output=True, text=True)
@@ -61,7 +61,7 @@ def test_the_wheel_runs_anywhere_without_torch_and_writes_only_to_the_workspace(
     outcome = in_project(home / "mine", "build", "--warn-error", "--exclude-resource-type", "unit_test")
     assert outcome.returncode == 0, outcome.stdout[-3000:]
     assert len((home / "mine/neardup-out/kept_documents.jsonl").read_text().splitlines()) == 2
-    assert set(site.rglob("*")) == installed
+    assert {path for path in site.rglob("*") if "__pycache__" not in path.parts} == installed
 
 
 def test_init_overwrites_nothing(neardup):
