@@ -65,7 +65,7 @@ HTML = {
 RST = {
     "Fares\n=====\n\nPay ``here``, *now*.\n\n3. One\n4. Two": "# Fares\n\nPay `here`, *now*.\n\n3. One\n4. Two",
     ":func:`~os.stat`, :ref:`this <x>` and `that <http://a.b>`_.": "`stat()`, [this](ref:x) and [that](http://a.b).",
-    ":removed:`Tea` at :pep:`8`": ":removed:`Tea` at [PEP 8](https://peps.python.org/pep-0008/)",
+    ":removed:`Tea` at :pep:`8`": ":removed:`Tea` at **[PEP 8](https://peps.python.org/pep-0008/)**",
     "Run::\n\n  a\n    b\n\n.. code-block:: sh\n\n   c": "Run:\n\n```\na\n  b\n```\n\n```\nc\n```",
     ".. function:: go(a)\n   :async:\n\n   Goes.": "go(a)\n\n:async:\n\nGoes.",
     ".. versionadded:: 2\n   Tea.": "New in version 2: Tea.",

@@ -60,7 +60,7 @@ def packed(path: Path, compression: str | None, member: str) -> Iterator[IO[byte
         ):
             yield stream
     else:
-        with xopen(path, "wb", compresslevel=1, threads=0, format=compression) as stream:  # type: ignore[call-overload]
+        with xopen(path, "wb", compresslevel=1, threads=0, format=compression) as stream:
             yield stream
 
 

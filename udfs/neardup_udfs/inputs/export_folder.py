@@ -38,7 +38,7 @@ def replacing(target: Path) -> Iterator[Path]:
 def copy_kept(origin: Origin, left_out: Collection[str], folder: Path) -> list[str]:
     """Gives the ids of the files copied. One that a run skipped was not dropped, so it is copied too."""
     references = {file.path for file in origin.references}
-    copied = []
+    copied: list[str] = []
     for file in origin.files:
         if FileState.of(Path(file.path), file.relative)[:3] != file[:3]:
             raise InputError(f"{file.path} has changed or gone since the last run. Run neardup again, then export.")

@@ -188,4 +188,4 @@ def _entry(citation: Citation) -> str:
 
 
 def _escaped(text: str) -> str:
-    return text.translate(str.maketrans(_ESCAPES))
+    return "".join(_ESCAPES.get(sign, sign) for sign in text)

@@ -12,6 +12,7 @@ _OFFICE_SLOTS = {"tx1": BLACK, "dk1": BLACK, "text1": BLACK, "dark1": BLACK}
 _OFFICE_SLOTS |= {"bg1": WHITE, "lt1": WHITE, "background1": WHITE, "light1": WHITE}
 
 
+@lru_cache(maxsize=1024)
 def from_channels(red: float, green: float, blue: float, opacity: float = 1) -> str:
     """Each runs from 0 to 1. What shows through is taken for white."""
     mixed = (min(max(channel * opacity + 1 - opacity, 0), 1) for channel in (red, green, blue))

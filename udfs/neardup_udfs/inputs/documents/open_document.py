@@ -174,7 +174,7 @@ class _Reader:
 
     def _with_look(self, target: Element, element: Element) -> Element:
         changes: dict[str, object] = {}
-        themed = set()
+        themed: set[str] = set()
         for name in reversed(self._lineage(element)):
             style = self.styles.get(name, node("none"))
             own = _look({key.rpartition("}")[2]: value for properties in style for key, value in properties.items()})

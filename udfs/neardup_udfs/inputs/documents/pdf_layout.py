@@ -21,7 +21,8 @@ def write_page(lines: list[Line]) -> str:
     texts = [text for block in _blocks(lines) for text in block]
     for at, (before, line) in enumerate(pairwise(lines)):
         if before.box.bottom - line.box.top < _PARAGRAPH_GAP * line.height:
-            texts[at : at + 2] = _carried_over(*texts[at : at + 2], before.glyphs[-1].marks & line.glyphs[0].marks)
+            shared = before.glyphs[-1].marks & line.glyphs[0].marks
+            texts[at : at + 2] = _carried_over(texts[at], texts[at + 1], shared)
     gaps = [before.box.bottom - line.box.top for before, line in pairwise(lines)]
     usual = median_low([gap for gap in gaps if gap > -1] or [0]) if len(gaps) > 2 else 0
     is_heading = [line.is_heading and not text.startswith("|") for line, text in zip(lines, texts, strict=True)]

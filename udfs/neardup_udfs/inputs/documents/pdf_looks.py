@@ -8,7 +8,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from heapq import nlargest
 from itertools import groupby
+from operator import itemgetter
 from statistics import median_high
 from typing import Any
 
@@ -37,7 +40,7 @@ def look_of(drawn: Any, layer: Any, index: int) -> Look:
     """Of a text object, given one of its characters in the text layer."""
     font, name = raw.FPDFTextObj_GetFont(drawn), ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, name, len(name))
-    family, flags = name.value.decode("latin-1").rpartition("+")[2], max(raw.FPDFFont_GetFlags(font), 0)
+    is_code, is_bold, is_italic = _face(name.value, max(raw.FPDFFont_GetFlags(font), 0))
     size, matrix, channels = ctypes.c_float(), raw.FS_MATRIX(), [ctypes.c_uint() for _ in "rgba"]
     raw.FPDFTextObj_GetFontSize(drawn, size)
     raw.FPDFText_GetMatrix(layer, index, matrix)
@@ -47,15 +50,22 @@ def look_of(drawn: Any, layer: Any, index: int) -> Look:
     across = math.hypot(matrix.a, matrix.b) or 1
     height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / across
     return Look(
-        part="code" if flags & _FIXED_PITCH or _MONOSPACED.search(family) else "",
+        part="code" * is_code,
         # A font without a bold or an italic face is stroked or sheared instead.
-        bold=bool(_BOLD.search(family) or flags & _FORCED_BOLD or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
-        italic=bool(_ITALIC.search(family) or flags & _SLANTED)
-        or abs(matrix.a * matrix.c + matrix.b * matrix.d) > 0.1 * across * height,
+        bold=is_bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+        italic=is_italic or abs(matrix.a * matrix.c + matrix.b * matrix.d) > 0.1 * across * height,
         colour=colours.from_channels(*(channel.value / 255 for channel in channels)) if is_known else "",
         size=round(abs(size.value) * height, 1),
         is_hidden=mode in _UNPAINTED,
     )
+
+
+@lru_cache(maxsize=256)
+def _face(name: bytes, flags: int) -> tuple[bool, ...]:
+    """Whether a font is monospaced, bold and italic."""
+    family = name.decode("latin-1").rpartition("+")[2]
+    signs = ((_MONOSPACED, _FIXED_PITCH), (_BOLD, _FORCED_BOLD), (_ITALIC, _SLANTED))
+    return tuple(bool(pattern.search(family) or flags & flag) for pattern, flag in signs)
 
 
 def add_backgrounds(page: pypdfium2.PdfPage, lines: Sequence[Line], is_picture: bool) -> None:
@@ -66,7 +76,9 @@ def add_backgrounds(page: pypdfium2.PdfPage, lines: Sequence[Line], is_picture: 
         for glyph in glyphs:
             glyph.look = None
     elif glyphs:
-        bitmap = page.render(scale=min(1.5, _MOST_PIXELS_ACROSS / max(page.get_size())), may_draw_forms=False)
+        bitmap = page.render(
+            scale=min(1.5, _MOST_PIXELS_ACROSS / max(page.get_size())), may_draw_forms=False, rev_byteorder=True
+        )
         picture, converter = bitmap.to_pil().convert("RGB"), bitmap.get_posconv(page)
         for word in (word for line in lines for word in _words(line)):
             box = around(*(glyph.box for glyph in word))
@@ -106,7 +118,7 @@ def _behind(picture: Image, corners: Sequence[tuple[int, int]], ink: str) -> tup
         return colours.WHITE, True
     part = picture.crop((left, top, right, bottom))
     area = part.width * part.height
-    counts: Any = sorted(part.getcolors(area) or [], reverse=True)[:2]
+    counts: Any = nlargest(2, part.getcolors(area) or [], key=itemgetter(0))
     shades = [(count, "#" + bytes(channels).hex()) for count, channels in counts]
     # In large bold type the letters cover more than they leave.
     count, fill = shades[-1] if shades[0][1] == ink and shades[-1][0] > _FLAT_SHARE * area else shades[0]

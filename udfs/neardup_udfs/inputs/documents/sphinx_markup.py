@@ -65,6 +65,7 @@ _PROSE_ROLES = {
     "program",
     "manpage",
 }
+_EMPHASISED = {"command": nodes.strong, "program": nodes.strong, "dfn": nodes.emphasis, "manpage": nodes.emphasis}
 _CODE_ROLES = {"attr", "class", "const", "data", "envvar", "exc", "expr", "file", "func", "kbd", "keyword", "macro"}
 _CODE_ROLES |= {"member", "meth", "mod", "obj", "option", "samp", "struct", "token", "type", "var", "setting"}
 _NUMBERED_ROLES = {
@@ -99,15 +100,16 @@ def _any_role(name: str, source: str, text: str, *_: Any, **__: Any) -> tuple[li
     if kind in _NUMBERED_ROLES:
         number, mark, anchor = (titled[2] if titled else shown).partition("#")
         address = _NUMBERED_ROLES[kind].format(number) + mark + anchor
-        return [nodes.reference(source, shown if titled else f"{kind.upper()} {shown}", refuri=address)], []
+        label = nodes.strong(source, shown if titled else f"{kind.upper()} {shown}")
+        return [nodes.reference(source, "", label, refuri=address)], []
     if kind in ("ref", "doc"):
         # Without a text of its own, it gets the title of what it points to, which may lie in another file.
-        label = (titled[2] if titled else shown).lower()
-        return [nodes.reference(source, shown if titled else "", refuri=f"ref:{label}")], []
+        target = (titled[2] if titled else shown).lower()
+        return [nodes.reference(source, shown if titled else "", refuri=f"ref:{target}")], []
     if kind in ("strike", "strikethrough", "del"):
         return [nodes.inline(source, f"~~{shown}~~")], []
     if kind in _PROSE_ROLES:
-        return [nodes.inline(source, shown)], []
+        return [_EMPHASISED.get(kind, nodes.inline)(source, shown)], []
     if kind not in _CODE_ROLES:
         # What a project's own role means is not known, so it stays as written.
         return [nodes.inline(source, f":{name}:`{utils.unescape(text)}`")], []

@@ -41,7 +41,7 @@ _PARAGRAPHS = {"p", "li", "td", "div", "pre", "dd", "section", "blockquote"}
 def styled(element: Element, themed: Collection[str] = (), **changes: Any) -> Element:
     """Gives an element fields of a `Look`, or a `scale` of the size that it inherits. None leaves one as it is."""
     changes = {field: value for field, value in changes.items() if value is not None}
-    if changes:
+    if changes or themed:
         element.set(_CHANGES, json.dumps([changes, sorted(themed)]))
     return element
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import tinycss2
@@ -18,6 +19,7 @@ _FIELDS |= {"font-size": "size", "text-decoration": "underlined", "border": "box
 # These tags say it whatever a theme makes of them.
 _EMPHASIS = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underlined", "mark": "fill"}
 _LAYOUT_TAGS = {"div", "section", "article", "main", "table", "tbody", "form", "fieldset", "figure", "details"}
+_CHOOSABLE = {"span", "td", "tr", "li", "p", "i", "b", "strong", "em", "div"}
 _MARGINS = re.compile(r"((site|page|top)[-_]?)?(header|footer|banner|masthead|sidebar)|aside|thead")
 _HIGHLIGHTER = re.compile(r"highlight|sourceCode|hljs|chroma|shiki|prettyprint|codehilite|\blang(uage)?-|astro-code")
 _TELLING_CLASS = re.compile(
@@ -42,11 +44,14 @@ def give_look(element: Element, style: Style, styles: Styles) -> None:
     changes = _font(element, values) | _paint(element, values)
     if _EMPHASIS.get(tag) in themed:
         changes.pop(_EMPHASIS[tag], None)
+        themed.remove(_EMPHASIS[tag])
+    if is_by_kind := "style" not in element.attrib and _is_set_by_kind(element):
+        themed |= set(_FIELDS.values())
     if tag in _LAYOUT_TAGS and colours.is_neutral(changes.get("fill", "")):
         themed.add("fill")
     if tag == "span" and _is_highlighted(element):
         themed |= {"colour", "bold", "italic", "underlined", "boxed"}
-    elif tag in ("span", "td", "tr", "li", "p", "i", "b", "strong", "em", "div") and "class" in element.attrib:
+    elif tag in _CHOOSABLE and "class" in element.attrib and not is_by_kind:
         changes["style"] = _unknown_classes(element, styles) or None
     if any(map(_MARGINS.fullmatch, (tag, element.get("id", ""), *element.get("class", "").split()))):
         changes["role"] = f"{tag} {element.get('id') or element.get('class')}"
@@ -133,6 +138,16 @@ def _paint(element: Element, values: dict[str, str]) -> dict[str, Any]:
     return changes
 
 
+def _is_set_by_kind(element: Element) -> bool:
+    """A manual's builder styles the parts of a signature, and the box of an admonition, whose title says its kind."""
+    if "class" not in element.attrib:
+        return False
+    if element.tag in ("em", "strong"):
+        return next(element.iterancestors("dt"), None) is not None
+    owners = islice(chain([element], element.iterancestors()), 6) if element.tag in ("div", "td", "p") else ()
+    return any("admonition" in owner.get("class", "") for owner in owners)
+
+
 def _is_highlighted(element: Element) -> bool:
     """Whether it is a token of code that a syntax highlighter has coloured."""
     for code in element.iterancestors("pre", "code"):
@@ -144,7 +159,7 @@ def _is_highlighted(element: Element) -> bool:
 def _unknown_classes(element: Element, styles: Styles) -> str:
     """Those with no rule at hand that may single the element out: by their names, or since a sheet is missing."""
     names = set(element.get("class", "").split()) - styles.known_classes
-    if not names or next(element.iterancestors("a", "code", "pre", "dt"), None) is not None:
+    if not names or next(element.iterancestors("a", "code", "pre", "dt", "h1", "h2", "h3", "h4"), None) is not None:
         return ""
     telling = set(filter(_TELLING_CLASS.search, names)) if element.find(".//pre") is None else set()
     if styles.is_partial and element.tag == "span" and len(text_of(element).split()) <= _LABEL_WORDS:

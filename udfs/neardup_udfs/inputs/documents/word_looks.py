@@ -16,7 +16,8 @@ def with_look(target: Element, source: Element, styles: Styles, *keys: str) -> E
     """`source` is a run, a paragraph or a cell, and `keys` name its styles."""
     kind = f"{name_of(source)}Pr"
     properties = styles.properties(source, kind, *keys)
-    changes, themed = {}, set()
+    changes: dict[str, object] = {}
+    themed: set[str] = set()
     for name, field in _FIELDS.items():
         if name in properties and (value := _value(name, properties[name])) is not None:
             changes[field] = value
