@@ -26,7 +26,7 @@ _IDS = {
 
 
 def multiply(database: Path, pairs: int) -> int:
-    """Copy the held pairs, their texts and their causes' lists of them, and say how many there are then."""
+    """Copy the held pairs and their texts, and say how many there are then."""
     with duckdb.connect(database) as connection:
         [(asked,)] = connection.sql("select count(*) from held_pairs where is_asked").fetchall()
         connection.execute(
@@ -40,11 +40,6 @@ def multiply(database: Path, pairs: int) -> int:
                 f"insert into {table} select own.* replace ({renamed}) from {table} as own, "
                 f"range({pairs // asked}) as copies (copy) where {ids[0]} in (from held)"
             )
-        lists = ", ".join(
-            f"{name} := flatten([held.{name} for copy in range({pairs // asked + 1})])"
-            for name in ("places", "dropped")
-        )
-        connection.execute(f"update held_causes set holdings = [struct_update(held, {lists}) for held in holdings]")
         return int(asked * (pairs // asked + 1))
 
 

@@ -10,16 +10,15 @@
     directed as (
         select
             unnest([a_id, b_id]) as keeper_id, unnest([b_id, a_id]) as member_id,
-        pair_id,
-        score, is_approved,
+            pair_id, score, is_approved, answer_id, chosen_id,
             accepted_pairs.keeper_id as fuller_id
         from {{ ref('neardup', 'accepted_pairs') }} as accepted_pairs
         where level = '{{ level }}'
     )
 
     select
-    directed.pair_id,
-    keeper.item_id as keeper_id,
+        directed.pair_id,
+        keeper.item_id as keeper_id,
         member.item_id as member_id,
         keeper.keeper_rank,
         member.keeper_rank as member_rank,
@@ -28,13 +27,16 @@
         member.doc_id as member_doc_id,
         directed.score,
         directed.is_approved,
+        directed.answer_id,
+        case directed.chosen_id when keeper.item_id then keeper.keeper_rank when member.item_id then member.keeper_rank end
+            as chosen_rank,
         case
             when not keeper.can_keep then 'keeper dropped'
             when directed.fuller_id != keeper.item_id then 'direction'
             when member.is_reference then 'reference'
             when
                 keeper.text_hash != member.text_hash
-                and not directed.is_approved
+                and directed.answer_id is null
                 and (keeper.text_hash in (from oversized) or member.text_hash in (from oversized))
                 then 'group size'
         end as refusal
@@ -46,11 +48,11 @@
 
 
 {#
-    Each of `offers` with its refusal, which is null where the member joins the keeper's group.
-    `apart` has the pairs a_id, b_id, a_hash, b_hash, is_by_text that never share a group. `vouched` has the
-    texts a_hash and b_hash that may share one without an accepted pair of their own.
+    Each of `offers` with its refusal, which is null where it is taken. Those that rest on an answer come last, and join
+    whole groups. `apart` has the pairs a_id, b_id, a_hash, b_hash that do not share a group, as copies too if
+    is_by_text. An approval overrules those that are not is_forbidden.
 #}
-{% macro assign_keepers(level, items, offers, apart, is_complete, vouched=none) %}
+{% macro assign_keepers(level, items, offers, apart, is_complete) %}
     with involved as (
         select * from {{ items }} where item_id in (select unnest([keeper_id, member_id]) from {{ offers }})
     ),
@@ -58,28 +60,28 @@
     assigned as (
         select unnest(neardup_assign_keepers(
             (
-                select list((keeper_rank, item_id, text_hash, doc_id, if(has_titles, title_key, null)))
+                select list((
+                    keeper_rank, item_id, text_hash, doc_id, if(has_titles, title_key, null), is_reference, can_keep
+                ))
                 from involved
                 cross join (
                     select list_contains(active_rules, 'titles_differ') as has_titles from {{ ref('neardup', 'settings') }}
                 )
             ),
-            (select list((keeper_rank, member_rank, score)) from {{ offers }} where refusal is null),
+            (select list((keeper_rank, member_rank, score)) from {{ offers }} where refusal is null and answer_id is null),
             (
-                select list((a_side.keeper_rank, b_side.keeper_rank))
+                select list((answer_id, keeper_rank, member_rank, is_approved, chosen_rank)) from {{ offers }}
+                where refusal is null and answer_id is not null
+            ),
+            (
+                select list((a_side.keeper_rank, b_side.keeper_rank, apart.is_forbidden))
                 from {{ apart }} as apart
                 inner join involved as a_side on apart.a_id = a_side.item_id
                 inner join involved as b_side on apart.b_id = b_side.item_id
             ),
-            (select list(distinct (a_hash, b_hash)) from {{ apart }} where is_by_text),
-            (
-                select list((a_hash, b_hash))
-                from (
-                    select a_hash, b_hash from {{ ref('neardup', 'text_links') }} where level = '{{ level }}'
-                    {% if vouched %}union select a_hash, b_hash from {{ vouched }}{% endif %}
-                )
-            ),
-            ({{ is_complete }}, settings.max_group_size)
+            (select list(distinct (a_hash, b_hash, is_marked_apart)) from {{ apart }} where is_by_text),
+            (select list((a_hash, b_hash)) from {{ ref('neardup', 'text_links') }} where level = '{{ level }}'),
+            ({{ is_complete }}, settings.max_group_size, settings.support = 'keeper')
         ), recursive := true)
         from {{ ref('neardup', 'settings') }} as settings
     )
@@ -91,22 +93,27 @@
         offers.member_rank,
         offers.score,
         coalesce(offers.refusal, assigned.refusal) as refusal,
-        obstacle.item_id as obstacle_id
+        obstacle.item_id as obstacle_id,
+        case assigned.dropped when offers.member_rank then offers.member_id when offers.keeper_rank then offers.keeper_id end
+            as dropped_id,
+        canonical.item_id as canonical_id,
+        offers.answer_id
     from {{ offers }} as offers
     left join assigned on offers.keeper_rank = assigned.keeper and offers.member_rank = assigned.member
     left join involved as obstacle on assigned.obstacle = obstacle.keeper_rank
+    left join involved as canonical on assigned.canonical = canonical.keeper_rank
 {% endmacro %}
 
 
 {#
-    group_id, item_id and is_canonical for the groups that `assigned` (member_id, keeper_id) makes.
+    group_id, item_id and is_canonical for the groups that `assigned` (dropped_id, canonical_id) makes.
     An earlier group's id stays with its keeper, or else goes to the group that has most of its members.
 #}
 {% macro named_groups(level, assigned) %}
     with members as (
-        select keeper_id, member_id as item_id from {{ assigned }}
+        select canonical_id as keeper_id, dropped_id as item_id from {{ assigned }}
         union
-        select keeper_id, keeper_id from {{ assigned }}
+        select canonical_id, canonical_id from {{ assigned }}
     ),
 
     earlier as (

@@ -34,14 +34,16 @@ _DAMAGE = re.compile(
 
 @contextmanager
 def exclusive(workspace: Workspace) -> Iterator[None]:
-    """Hold a workspace against other runs."""
+    """Hold a workspace against other runs, once a forecast of the review page has let go of it."""
     database = workspace.root / DATABASE_NAME
-    make_ready(database)
+    if not database.exists():
+        make_ready(database)
     try:
         lock = FileLock(workspace.root / ".lock").acquire(timeout=0)
     except Timeout:
         raise busy(workspace.root) from None
-    with lock:
+    with lock, FileLock(workspace.database_lock):
+        make_ready(database)
         yield
 
 

@@ -220,7 +220,6 @@ models:
       One row for each document, in the order in which keepers are chosen: the reference, the setting `keep`, the
       highest priority, a page's newer version, what earlier runs kept, under `same_facts` the one with most emphasis
       and links, the oldest, the fuller record, the lowest id.
-      A keeper that was chosen in review moves to just ahead of the document that it was chosen over.
     config: {meta: {grain: [doc_id]}}
     columns:
       - *doc_id
@@ -375,6 +374,8 @@ models:
         description: For two documents, the `text_hash` that the second had.
       - name: keeper_id
         description: The document that was chosen to stay, if one was.
+      - name: answer_id
+        description: The `sequence` in `answers` of the answer that decides, or of the pair's latest label.
 
   - name: passages
     description: >

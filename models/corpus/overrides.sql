@@ -11,6 +11,15 @@ override_answers as (
     where kind = 'override'
 ),
 
+labels as (
+    select
+        pair_key,
+        max(sequence) as answer_id
+    from {{ ref('neardup', 'answers') }}
+    where kind = 'label'
+    group by pair_key
+),
+
 given as (
     select
         pair_key,
@@ -23,13 +32,15 @@ given as (
         b_hash,
         keeper_id,
         verdict,
+        sequence as answer_id,
         if(verdict = 'never', 'marked never by ', 'approved by ') || labeller
         || coalesce(' on ' || strftime(answered_at, '%Y-%m-%d at %H:%M UTC'), '') as reason
     from override_answers
     where verdict in ('always', 'never')
     union all by name
     select
-        labelled_pairs.pair_key,
+        pair_key,
+        labels.answer_id,
         'chunk' as level,
         case
             when labelled_pairs.consensus != 'duplicate' then 'never'
@@ -40,6 +51,7 @@ given as (
         if(labelled_pairs.consensus = 'disputed', 'the labellers disagree', 'labelled ' || labelled_pairs.consensus)
             as reason
     from labelled_pairs
+    inner join labels using (pair_key)
     cross join settings
     where labelled_pairs.consensus != 'unsure'
 )
@@ -47,5 +59,5 @@ given as (
 -- Where people disagree, the pair stays apart.
 select * from given
 qualify row_number() over (
-    partition by pair_key order by list_position(['never', 'always'], verdict), keeper_id, reason
+    partition by pair_key order by list_position(['never', 'always'], verdict), keeper_id is null, answer_id
 ) = 1

@@ -1,13 +1,9 @@
-with recursive documents as (
+with documents as (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
 document_versions as (
     select * from {{ ref('neardup', 'document_versions') }}
-),
-
-overrides as (
-    select * from {{ ref('neardup', 'overrides') }}
 ),
 
 stored_keepers as (
@@ -95,62 +91,15 @@ successors as (
         min(standing) as standing
     from versioned_texts
     group by text_hash
-),
-
-ordered as (
-    select
-        standings.* exclude (standing),
-        successors.version,
-        row_number() over (
-            order by
-                standings.is_reference desc, standings.preference asc, standings.priority desc, standings.fullness desc,
-                coalesce(successors.standing, standings.standing) asc, successors.version desc, standings.standing asc
-        ) as place
-    from standings
-    left join successors on standings.text_hash = successors.text_hash
-),
-
-choices as (
-    select
-        overrides.keeper_id,
-        other.doc_id as other_id,
-        other.place
-    from overrides
-    inner join ordered as keeper on overrides.keeper_id = keeper.doc_id
-    inner join ordered as other
-        on if(overrides.keeper_id = overrides.a_doc_id, overrides.b_doc_id, overrides.a_doc_id) = other.doc_id
-    where
-        not other.is_reference
-        and list_sort([keeper.text_hash, other.text_hash]) = list_sort([overrides.a_hash, overrides.b_hash])
-),
-
--- A keeper chosen over another chosen keeper moves ahead of that one too. The limit ends a circle of choices.
-moves as (
-    select
-        keeper_id,
-        place,
-        1 as steps
-    from choices
-    union
-    select
-        choices.keeper_id,
-        moves.place,
-        moves.steps + 1 as steps
-    from moves
-    inner join choices on moves.keeper_id = choices.other_id
-    where moves.steps < 50
-),
-
-chosen as (
-    select
-        keeper_id,
-        min(place - steps / 100) as place
-    from moves
-    group by keeper_id
 )
 
 select
-    ordered.* exclude (place, mark_count),
-    row_number() over (order by least(ordered.place, chosen.place), ordered.place) as keeper_rank
-from ordered
-left join chosen on ordered.doc_id = chosen.keeper_id
+    standings.* exclude (standing, mark_count),
+    successors.version,
+    row_number() over (
+        order by
+            standings.is_reference desc, standings.preference asc, standings.priority desc, standings.fullness desc,
+            coalesce(successors.standing, standings.standing) asc, successors.version desc, standings.standing asc
+    ) as keeper_rank
+from standings
+left join successors on standings.text_hash = successors.text_hash

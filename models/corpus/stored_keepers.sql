@@ -30,6 +30,7 @@ nearest as (
     limit 1
 )
 
-select * from standings
+select * exclude (kept_before) replace (coalesce(kept_since, kept_before) as kept_since)
+from standings
 where set_aside_from is null or set_aside_from in (select nearest.set_aside_from from nearest)
 qualify row_number() over (partition by level, item_id order by set_aside_from nulls last) = 1

@@ -7,8 +7,8 @@ models:
 
   - name: text_links
     description: >
-      One row for each two distinct texts with an accepted pair, at each level. Linkage, the size cap and components
-      work on this graph, where identical copies count once.
+      One row for each two distinct texts with an accepted pair that needs no answer, at each level. Linkage, the size cap
+      and components work on this graph, where identical copies count once.
     config: {meta: {grain: [level, a_hash, b_hash]}}
 
   - name: component_members
@@ -48,14 +48,21 @@ models:
       - name: refusal
         description: >
           What kept the member out of the keeper's group: `reference`, `group size`, `keeper dropped`, `other group`,
-          `same document`, `conflict`, `linkage`, `stand-in`, `split`, `direction` or `patchwork`. Null if it joined.
+          `same document`, `conflict`, `linkage`, `stand-in`, `split`, `direction`, `patchwork` or `together`.
+          Null if it joined.
       - name: obstacle_id
         description: The third item that caused the refusal, if one did.
+      - name: dropped_id
+        description: The side that it dropped, if it was taken. An answer may drop the better keeper.
+      - name: canonical_id
+        description: The keeper of the group that the two ended in.
+      - name: answer_id
+        description: The answer that the pair rests on, if it rests on one.
 
   - name: document_groups
     description: >
       One row for each document in a group of duplicates. Each group has one keeper, and every other member was accepted
-      against it. A document with no duplicate is not here.
+      against it, or joined it through answers. A document with no duplicate is not here.
     config: {materialized: table, contract: {enforced: true}, meta: {grain: [doc_id]}}
     columns:
       - name: group_id
@@ -88,15 +95,22 @@ models:
       - name: refusal
         description: >
           What kept the member out of the keeper's group: `reference`, `group size`, `keeper dropped`, `other group`,
-          `same document`, `conflict`, `linkage`, `stand-in`, `split`, `direction` or `patchwork`. Null if it joined.
+          `same document`, `conflict`, `linkage`, `stand-in`, `split`, `direction`, `patchwork` or `together`.
+          Null if it joined.
       - name: obstacle_id
         description: The third item that caused the refusal, if one did.
+      - name: dropped_id
+        description: The side that it dropped, if it was taken. An answer may drop the better keeper.
+      - name: canonical_id
+        description: The keeper of the group that the two ended in.
+      - name: answer_id
+        description: The answer that the pair rests on, if it rests on one.
 
   - name: groups
     description: >
       One row for each chunk in a group of duplicates, under the setting `linkage`. Every dropped chunk was accepted
-      against its own keeper, so a chain of small changes never becomes one group. No group holds an excluded pair or
-      two chunks of one document.
+      against its own keeper or joined it through answers, so scores alone never make a chain of small changes one
+      group. No group holds an excluded pair or two chunks of one document.
     config: {materialized: table, contract: {enforced: true}, meta: {grain: [chunk_id]}}
     columns:
       - name: group_id
@@ -125,7 +139,8 @@ models:
       - name: refusal
         description: >
           What kept the member out of the keeper's group: `reference`, `group size`, `keeper dropped`, `other group`,
-          `same document`, `conflict`, `linkage`, `stand-in`, `split`, `direction` or `patchwork`. Null if it joined.
+          `same document`, `conflict`, `linkage`, `stand-in`, `split`, `direction`, `patchwork` or `together`.
+          Null if it joined.
       - name: obstacle_id
         description: The third item that caused the refusal, if one did.
       - name: reason
@@ -165,7 +180,11 @@ models:
       - name: threshold
         description: The merge threshold in force, for a semantic pair.
       - name: reason
-        description: Why the item was accepted against its keeper.
+        description: Why the item was accepted against `match_id`.
+      - name: match_id
+        description: The item that it was accepted against. That is its keeper, unless answers have joined groups.
+      - name: answer_id
+        description: The `sequence` in `answers` of the answer that drops it, if one does.
 
   - name: document_overlap
     description: >

@@ -1,6 +1,8 @@
 models:
   - name: kept_items
-    description: One row for each kept chunk and document, with what a question about it needs.
+    description: >
+      One row for each kept chunk and document, with what a question about it needs. A document that a person approved
+      for its keeper is here too, so that a third version can be approved against either.
     config: {meta: {grain: [level, item_id]}}
 
   - name: doubtful_documents
@@ -20,6 +22,12 @@ models:
       One row for each waiting pair of passages in other wording that are not close, and that both have a closer match.
       A rewrite stands out from its neighbours, so these only share a subject. They are many, and are left to the
       labels.
+    config: {meta: {grain: [pair_id]}}
+
+  - name: blocked_pairs
+    description: >
+      One row for each waiting pair whose approval would drop nothing, since the two groups that it would join cannot be
+      one.
     config: {meta: {grain: [pair_id]}}
 
   - name: pair_causes
@@ -45,21 +53,24 @@ models:
         description: The document of `a_id`.
       - name: b_doc_id
         description: The document of `b_id`.
+      - name: kept_doc_id
+        description: The document that stays. It is `a_doc_id`, unless an earlier approval has dropped that for this one.
+      - name: dropped_doc_id
+        description: The document that goes or loses the chunk. It is `b_doc_id`, or likewise its keeper.
       - name: place
         description: Its place among the pairs of its level, from 1. The likeliest come first.
       - name: is_asked
         description: >
-          False for two chunks that are distant, or whose documents are held too or kept apart by an answer about a
-          cause.
+          False if it has an `obstacle`, and for two chunks that are distant, or whose documents are asked about or
+          kept apart by an answer about a cause.
       - name: is_distant
         description: >
           True for two chunks in other wording that score under `close_score` and any review threshold, when each has a
           closer match among the kept chunks.
       - name: is_keeper_fixed
         description: Whether `a_id` is in the reference, so that it cannot be the one to go.
-      - name: obstacle_id
-        description: >
-          A copy of the document `a_id` that was marked apart from `b_id`, so that an approval would drop nothing.
+      - name: obstacle
+        description: Why an approval would drop nothing, if it would.
       - name: rung
         description: '{{ doc("neardup_rung") }}'
       - name: score
@@ -87,11 +98,6 @@ models:
         description: How many of the asked `held_pairs` have it.
       - name: examples
         description: A few of its differences, from different pairs, with the words around them.
-      - name: holdings
-        description: >
-          Its pairs, gathered by level, by their set of asked causes, and by whether anything else holds them: the
-          `place` of each, and a hash of the item that it could drop. From these the page says what an answer would
-          drop.
 
   - name: review_queue
     description: >

@@ -110,11 +110,11 @@ unit_tests:
         format: sql
         rows: |
           from (values
-            (1, 1, 'chunk', 'a1', 'b rewritten', 'semantic', 0.9, false, null::varchar),
-            (2, 1, 'chunk', 'a2', 'b copied', 'lexical', 0.9, false, null),
-            (3, 1, 'chunk', 'a3', 'b approved', 'semantic', 0.9, true, null),
-            (4, 2, 'chunk', 'a4', 'c rewritten', 'semantic', 0.9, false, null)
-          ) as given (pair_id, document_pair_id, level, a_id, b_id, rung, score, is_approved, keeper_id)
+            (1, 1, 'chunk', 'a1', 'b rewritten', 'semantic', 0.9, false, null::varchar, null, null::varchar),
+            (2, 1, 'chunk', 'a2', 'b copied', 'lexical', 0.9, false, null, null, null),
+            (3, 1, 'chunk', 'a3', 'b approved', 'semantic', 0.9, true, null, 1, null),
+            (4, 2, 'chunk', 'a4', 'c rewritten', 'semantic', 0.9, false, null, null, null)
+          ) as given (pair_id, document_pair_id, level, a_id, b_id, rung, score, is_approved, keeper_id, answer_id, chosen_id)
       - input: ref('neardup', 'whole_pairs')
         format: csv
         rows: |
@@ -122,7 +122,7 @@ unit_tests:
           1,true,false,0.7,0.6
           2,true,false,0.7,0.1
       - input: ref('neardup', 'settings')
-        rows: [{linkage: representative, max_group_size: 50}]
+        rows: [{linkage: representative, max_group_size: 50, support: mutual}]
       - {input: "ref('neardup', 'ranked_documents')", rows: []}
       - {input: "ref('neardup', 'document_groups')", rows: []}
       - {input: "ref('neardup', 'passage_boilerplate')", rows: []}
@@ -284,7 +284,7 @@ unit_tests:
       - input: ref('neardup', 'kept_items')
         format: sql
         rows: |
-          from (values
+          select *, item_id as keeper_id from (values
             ('chunk', 'a', 1, false, null),
             ('chunk', 'b', 2, false, null),
             ('chunk', 'c', 3, false, null),

@@ -50,12 +50,23 @@ models:
       or a veto of `copy_verdicts`, then `whole_verdicts`, and last what else `copy_verdicts` says.
     config: {meta: {grain: [pair_id]}}
 
-  - name: lifted_exclusions
+  - name: document_vetoes
     description: >
-      One row for each pair of documents that a rule about wording excludes, although both match a third, and a person
-      approved one of those matches. A difference from one of a keeper's copies must not keep out what was approved for
-      that keeper.
+      One row for each pair of documents that no approval can merge: a rule about place excludes them or two of their
+      passages, or a person said no to their texts or to passages that match each other best.
     config: {meta: {grain: [pair_id]}}
+
+  - name: pair_answers
+    description: >
+      One row for each compared pair that a yes bears on, and one for each that a no bears on, with the answer that
+      counts: the pair's own, or else the latest about its causes or its passages.
+    config: {meta: {grain: [pair_id, is_yes]}}
+
+  - name: settled_verdicts
+    description: >
+      `verdicts`, after answers have joined groups. A member that met its keeper only through other members has a
+      `merge` with it, and an objection to the wording of two members is lifted.
+    config: {meta: {grain: [level, a_id, b_id]}}
 
   - name: verdicts
     description: >
@@ -119,9 +130,15 @@ models:
       - name: is_approved
         description: Whether the merge rests on an approval.
       - name: is_marked_apart
-        description: Whether a person said no to these two documents.
+        description: Whether a person said no to these two.
+      - name: is_forbidden
+        description: Whether a no or a rule about place keeps them apart, so that no approval puts them in one group.
       - name: keeper_id
         description: The fuller document, where only that one may be kept.
+      - name: chosen_id
+        description: The document that an approval wants kept, if it names one.
+      - name: answer_id
+        description: The `sequence` in `answers` of the yes that a merge rests on, or of a no that bears on the pair.
 
   - name: pair_decisions
     description: >

@@ -18,6 +18,8 @@ select
     if(rung = 'semantic', threshold, null) as threshold,
     is_approved,
     reason,
-    keeper_id
+    keeper_id,
+    chosen_id,
+    answer_id
 from verdicts
 where level != 'label' and decision = 'merge'

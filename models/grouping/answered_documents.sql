@@ -16,6 +16,10 @@ standing_objections as (
     select * from {{ ref('neardup', 'standing_objections') }}
 ),
 
+document_vetoes as (
+    select * from {{ ref('neardup', 'document_vetoes') }}
+),
+
 answers as (
     select * from overrides
     where level = 'document'
@@ -26,10 +30,18 @@ same_texts as (
         pairs.pair_id,
         answers.verdict,
         answers.reason,
+        answers.answer_id,
         list_sort([answers.a_doc_id, answers.b_doc_id]) = list_sort([pairs.a_doc_id, pairs.b_doc_id]) as is_named,
         list_sort([(answers.a_hash, answers.a_title), (answers.b_hash, answers.b_title)])
         = list_sort([(pairs.a_hash, a_side.title), (pairs.b_hash, b_side.title)]) as has_same_titles,
-        pairs.a_hash != pairs.b_hash as texts_differ
+        pairs.a_hash != pairs.b_hash as texts_differ,
+        case
+            when is_named or answers.keeper_id is null then answers.keeper_id
+            when not texts_differ then null
+            when if(answers.keeper_id = answers.a_doc_id, answers.a_hash, answers.b_hash) = pairs.a_hash
+                then pairs.a_doc_id
+            else pairs.b_doc_id
+        end as chosen_id
     from compared_pairs as pairs
     inner join answers
         on
@@ -40,34 +52,11 @@ same_texts as (
     where pairs.level = 'document'
 ),
 
--- A no to two passages is about their documents only where one is the other's closest match there.
-counterparts as (
-    select
-        document_pair_id as pair_id,
-        pair_key
-    from compared_pairs
-    where document_pair_id in (select same_texts.pair_id from same_texts)
-    qualify
-        rank() over (partition by a_chunk, b_doc_id order by score desc) = 1
-        or rank() over (partition by b_chunk, a_doc_id order by score desc) = 1
-),
-
-contradicted as (
-    select
-        counterparts.pair_id,
-        min(overrides.reason) as reason
-    from counterparts
-    inner join overrides using (pair_key)
-    where overrides.verdict = 'never'
-    group by counterparts.pair_id
-),
-
 objected as (
     select
         document_pair_id as pair_id,
         bool_or(rule = 'titles_differ') as titles_differ,
-        bool_or(rule in ('unread_differs', 'columns_differ')) as unseen_differs,
-        min(rule || ': ' || reason) filter (action = 'exclude' and is_about_place) as veto
+        bool_or(rule in ('unread_differs', 'columns_differ')) as unseen_differs
     from standing_objections
     where document_pair_id in (select same_texts.pair_id from same_texts)
     group by document_pair_id
@@ -75,18 +64,20 @@ objected as (
 
 select
     pair_id,
-    if(same_texts.verdict = 'always' and coalesce(objected.veto, contradicted.reason) is null, 'merge', 'exclude')
+    same_texts.answer_id,
+    same_texts.chosen_id,
+    if(same_texts.verdict = 'always' and coalesce(vetoes.exclusion, vetoes.refusal) is null, 'merge', 'exclude')
         as decision,
-    same_texts.verdict = 'never' or contradicted.reason is not null as is_marked_apart,
+    same_texts.verdict = 'never' or vetoes.refusal is not null as is_marked_apart,
     case
         when same_texts.verdict = 'never' then same_texts.reason
         when is_marked_apart
-            then format('{}, but a no to their texts outweighs that ({})', same_texts.reason, contradicted.reason)
-        else coalesce(objected.veto, same_texts.reason)
+            then format('{}, but a no to their texts outweighs that ({})', same_texts.reason, vetoes.refusal)
+        else coalesce(vetoes.exclusion, same_texts.reason)
     end as reason
 from same_texts
 left join objected using (pair_id)
-left join contradicted using (pair_id)
+left join document_vetoes as vetoes using (pair_id)
 -- An answer also holds for copies of the two documents, unless these differ in something that nobody saw.
 where
     same_texts.is_named

@@ -107,7 +107,6 @@ patching as (
     inner join whole_pairs on accepted_pairs.document_pair_id = whole_pairs.pair_id
     where
         accepted_pairs.rung = 'semantic'
-        and not accepted_pairs.is_approved
         and whole_pairs.may_be_rewrite
         and not whole_pairs.are_single_chunks
         and least(whole_pairs.shorter_covered, whole_pairs.longer_covered) >= 0.4
@@ -136,7 +135,8 @@ split_parts as (
 offers as materialized (
     select
         possible.* replace (case
-            when possible.refusal is not null or possible.keeper_hash = possible.member_hash then possible.refusal
+            when possible.refusal is not null then possible.refusal
+            when possible.keeper_hash = possible.member_hash or possible.answer_id is not null then null
             when
                 chaining.member_id is not null
                 or possible.member_doc_id in (select standing_in_whole.doc_id from standing_in_whole)
@@ -160,9 +160,11 @@ apart as (
         b_id,
         a_hash,
         b_hash,
+        is_marked_apart,
+        is_forbidden,
         a_hash != b_hash and (decided_by = 'override' or objections[1].holds_for_copies) as is_by_text
     from verdicts
-    where level = 'chunk' and decision != 'merge' and decided_by in ('rule', 'override')
+    where level = 'chunk' and decision != 'merge' and (decided_by = 'rule' or is_forbidden)
 )
 
 select * from (

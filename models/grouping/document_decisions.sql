@@ -1,7 +1,7 @@
 {{ config(materialized='neardup_view') }}
 
-with verdicts as (
-    select * from {{ ref('neardup', 'verdicts') }}
+with settled_verdicts as (
+    select * from {{ ref('neardup', 'settled_verdicts') }}
 )
 
 select
@@ -15,5 +15,5 @@ select
     is_approved,
     reason,
     keeper_id
-from verdicts
+from settled_verdicts
 where level = 'document'

@@ -1,13 +1,13 @@
-with verdicts as (
-    select * from {{ ref('neardup', 'verdicts') }}
+with settled_verdicts as (
+    select * from {{ ref('neardup', 'settled_verdicts') }}
 ),
 
 listed as (
     select
-        a_chunk,
-        b_chunk,
+        a_id as a_chunk,
+        b_id as b_chunk,
         unnest(objections, recursive := true)
-    from verdicts
+    from settled_verdicts
     where level = 'chunk'
 )
 

@@ -18,8 +18,6 @@ holds as (
     select
         a_id || if(level = 'document', '#whole', '') as kept_passage,
         b_id || if(level = 'document', '#whole', '') as other_passage,
-        level,
-        place,
         a_doc_id,
         b_doc_id,
         needs_own_answer,
@@ -51,15 +49,11 @@ asked_names as (
     select
         by_name.kept_passage,
         by_name.other_passage,
-        by_name.level,
-        by_name.place,
         by_name.needs_own_answer,
         list(asked.cause order by list_position(by_name.names, by_name.cause)) filter (asked.cause is not null) as names
     from by_name
     left join asked on by_name.cause = asked.cause
-    group by
-        by_name.kept_passage, by_name.other_passage, by_name.level, by_name.place, by_name.needs_own_answer,
-        by_name.names
+    group by by_name.kept_passage, by_name.other_passage, by_name.needs_own_answer, by_name.names
 ),
 
 nearest as (
@@ -85,36 +79,6 @@ worth as (
         round(sum(share), 6) as worth
     from shares
     group by cause
-),
-
-cause_sets as (
-    select
-        level,
-        place,
-        other_passage,
-        list(distinct names order by names) filter (names is not null) as causes,
-        bool_or(needs_own_answer or names is null) as needs_more
-    from asked_names
-    group by level, place, other_passage
-),
-
-counted_sets as (
-    select
-        level,
-        causes,
-        needs_more,
-        list(place order by place) as places,
-        list(hash(other_passage) order by place) as dropped
-    from cause_sets
-    group by level, causes, needs_more
-),
-
-holdings as (
-    select
-        named.cause,
-        list(counted_sets order by counted_sets) as holdings
-    from counted_sets, unnest(list_distinct(flatten(counted_sets.causes))) as named (cause)
-    group by named.cause
 ),
 
 instances as (
@@ -195,9 +159,7 @@ select
     asked.cause,
     row_number() over (order by worth.worth desc, asked.pairs desc, asked.cause asc) as place,
     asked.pairs,
-    examples.examples,
-    holdings.holdings
+    examples.examples
 from asked
 inner join worth on asked.cause = worth.cause
 inner join examples on asked.cause = examples.cause
-inner join holdings on asked.cause = holdings.cause

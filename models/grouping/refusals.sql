@@ -42,6 +42,7 @@ select
                 offers.keeper_id, coalesce('for ' || offers.obstacle_id, 'with its document')
             )
         when 'other group' then format('{} is in the group kept by {}', offers.member_id, offers.obstacle_id)
+        when 'together' then 'they share a group already'
         when 'same document'
             then format(
                 '{} is grouped with {}, from the document of {}, and a group holds one chunk of any document',

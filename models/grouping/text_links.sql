@@ -10,5 +10,5 @@ select
     greatest(a_hash, b_hash) as b_hash,
     min(score) as score
 from accepted_pairs
-where accepted_pairs.a_hash != accepted_pairs.b_hash
+where accepted_pairs.a_hash != accepted_pairs.b_hash and accepted_pairs.answer_id is null
 group by all

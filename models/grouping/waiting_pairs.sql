@@ -48,7 +48,8 @@ inner join kept_items as a_side on decided.level = a_side.level and decided.a_id
 inner join kept_items as b_side on decided.level = b_side.level and decided.b_id = b_side.item_id
 cross join settings
 where
-    not (a_side.is_reference and b_side.is_reference)
+    a_side.keeper_id != b_side.keeper_id
+    and not (a_side.is_reference and b_side.is_reference)
     and (
         decided.decision = 'review'
         or (
@@ -56,7 +57,11 @@ where
             and coalesce(a_side.group_size, b_side.group_size) is not null
         )
     )
--- One answer settles every copy of two passages, so they are asked about once.
+-- One answer settles every copy of two passages, and every pair of documents from two groups, so each is asked once.
 qualify
-    decided.level = 'document'
-    or row_number() over (partition by decided.level, decided.pair_key order by decided.a_id, decided.b_id) = 1
+    row_number() over (
+        partition by
+            decided.level,
+            if(decided.level = 'chunk', [decided.pair_key], list_sort([a_side.keeper_id, b_side.keeper_id]))
+        order by a_side.item_id != a_side.keeper_id or b_side.item_id != b_side.keeper_id, decided.a_id, decided.b_id
+    ) = 1

@@ -109,6 +109,10 @@ models:
       - name: reason
         data_type: varchar
         description: Why the item merged or what changed, in words for the user.
+      - name: answer_id
+        data_type: bigint
+        description: >
+          The `sequence` in `state/answers.jsonl` of the answer that caused this, or whose withdrawal or change did.
 
   - name: keepers
     description: >
@@ -129,6 +133,8 @@ models:
         description: The first 12 characters of the text's hash, enough to notice an edit.
       - name: kept_since
         description: '{{ doc("neardup_kept_since") }}'
+      - name: kept_before
+        description: For a dropped item, the `kept_since` that it had. It is remembered while any answer stands.
       - &group_id
         name: group_id
         description: '{{ doc("neardup_group_id") }}'

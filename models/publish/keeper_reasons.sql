@@ -4,10 +4,6 @@ with item_fates as (
     select * from {{ ref('neardup', 'item_fates') }}
 ),
 
-overrides as (
-    select * from {{ ref('neardup', 'overrides') }}
-),
-
 ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
@@ -18,13 +14,6 @@ ranked_chunks as (
 
 settings as (
     select * from {{ ref('neardup', 'settings') }}
-),
-
-choices as (
-    select distinct
-        keeper_id,
-        if(keeper_id = a_doc_id, b_hash, a_hash) as other_hash
-    from overrides
 ),
 
 members as (
@@ -39,7 +28,7 @@ select
     case
         when keeper_chunk.keeper_rank > own_chunk.keeper_rank then 'its document is kept'
         when keeper.is_reference and not own.is_reference then 'it is in the reference'
-        when choices.keeper_id is not null then 'it was chosen in review'
+        when members.level = 'document' and keeper.keeper_rank > own.keeper_rank then 'it was chosen in review'
         when keeper.preference < own.preference then 'it is the ' || settings.keep
         when keeper.priority > own.priority and settings.keep not in ('newest', 'oldest', 'longest')
             then format('its {} is the higher or later', settings.keep)
@@ -69,7 +58,6 @@ from members
 cross join settings
 inner join ranked_documents as own on members.doc_id = own.doc_id
 inner join ranked_documents as keeper on members.canonical_doc_id = keeper.doc_id
-left join choices on keeper.doc_id = choices.keeper_id and own.text_hash = choices.other_hash
 left join ranked_chunks as own_chunk on if(members.level = 'chunk', members.item_id, null) = own_chunk.chunk_id
 left join ranked_chunks as keeper_chunk
     on if(members.level = 'chunk', members.canonical_id, null) = keeper_chunk.chunk_id

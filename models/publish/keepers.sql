@@ -16,15 +16,28 @@ last_keepers as (
     select * from {{ source('neardup', 'keepers') }}
 ),
 
+answers as (
+    select * from {{ ref('neardup', 'answers') }}
+    where kind in ('override', 'cause', 'label')
+),
+
+-- While an answer can be withdrawn, a former keeper remembers its place, so that withdrawing gives it back.
 standing as (
     select
         level,
         item_id,
-        left(text_hash, 12) as text_hash,
-        kept_since,
-        group_id,
-        canonical_id
+        left(item_fates.text_hash, 12) as text_hash,
+        item_fates.kept_since,
+        case
+            when
+                item_fates.fate != 'kept' and starts_with(item_fates.text_hash, stored_keepers.text_hash)
+                and exists (select 1 from answers)
+                then stored_keepers.kept_since
+        end as kept_before,
+        item_fates.group_id,
+        item_fates.canonical_id
     from item_fates
+    left join stored_keepers using (level, item_id)
 ),
 
 turnover as (

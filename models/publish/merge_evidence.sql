@@ -50,8 +50,8 @@ merges as (
     inner join verdicts
         on
             item_fates.level = verdicts.level
-            and least(item_fates.item_id, item_fates.canonical_id) = verdicts.a_id
-            and greatest(item_fates.item_id, item_fates.canonical_id) = verdicts.b_id
+            and least(item_fates.item_id, item_fates.match_id) = verdicts.a_id
+            and greatest(item_fates.item_id, item_fates.match_id) = verdicts.b_id
     where item_fates.canonical_id is not null
 ),
 

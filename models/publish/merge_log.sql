@@ -24,6 +24,10 @@ refusals as (
     select * from {{ ref('neardup', 'refusals') }}
 ),
 
+answers as (
+    select * from {{ ref('neardup', 'answers') }}
+),
+
 current_run as (
     select * from {{ ref('neardup', 'current_run') }}
 ),
@@ -67,7 +71,8 @@ refused as (
         level,
         unnest([a_id, b_id]) as item_id,
         unnest([b_id, a_id]) as other_id,
-        reason
+        reason,
+        answer_id
     from verdicts
     where decision != 'merge'
 ),
@@ -77,13 +82,24 @@ held as (
     select
         compared.level,
         compared.item_id,
-        arg_min(refused.reason, (other.item_id != former.item_id, other.item_id)) as reason
+        arg_min(refused.reason, (other.item_id != former.item_id, other.item_id)) as reason,
+        max(refused.answer_id) as answer_id
     from compared
     inner join refused on compared.level = refused.level and compared.item_id = refused.item_id
     inner join item_fates as other on refused.level = other.level and refused.other_id = other.item_id
     inner join item_fates as former on compared.level = former.level and compared.earlier.canonical_id = former.item_id
-    where compared.event = 'restored' and other.text_hash = former.text_hash
+    where compared.event != 'merged' and other.text_hash = former.text_hash
     group by compared.level, compared.item_id
+),
+
+-- What an answer did is undone when the answer no longer stands.
+withdrawn as (
+    select
+        level,
+        dropped_id as item_id,
+        answer_id
+    from last_entries
+    where answer_id not in (select answers.sequence from answers)
 ),
 
 new_entries as (
@@ -113,7 +129,11 @@ new_entries as (
                 when compared.event != 'merged' then 'it is no longer grouped with its former keeper'
             end,
             coalesce(compared.reason, held.reason, refusals.reason)
-        ) as reason
+        ) as reason,
+        coalesce(
+            if(compared.event = 'merged', compared.answer_id, null),
+            withdrawn.answer_id, former.answer_id, held.answer_id, former_fate.answer_id, compared.answer_id
+        ) as answer_id
     from compared
     cross join current_run
     inner join ranked_documents as own on compared.doc_id = own.doc_id
@@ -122,6 +142,8 @@ new_entries as (
     left join ranked_documents as former_document on former.doc_id = former_document.doc_id
     left join last_keepers as former_then on former.level = former_then.level and former.item_id = former_then.item_id
     left join held on compared.level = held.level and compared.item_id = held.item_id
+    left join withdrawn on compared.level = withdrawn.level and compared.item_id = withdrawn.item_id
+    left join item_fates as former_fate on former.doc_id = former_fate.item_id and former_fate.level = 'document'
     left join refusals
         on
             compared.level = refusals.level

@@ -82,6 +82,7 @@ sources:
           - {name: threshold, data_type: double}
           - {name: model, data_type: varchar}
           - {name: reason, data_type: varchar}
+          - {name: answer_id, data_type: bigint}
 
       - name: keepers
         identifier: state_keepers
@@ -92,6 +93,7 @@ sources:
           - {name: item_id, data_type: varchar}
           - {name: text_hash, data_type: varchar}
           - {name: kept_since, data_type: integer}
+          - {name: kept_before, data_type: integer}
           - {name: group_id, data_type: varchar}
           - {name: canonical_id, data_type: varchar}
 
@@ -105,6 +107,7 @@ sources:
           - {name: item_id, data_type: varchar}
           - {name: text_hash, data_type: varchar}
           - {name: kept_since, data_type: integer}
+          - {name: kept_before, data_type: integer}
           - {name: group_id, data_type: varchar}
           - {name: canonical_id, data_type: varchar}
 

@@ -1,14 +1,20 @@
 """Opens pages in Chromium, and records what they ask for and complain about."""
 
 import os
+import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 import programs
+from neardup.labelling.rebuilding import Rebuilder
+from neardup.labelling.server import LabellingServer
+from neardup_udfs.common.workspace import Workspace
 
 # A wait ends as soon as its condition holds, so only a failing test pays for this. It covers a build on a busy machine.
 PATIENCE_MS = 300_000
@@ -64,3 +70,29 @@ def answer(page: Page, key: str) -> None:
     with page.expect_response("**/api/*"):
         page.keyboard.press(key)
     expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+
+
+@contextmanager
+def sitting(root: Path, browser: Browser, labeller: str, mode: str) -> Iterator[Page]:
+    """The labelling page of a workspace, on a server of its own, once it shows a question."""
+    rebuilder = Rebuilder(Workspace(root))
+    with LabellingServer(rebuilder.read(), labeller, mode, rebuilder=rebuilder) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            with open_page(server.url, browser) as tab:
+                expect(tab.page.locator("#texts .text").first).to_be_visible()
+                yield tab.page
+                assert tab.errors == []
+        finally:
+            server.shutdown()
+
+
+def rebuild(page: Page) -> None:
+    """Rebuild from the labelling page, and dismiss the notice."""
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+    page.get_by_role("button", name="Rebuild").click()
+    expect(page.locator("#build-title")).to_contain_text("Rebuilding")
+    expect(page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"))
+    assert page.locator("#build-title").text_content() == "Rebuilt", page.locator("#build-output").text_content()
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#build")).to_be_hidden()

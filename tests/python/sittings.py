@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 
 from neardup.labelling import LabellingWork
 from neardup.labelling.questions import Questions, key_of
@@ -26,7 +27,8 @@ def sampled(name, **fields):
 
 def held(name, level="document", causes=(), **fields):
     pair = sampled(name) | {"level": level, "reason": "held", "causes": [[cause] for cause in causes]}
-    pair |= {"needs_own_answer": not causes} | fields
+    pair |= fields
+    pair |= {"kept_doc_id": pair["a_doc_id"], "dropped_doc_id": pair["b_doc_id"]}
     for side in "ab":
         pair[f"{side}_id"] = pair[f"{side}_doc_id"] + ("#0" if level == "chunk" else "")
         pair[f"{side}_title"] = None
@@ -38,17 +40,7 @@ def work(state, sample=(), pairs=(), rule="The rule."):
     """Each cause that the pairs name is asked about."""
     example = {f"{side}_{part}": part for side in "ab" for part in ("doc_id", "title", "text")}
     example |= {f"{side}_around": {"before": f"before {side} ", "after": " after"} for side in "ab"}
-    causes = {}
-    pairs = [pair | {"place": place} for place, pair in enumerate(pairs, 1)]
-    for pair in pairs:
-        holding = {
-            "level": pair["level"],
-            "causes": pair["causes"],
-            "places": [pair["place"]],
-            "dropped": [pair["b_id"]],
-        }
-        for [name] in pair["causes"]:
-            cause = causes.setdefault(name, {"level": "cause", "cause": name, "examples": [example], "holdings": []})
-            cause["holdings"].append(holding | {"needs_more": pair["needs_own_answer"]})
-    questions = Questions({key_of(each): each for each in [*causes.values(), *pairs]})
+    names = Counter(name for pair in pairs for [name] in pair["causes"])
+    causes = [{"level": "cause", "cause": name, "pairs": count, "examples": [example]} for name, count in names.items()]
+    questions = Questions({key_of(each): each for each in [*causes, *pairs]})
     return LabellingWork(answers_in(state), rule, list(sample), questions)

@@ -5,7 +5,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neardup_udfs.algorithms import graphs
+from neardup_udfs.algorithms import graphs, joining
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 pairs = st.sets(st.sampled_from(list(combinations(range(9), 2))))
@@ -66,3 +66,27 @@ def test_splitting_removes_the_weakest_link():
     parts = graphs.split(links, {frozenset(link[:2]) for link in links})
     assert sorted(map(sorted, parts)) == [["a", "b"], ["c", "d"]]
     assert graphs.largest_components(links, [0.9, 0.95, 1]) == [4, 2, 0]
+
+
+@seeded
+@given(pairs, pairs, st.lists(st.sampled_from(list(combinations(range(9), 2))), unique=True), st.booleans())
+def test_an_answer_brings_nothing_back_crosses_no_no_and_drops_only_what_someone_saw(
+    accepted, noes, yeses, is_directed
+):
+    items = {number: graphs.Item(str(number), f"text {number}", f"document {number % 7}") for number in range(9)}
+    offers = [(a, b, 0.9) for a, b in accepted - noes - set(yeses)]
+    outcomes = graphs.assign_keepers(items, offers, [*noes, *yeses], [], None, 6)
+    joins = [joining.Join(number, a, b, True, b if number % 3 == 0 else None) for number, (a, b) in enumerate(yeses)]
+    barrier, earlier = joining.Barrier(noes, []), {}
+    for count in range(len(joins) + 1):
+        ended = joining.join_groups(items, outcomes, joins[:count], barrier, barrier, 6, is_directed=is_directed)
+        taken = [each for each in ended if each.refusal is None]
+        keepers = {each.dropped: each.canonical for each in taken}
+        assert len(keepers) == len(taken)
+        assert not keepers.keys() & set(keepers.values())
+        assert all(keepers.get(a, a) != keepers.get(b, b) for a, b in noes)
+        assert len({(keepers.get(each, each), items[each].document) for each in items}) == len(items)
+        if count:
+            assert keepers.keys() >= earlier.keys()
+            assert keepers.keys() - earlier.keys() <= {item for pair in yeses[:count] for item in pair}
+        earlier = keepers

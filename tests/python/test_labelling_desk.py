@@ -6,7 +6,7 @@ import pytest
 from neardup.labelling import review_file
 from neardup.labelling.blinding import without_scores
 from neardup.labelling.desk import Desk, Place
-from neardup.labelling.questions import Questions, key_of
+from neardup.labelling.questions import key_of
 from neardup.labelling.queues import SHARED_PAIRS
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels import import_labels, pair_key
@@ -154,27 +154,15 @@ def test_review_is_offered_to_someone_who_labelled_the_pair_and_writes_no_label(
     assert shown(desk(tmp_path, "second", pairs=pairs).show(REVIEW)) == "doubted"
 
 
-def test_causes_come_first_and_take_the_pairs_that_they_settle_out_of_the_queue(tmp_path):
-    pairs = [held("one", causes=["footer"]), held("two", causes=["footer", "banner"])]
-    pairs += [held("three", causes=["footer"], needs_own_answer=True), held("four", "chunk", causes=["date"])]
-    first = desk(tmp_path, pairs=pairs)
-    assert first.show(REVIEW)["question"]["forecast"] == {
-        "yes": "Releases 1 pair, and drops up to 1 document. 2 more would still be held for other reasons.",
-        "no": "Keeps both sides of 3 pairs, and of later ones like them.",
-    }
-    assert reply(first, REVIEW, "yes")["question"]["forecast"]["yes"].startswith("Releases 1 pair")
-    assert reply(first, REVIEW, "no")["levels"] == {"cause": 1, "document": 1, "chunk": 1}
-    assert stored(tmp_path, CAUSES, "cause", "verdict") == [("footer", "harmless"), ("banner", "matters")]
-
-
-def test_a_cause_counts_only_the_pairs_that_their_own_answers_have_left(tmp_path):
-    pairs = [held(name, causes=["footer"]) for name in ("refused", "approved", "doubted", "open")]
-    first = desk(tmp_path, pairs=[*pairs, held("orphan", causes=["footer"], a_doc_id="approved-copy")])
-    for pair, answer in zip(pairs, ("no", "yes", "unsure"), strict=False):
-        cause = first.answer(REVIEW, key_of(pair), answer)["question"]
-    assert (cause["pairs"], cause["forecast"]["yes"]) == (2, "Releases 2 pairs, and drops up to 2 documents.")
+def test_causes_come_first_and_are_stored_with_the_number_of_their_pairs(tmp_path):
+    first = desk(tmp_path, pairs=[held("one", causes=["footer"]), held("two", "chunk", causes=["footer", "banner"])])
     reply(first, REVIEW, "yes")
-    assert stored(tmp_path, CAUSES, "pairs") == [(2,)]
+    screen = reply(first, REVIEW, "no")
+    assert (screen["levels"], screen["done"]) == ({"cause": 0, "document": 1, "chunk": 1}, 2)
+    assert stored(tmp_path, CAUSES, "cause", "verdict", "pairs") == [
+        ("footer", "harmless", 2),
+        ("banner", "matters", 1),
+    ]
 
 
 def test_undo_brings_back_the_question_with_its_chosen_keeper(tmp_path):
@@ -195,28 +183,14 @@ def test_undo_takes_the_newest_answer_under_any_tab_and_names_it(tmp_path):
 
 def test_an_unchanged_sheet_reverses_no_correction_and_an_unknown_row_is_not_overwritten(tmp_path):
     pair, path = held("one"), tmp_path / "held.csv"
-    questions = work(tmp_path, pairs=[pair]).questions
+    asked = work(tmp_path, pairs=[pair])
     write(path, [{name: pair[name] for name in ("level", "a_doc_id", "b_doc_id")} | {"cause": "", "is_duplicate": 1}])
-    review_file.store_answers(questions, answers_in(tmp_path), path, "first")
+    review_file.store_answers(asked, path, "first")
     reply(desk(tmp_path, pairs=[pair]), Place("review", key=key_of(pair)), "no")
-    assert "changed later" in review_file.store_answers(questions, answers_in(tmp_path), path, "first")[0]
+    assert "changed later" in review_file.store_answers(asked, path, "first")[0]
     assert stored(tmp_path, OVERRIDES, "verdict") == [("never",)]
     with pytest.raises(InputError, match="not overwritten"):
-        review_file.write(Questions(), answers_in(tmp_path / "other"), path, "first")
-
-
-@pytest.mark.parametrize("keepers", [("v1", "a"), ("v1", "v2"), ("a", "v2"), ("a", "a")])
-def test_no_drop_is_promised_that_another_answer_contradicts(tmp_path, keepers):
-    ids = [("a", "v1"), ("a", "v2"), ("v1", "v2")]
-    pairs = [held(a + b, a_doc_id=a, b_doc_id=b) for a, b in ids]
-    first = desk(tmp_path, pairs=pairs)
-    for pair, keeper in zip(pairs, keepers, strict=False):
-        first.answer(REVIEW, key_of(pair), "yes", keeper_id=keeper)
-    if keepers == ("a", "a"):
-        assert all("drops the document" in entry["effect"] for entry in first.show(ANSWERS)["answers"])
-        first.answer(REVIEW, key_of(pairs[2]), "no")
-    effects = [entry["effect"] for entry in first.show(ANSWERS)["answers"] if entry["answer"] == "yes"]
-    assert ["may drop nothing" in effect for effect in effects] == [True, True]
+        review_file.write(work(tmp_path / "other"), path, "first")
 
 
 def test_an_example_shows_each_side_between_its_own_words(tmp_path):
@@ -232,19 +206,12 @@ def test_an_excerpt_ends_in_an_ellipsis_only_if_it_is_cut(tmp_path):
     assert (long, short) == (f"“{'long' * 15}…” and “{'long' * 15}…”", "“short” and “short again”")
 
 
-def test_a_chosen_keeper_stays_in_the_questions_and_the_other_leaves_them(tmp_path):
-    pairs = [held("one"), held("two", a_doc_id="one-original"), held("three", a_doc_id="one-copy")]
-    screen = reply(desk(tmp_path, pairs=pairs), REVIEW, "yes", keeper_id="one-copy")
-    assert "drops the document one-original, and keeps one-copy" in screen["message"]
-    assert (shown(screen), screen["counts"]["review"]) == ("three", 1)
-
-
 def test_two_people_who_disagree_both_keep_their_answers_and_are_told_which_holds(tmp_path):
     first, second = (desk(tmp_path, name, pairs=[held("one")]) for name in ("first", "second"))
     asked = second.show(REVIEW)["question"]["key"]
     reply(first, REVIEW, "no")
     assert "No effect: first answered no" in second.answer(REVIEW, asked, "yes")["message"]
-    assert "drops the document" in first.withdraw(ANSWERS, asked, "review")["answers"][0]["effect"]
+    assert "next rebuild" in first.withdraw(ANSWERS, asked, "review")["answers"][0]["effect"]
 
 
 @pytest.mark.parametrize("place", [SAMPLE, REVIEW])

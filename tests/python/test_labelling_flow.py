@@ -1,15 +1,10 @@
 """Labelling from the page to the tables: one workspace, one browser, and rebuilds that the page starts."""
 
 import re
-import threading
-from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from browser import answer, chromium, open_page
-from neardup.labelling.rebuilding import Rebuilder
-from neardup.labelling.server import LabellingServer
-from neardup_udfs.common.workspace import Workspace
+from browser import answer, chromium, rebuild, sitting
 from pipeline import Built
 from writing import words
 
@@ -22,21 +17,6 @@ def listings(number):
     name, code = words(f"product {number}", 14), f"KX-{100 + 7 * number}B"
     texts = [" ".join([code, *name[:11]]), " ".join([*name[:4], *name[6:], code])]
     return [{"doc_id": f"{shop}/{number}", "text": text} for shop, text in zip("ab", texts, strict=True)]
-
-
-@contextmanager
-def sitting(neardup, browser, labeller):
-    """A page on a server of its own, as after `neardup label`."""
-    rebuilder = Rebuilder(Workspace(neardup.root))
-    with LabellingServer(rebuilder.read(), labeller, "sample", rebuilder=rebuilder) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            with open_page(server.url, browser) as tab:
-                expect(tab.page.locator("#texts .text")).to_have_count(2)
-                yield tab.page
-                assert tab.errors == []
-        finally:
-            server.shutdown()
 
 
 def on_screen(page):
@@ -54,15 +34,6 @@ def label(page, key, given):
         answer(page, given[texts])
         if is_one_product:
             return texts
-
-
-def rebuild(page):
-    page.get_by_role("button", name="Rebuild").click()
-    expect(page.locator("#build-title")).to_contain_text("Rebuilding")
-    expect(page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"))
-    assert page.locator("#build-title").text_content() == "Rebuilt", page.locator("#build-output").text_content()
-    page.get_by_role("button", name="Dismiss").click()
-    expect(page.locator("#build")).to_be_hidden()
 
 
 def progress(page):
@@ -135,18 +106,18 @@ def test_labels_go_from_the_page_to_the_tables(neardup):
         return [len({ids[text] for text in pair} & built.kept()) for pair in pairs]
 
     with chromium() as browser:
-        with sitting(neardup, browser, "first") as page:
+        with sitting(built.root, browser, "first", "sample") as page:
             withdrawn, approved, doubted, unsure_to_second = (label(page, key, given) for key in "yyuy")
             assert progress(page) == [len(given), len(given) - 1]
             refused = a_rebuild_leaves_the_pair_on_screen_and_undo_reaches_back_over_it(page, given)
             assert kept_of(withdrawn, approved, doubted, refused) == [1, 1, 2, 1]
 
-        with sitting(neardup, browser, "first") as page:
+        with sitting(built.root, browser, "first", "sample") as page:
             assert progress(page) == [len(given), len(given) - 1]
             answers_shows_both_sides_and_changes_nothing_unless_told(page, withdrawn)
             del given[withdrawn]
 
-        with sitting(neardup, browser, "second") as page:
+        with sitting(built.root, browser, "second", "sample") as page:
             opinions = {pair: key for pair, key in given.items() if key != "u"} | {unsure_to_second: "u"}
             a_second_opinion_is_blind(page, opinions)
             page.get_by_role("button", name="Disputes").click()

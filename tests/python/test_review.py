@@ -132,7 +132,7 @@ def answer_on_two_pages(neardup, browser, rows):
             f"{second_url}#mode=review&key={keys[BANNER]}", browser, viewport=PHONE, color_scheme="dark"
         ) as second,
     ):
-        expect(first.page.locator("#why")).to_have_text(f"3 pairs: {FOOTER}")
+        expect(first.page.locator("#why")).to_have_text(f"Found in 3 pairs: {FOOTER}")
         expect(second.page.locator(".text mark").nth(1)).to_have_text("DRAFT")
         assert second.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         press(first.page, "Yes")
@@ -154,7 +154,7 @@ def answer_on_two_pages(neardup, browser, rows):
 def rebuild_from_the_page(neardup, browser):
     with served(neardup, "first") as url, open_page(f"{url}#mode=answers", browser, color_scheme="dark") as tab:
         expect(tab.page.locator("#build-title")).to_contain_text("published nothing")
-        press(tab.page, "Rebuild")
+        tab.page.keyboard.press("r")
         expect(tab.page.locator("#build-title")).to_have_text(re.compile("Rebuilt|failed"))
         expect(tab.page.locator("#build-output")).to_contain_text("dropped")
         expect(tab.page.locator("#given-list")).to_contain_text("chosen/0 is dropped for chosen/1.")

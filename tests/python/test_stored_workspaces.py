@@ -27,11 +27,13 @@ def opened(root):
 
 def assert_history_goes_on(folder, built):
     stored = lines(folder / "state/merge_log.jsonl")
-    assert built.rows("from merge_log") == stored
+    assert built.rows("from merge_log") == [entry | {"answer_id": None} for entry in stored]
     assert built.column("select run_id from runs") == list(range(1, len(lines(folder / "state/runs.jsonl")) + 2))
     for name in history.LEDGERS:
-        if (path := folder / "state" / f"{name}.jsonl").exists():
-            assert (built.root / "state" / path.name).read_text().startswith(path.read_text()), path.name
+        old, new = (lines(root / "state" / f"{name}.jsonl") for root in (folder, built.root))
+        assert [{field: line[field] for field in was} for was, line in zip(old, new[: len(old)], strict=True)] == old, (
+            name
+        )
 
 
 @pytest.mark.parametrize("version", [1, 2])

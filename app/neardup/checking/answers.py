@@ -54,7 +54,9 @@ class Outcome:
             return Answer(given_id(self._doc_id), verdict, other, pair["score"], pair["rung"], reason or pair["reason"])
 
         if self.keeper_id:
-            return about(next(pair for pair in self._matches if pair["other"] == self.keeper_id), "duplicate")
+            # It may match only a document that an answer has put in the keeper's group.
+            match = next((pair for pair in self._matches if pair["other"] == self.keeper_id), self._matches[0])
+            return about(match | {"other": self.keeper_id}, "duplicate")
         if self._matches and not self._group:
             crowded = set(where(self._build.table("oversized_texts"), "level", ["document"])["text_hash"].to_pylist())
             if any(crowded & {pair["a_hash"], pair["b_hash"]} for pair in self._matches):

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from neardup.explain.terminal import printable
 from neardup.labelling import export
-from neardup.labelling.questions import Questions
 from neardup.labelling.queues import Labels, by_key
 from neardup.labelling.rebuilding import Rebuilder
 from neardup.labelling.server import serve
-from neardup.labelling.work import REVIEW, read_sample, state_and_rule
+from neardup.labelling.work import REVIEW, read_sample, read_work, state_and_rule
 from neardup.summary import workspace_option
 from neardup.tables import open_tables
 from neardup.wording import counted
@@ -75,17 +74,16 @@ def review(workspace: Workspace, options: argparse.Namespace) -> None:
     from neardup.labelling import review_file
 
     with open_tables(workspace) as tables:
-        state, _ = state_and_rule(tables, workspace)
-        questions = Questions() if options.export else Questions.read(tables, is_limited=False)
+        work = read_work(tables, workspace, is_limited=False)
         if not options.export:
-            questions = review_file.with_former(questions, tables, target)
+            work = review_file.with_former(work, tables, target)
     labeller, option = options.labeller or getpass.getuser(), workspace_option(workspace)
     if options.export:
-        lines = export.write_models(state, target)
+        lines = export.write_models(work.state, target)
     elif options.to:
-        lines = review_file.write(questions, state, target, labeller)
+        lines = review_file.write(work, target, labeller)
         lines.append(f"Next: `neardup review{option} --from {shlex.quote(str(target))}`.")
     else:
-        lines = review_file.store_answers(questions, state, target, labeller)
+        lines = review_file.store_answers(work, target, labeller)
         lines.append(f"Next: `neardup run INPUT{option}` applies them.")
     return print(*map(printable, lines), sep="\n")

@@ -1,6 +1,6 @@
 """One labeller's sitting: what to show next, and their answers, corrections and undos, each saved at once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from neardup.labelling.questions import DOCUMENT, LEVELS, answer_of, kind_of, le
 from neardup.labelling.queues import Labels, Queue, by_key
 from neardup.labelling.reviewing import Review
 from neardup.labelling.work import ADJUDICATE, ANSWERS, REVIEW, SAMPLE, LabellingWork
+from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.rounds import clarification, clarifications, clarified_rule, clarify
 from neardup_udfs.labels.store import CAUSES, KINDS, LABELS, PAGE_ORIGIN, UNSURE, WITHDRAWN, Record, Store, open_store
 
@@ -35,6 +36,12 @@ class Place:
         return Place(ANSWERS, search=self.search) if self.key == key else replace(self, shown="")
 
 
+def _chosen(question: Record, keeper_id: str | None) -> str | None:
+    """The document to keep, if it is not the one that would stay anyway."""
+    can_choose = level_of(question) == DOCUMENT and not question.get("is_keeper_fixed")
+    return keeper_id if can_choose and keeper_id == question["b_doc_id"] else None
+
+
 def _reply(record: Record) -> str:
     if record["verdict"] == WITHDRAWN:
         return "no answer"
@@ -57,16 +64,38 @@ class Desk:
         # What was on a screen can be answered even after a rebuild has stopped asking it.
         self._shown_questions: dict[str, Record] = {}
         self._shown_pairs: dict[str, Record] = {}
+        self.work, self._forecasts_begun = work, 0
         self.take(work)
 
     def take(self, work: LabellingWork) -> None:
         """Go on with the results of a new build."""
         with open_store(work.state):
-            self.work, self._sample = work, by_key(work.sample)
+            earlier, self.work = self.work, work
+            self._sample, self._questions = by_key(work.sample), work.questions
+        if earlier is not work and earlier.forecaster:
+            earlier.forecaster.close()
 
     def show(self, place: Place) -> dict[str, Any]:
         with open_store(self.work.state) as store:
             return self._screen(store, place)
+
+    def forecast(self, place: Place, keeper_id: str | None = None) -> dict[str, Any]:
+        """The screen, once the answers so far and those to the question `shown` are worked out. That may take a while.
+
+        It gives up when a newer call has begun, since someone has then moved on.
+        """
+        with open_store(self.work.state) as store:
+            self._forecasts_begun = number = self._forecasts_begun + 1
+            review = self._review(store)
+        trouble = ""
+        try:
+            review.catch_up()
+            for reply in ("yes", "no") if (question := self._question(place.shown, review)) else ():
+                if question and number == self._forecasts_begun:
+                    review.forecast(question, self.labeller, reply, _chosen(question, keeper_id), may_work=True)
+        except InputError as error:
+            trouble = f"No forecast. {error}"
+        return self.show(place) | {"trouble": trouble}
 
     def answer(self, place: Place, key: str, reply: str, keeper_id: str | None = None) -> dict[str, Any]:
         with open_store(self.work.state) as store:
@@ -79,7 +108,7 @@ class Desk:
             [saved] = store.append([record])
             message = f"Saved: {reply}."
             if place.mode == REVIEW:
-                message += " " + Review(self.work.questions, store).effect(saved)
+                message += " " + self._review(store).effect(saved)
             elif saved["is_adjudication"] and place.mode == SAMPLE:
                 message += " It settles a disagreement, so agreement still counts your first answer."
             return self._screen(store, place.afterwards(key), message)
@@ -128,8 +157,13 @@ class Desk:
     def exported(self, key: str) -> str | None:
         """The answer about a cause, as a SQL model."""
         with open_store(self.work.state) as store:
-            decision = Review(self.work.questions, store).decision(key)
+            decision = self._review(store).decision(key)
         return export.as_sql(decision) if decision and kind_of(decision) is CAUSES else None
+
+    def _review(self, store: Store) -> Review:
+        review = Review(self.work, store, self._questions)
+        self._questions = review.questions
+        return review
 
     def _question(self, key: str, review: Review) -> Record | None:
         return review.find(key) or self._shown_questions.get(key)
@@ -144,13 +178,11 @@ class Desk:
         self, store: Store, key: str, reply: str, keeper_id: str | None, *, is_correction: bool
     ) -> Record | None:
         """An answer is kept even if someone else answered meanwhile. Only a stale tab of one's own is turned away."""
-        review = Review(self.work.questions, store)
+        review = self._review(store)
         question = self._question(key, review)
         if question is None or (self.labeller in review.answers.get(key, {}) and not is_correction):
             return None
-        can_choose = level_of(question) == DOCUMENT and not question.get("is_keeper_fixed")
-        chosen = keeper_id if can_choose and keeper_id in (question["a_doc_id"], question["b_doc_id"]) else None
-        return record_of(review.counted(question), self.labeller, reply, PAGE_ORIGIN, chosen)
+        return record_of(question, self.labeller, reply, PAGE_ORIGIN, _chosen(question, keeper_id))
 
     def _label_record(self, store: Store, mode: str, key: str, reply: str, *, is_correction: bool) -> Record | None:
         labels = Labels(store)
@@ -169,7 +201,7 @@ class Desk:
         }
 
     def _screen(self, store: Store, place: Place, message: str = "") -> dict[str, Any]:
-        labels, review = Labels(store), Review(self.work.questions, store)
+        labels, review = Labels(store), self._review(store)
         questions = review.waiting(self.labeller)
         answered = sum(self.labeller in given or bool(review.decision(key)) for key, given in review.answers.items())
         queues = {
@@ -186,19 +218,18 @@ class Desk:
             "mode": place.mode,
             "counts": {mode: len(queue.waiting) for mode, queue in queues.items()} | {ANSWERS: len(given)},
             "levels": {level: levels[level] for level in LEVELS},
-            "left_out": self.work.questions.left_out,
-            "distant": self.work.questions.distant,
+            "left_out": review.questions.left_out,
+            "distant": review.questions.distant,
             "pending": history.pending(store, self.work.built),
             "can_undo": undoing.last_step(store, self.labeller) is not None,
+            "is_behind": review.is_behind,
+            "has_forecasts": self.work.forecaster is not None,
             "message": message,
             "labels": views.label_progress(self.work, labels, self._sample),
             "agreement": views.agreement(self.work, labels),
         }
         if place.mode == ANSWERS:
-            found = [record for record in given if history.matches(record, review, place.search)]
-            page = found[place.start : place.start + _ANSWERS_A_PAGE]
-            listed = [history.describe(record, self.work, labels, review) for record in page]
-            return screen | {"answers": listed, "found": len(found), "page_size": _ANSWERS_A_PAGE}
+            return screen | self._listed(store, place, given, labels, review)
 
         queue = queues[place.mode]
         if place.mode == REVIEW:
@@ -215,6 +246,21 @@ class Desk:
             "is_second_opinion": key != place.key and key in queue.second_opinions,
             "question": question,
         }
+
+    def _listed(
+        self, store: Store, place: Place, given: list[Record], labels: Labels, review: Review
+    ) -> dict[str, Any]:
+        """A page of the answers. One that was withdrawn is listed too, if it has merged or restored something."""
+        logs = history.logs(store, self.work)
+        logged = defaultdict(list, {record["sequence"]: entries for record, entries in logs})
+        withdrawn = [record for record, _ in logs if record["verdict"] == WITHDRAWN and record["kind"] != LABELS.name]
+        records = sorted(given + withdrawn, key=lambda record: -record["sequence"])
+        found = [record for record in records if history.matches(record, logged[record["sequence"]], place.search)]
+        listed = [
+            history.describe(record, self.work, labels, review) | {"log": history.log_lines(logged[record["sequence"]])}
+            for record in found[place.start : place.start + _ANSWERS_A_PAGE]
+        ]
+        return {"answers": listed, "found": len(found), "page_size": _ANSWERS_A_PAGE}
 
     def _review_view(self, place: Place, queue: Queue, review: Review) -> dict[str, Any] | None:
         shown = [place.shown] * (self.labeller not in review.answers.get(place.shown, {}))

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from neardup.labelling.questions import Questions, key_of
-from neardup.labelling.reviewing import Review
+from neardup.labelling.questions import key_of
+from neardup.labelling.reviewing import by_question, deciding
 from neardup.wording import counted
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.labels.store import CAUSES, Answers, Record, open_store
@@ -45,8 +45,7 @@ def file_name(answer: Record) -> str:
 def write_models(state: Answers, folder: Path) -> list[str]:
     """Write every answered cause under `excuses` or `rules`, and say what was written."""
     with open_store(state) as store:
-        review = Review(Questions(), store)
-    answers = [answer for key in review.answers if (answer := review.decision(key)) and "cause" in answer]
+        answers = [answer for answer in map(deciding, by_question(store).values()) if answer and "cause" in answer]
     lines = []
     for verdict, name in ((CAUSES.yes, "excuses"), (CAUSES.no, "rules")):
         chosen = [answer for answer in answers if answer["verdict"] == verdict]

@@ -1,19 +1,21 @@
 """The answers that were given, each with what came of it."""
 
+from collections import defaultdict
 from typing import Any
 
 from neardup.explain.diffs import word_diff
-from neardup.labelling import export
+from neardup.labelling import effects, export
 from neardup.labelling.questions import CAUSE, answer_of, key_of, kind_of, level_of
 from neardup.labelling.queues import Labels
 from neardup.labelling.reviewing import Review
 from neardup.labelling.work import ADJUDICATE, ANSWERS, REVIEW, SAMPLE, LabellingWork
 from neardup.wording import shortened
 from neardup_udfs.labels.rounds import clarifications
-from neardup_udfs.labels.store import CAUSES, CLARIFICATIONS, KINDS, LABELS, OVERRIDES, Record, Store, slot
+from neardup_udfs.labels.store import CAUSES, CLARIFICATIONS, KINDS, LABELS, OVERRIDES, WITHDRAWN, Record, Store, slot
 
 _OPENING = 60
 _CHARACTERS_SHOWN = 300
+_ENTRIES_SHOWN = 10
 
 
 def entries(store: Store, labeller: str) -> list[Record]:
@@ -30,6 +32,15 @@ def entries(store: Store, labeller: str) -> list[Record]:
         or each["labeller"] == labeller
         or (each.get("is_adjudication") and each["pair_key"] in labelled)
     ]
+
+
+def logs(store: Store, work: LabellingWork) -> list[tuple[Record, list[Record]]]:
+    """For each answer that has ever merged or restored something, its latest line and its entries in the merge log."""
+    latest, found = {}, defaultdict(list)
+    for line in store.history(LABELS, OVERRIDES, CAUSES):
+        latest[slot(line)] = line
+        found[slot(line)] += work.merge_log.get(line["sequence"], [])
+    return [(latest[each], entries) for each, entries in found.items() if entries]
 
 
 def pending(store: Store, built: frozenset[int]) -> int:
@@ -56,11 +67,11 @@ def listed_key(record: Record) -> str:
     return record["pair_key"] if record["kind"] == LABELS.name else key_of(record)
 
 
-def matches(record: Record, review: Review, search: str) -> bool:
-    """An answer about a cause is also found by the ids that it dropped, and by their keepers."""
+def matches(record: Record, logged: list[Record], search: str) -> bool:
+    """An answer is also found by the ids that it dropped or restored, and by their keepers."""
     fields = ("cause", "text", "a_doc_id", "b_doc_id", "a_title", "b_title", "a_text", "b_text", "labeller")
-    built = review.questions.answered.get(listed_key(record), {})
-    text = "\n".join([*(record.get(name) or "" for name in fields), *(built.get("merged_ids") or [])]).casefold()
+    ids = (entry[name] for entry in logged for name in ("dropped_id", "canonical_id"))
+    text = "\n".join([*(record.get(name) or "" for name in fields), *ids]).casefold()
     return all(word in text for word in search.casefold().split())
 
 
@@ -79,8 +90,17 @@ def sentences(store: Store) -> list[dict[str, Any]]:
     return [_sentence(record) for record in clarifications(store)]
 
 
+def log_lines(logged: list[Record]) -> list[str]:
+    """What an answer has merged and restored, newest first."""
+    entries = sorted(logged, key=lambda entry: (-entry["run_id"], entry["dropped_id"]))
+    more = len(entries) - _ENTRIES_SHOWN
+    return [*map(effects.logged, entries[:_ENTRIES_SHOWN]), *[f"And {more:,} more, in merge_log."] * (more > 0)]
+
+
 def describe(record: Record, work: LabellingWork, labels: Labels, review: Review) -> dict[str, Any]:
     mode, key = mode_of(record), listed_key(record)
+    if record["verdict"] == WITHDRAWN:
+        return _entry(record) | {"level": level_of(record) if mode == REVIEW else "label", "answer": WITHDRAWN}
     if mode == ANSWERS:
         return _sentence(record)
     if mode != REVIEW:

@@ -1,4 +1,4 @@
-"""The questions of review as the last build left them, and the records in which their answers are stored."""
+"""The questions of review as a build leaves them, and the records in which their answers are stored."""
 
 import hashlib
 import json
@@ -16,6 +16,13 @@ from neardup_udfs.labels.store import CAUSES, OVERRIDES, UNSURE, Kind, Record
 
 CAUSE, DOCUMENT, CHUNK = LEVELS = ("cause", "document", "chunk")
 
+TABLES = (
+    *("answers", "overrides", "documents", "chunks", "passages", "judged_differences", "verdicts", "refusals"),
+    *("item_fates", "held_pairs", "held_causes"),
+)
+"""What `Questions.read` reads."""
+NO_LIMIT = 2**62
+
 _OPENING = 200
 _SIDE_FIELDS = ("doc_id", "title", "text", "hash")
 
@@ -25,38 +32,51 @@ class Questions:
     waiting: dict[str, Record] = field(default_factory=dict)
     """By key, in the order to ask."""
 
+    limit: int = NO_LIMIT
+    """How many of each level were let in."""
+
     left_out: int = 0
-    """How many more there are than `review_limit` lets in."""
-
-    answered: dict[str, Record] = field(default_factory=dict)
-    """The questions whose answers the last build read, by key, each with what came of it."""
-
-    built: frozenset[int] = frozenset()
-    """The `sequence` of each of those answers."""
+    """How many more there are."""
 
     distant: int = 0
     """How many held pairs are too far apart to be worth a question."""
+
+    asked: frozenset[int] = frozenset()
+    """A hash of each pair that is asked about, whether or not it was let in."""
+
+    read_answers: frozenset[int] = frozenset()
+    """The `sequence` of each answer that the build read."""
+
+    answered: dict[str, Record] = field(default_factory=dict)
+    """The questions that those answered, by key."""
+
+    drops: dict[int, list[Record]] = field(default_factory=dict)
+    """The level, item_id and canonical_id of what each of those drops, by its `sequence`."""
 
     former: dict[str, Record] = field(default_factory=dict)
     """Questions of a file that other answers have settled since it was written, by key."""
 
     @classmethod
-    def read(cls, tables: Tables, *, is_limited: bool) -> Self:
-        tables.require("held_causes")
-        limit = tables.row("select review_limit from settings")["review_limit"] if is_limited else 2**62
+    def read(cls, tables: Tables, limit: int = NO_LIMIT) -> Self:
         waiting = tables.rows(_sql("causes"), limit) + tables.rows(_sql("pairs"), limit)
-        counts = tables.row(
-            "select count(*) filter (is_asked) + (select count(*) from held_causes) as asked, "
-            "count(*) filter (is_distant) as distant from held_pairs"
+        held = tables.row(
+            "select coalesce(list(hash(level, list_sort([a_id, b_id]))) filter (is_asked), []) as asked, "
+            "count(*) filter (is_distant) as distant, (select count(*) from held_causes) as causes from held_pairs"
         )
         answered = tables.rows(_sql("answered_causes")) + tables.rows(_sql("answered_pairs"))
-        built = tables.rows("select sequence from answers where kind in ('override', 'cause')")
+        drops = tables.rows(
+            "select answer_id, list({level: level, item_id: item_id, canonical_id: canonical_id} order by item_id) "
+            "as items from item_fates where fate = 'dropped' and answer_id is not null group by answer_id"
+        )
         return cls(
-            {key_of(row): row for row in waiting},
-            counts["asked"] - len(waiting),
-            {key_of(row): row for row in answered},
-            frozenset(row["sequence"] for row in built),
-            counts["distant"],
+            waiting={key_of(row): row for row in waiting},
+            limit=limit,
+            left_out=len(held["asked"]) + held["causes"] - len(waiting),
+            distant=held["distant"],
+            asked=frozenset(held["asked"]),
+            read_answers=frozenset(row["sequence"] for row in tables.rows("select sequence from answers")),
+            answered={key_of(row): row for row in answered},
+            drops={row["answer_id"]: row["items"] for row in drops},
         )
 
 

@@ -1,16 +1,17 @@
 """Carries the questions of review to a spreadsheet, and the answers back: all of them, or none."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from neardup.explain.diffs import Diff, Pieces, in_context, word_diff
+from neardup.labelling import effects
 from neardup.labelling.blinding import without_scores
 from neardup.labelling.questions import (
     CAUSE,
     DOCUMENT,
     LEVELS,
-    Questions,
     answer_of,
     key_of,
     kind_of,
@@ -19,6 +20,7 @@ from neardup.labelling.questions import (
     record_of,
 )
 from neardup.labelling.reviewing import Review
+from neardup.labelling.work import LabellingWork
 from neardup.tables import Tables
 from neardup.wording import counted, shortened
 from neardup_udfs.common.errors import InputError
@@ -26,35 +28,43 @@ from neardup_udfs.inputs import read_header, read_table
 from neardup_udfs.labels.formula_guard import unguard
 from neardup_udfs.labels.sample_file import write_sheet
 from neardup_udfs.labels.spellings import read_verdict
-from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, Answers, Record, Store, open_store
+from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, Record, Store, open_store
 
 _REQUIRED = ("level", "a_doc_id", "b_doc_id", "cause", "is_duplicate")
 _COLUMNS = (*_REQUIRED, "keep", "labeller", "if_yes", "a_shown", "b_shown", "a_title", "b_title", "key")
 _CHARACTERS_SHOWN = 2000
 _NOUNS = dict(zip(LEVELS, ("cause", "document pair", "passage pair"), strict=True))
 _EFFECTS_SHOWN = 20
+# Each of these takes a run of the rules.
+_CAUSES_FORECAST = 5
 
 
-def with_former(questions: Questions, tables: Tables, path: Path) -> Questions:
+def with_former(work: LabellingWork, tables: Tables, path: Path) -> LabellingWork:
     """Add the questions that the file answers and the last build no longer asks, so that their answers still count."""
     try:
         rows = [_cells(raw) for _, raw in read_table(path, _COLUMNS)] if path.exists() else []
     except InputError:  # Whatever reads the answers says what is wrong with the file.
-        return questions
+        return work
     gone = [
         cells | {"level": cells["level"].strip().lower(), "key": cells["key"].strip()}
         for cells in rows
-        if cells["is_duplicate"].strip() and cells["key"].strip() not in questions.waiting
+        if cells["is_duplicate"].strip() and cells["key"].strip() not in work.questions.waiting
     ]
-    return replace(questions, former=recalled(tables, gone))
+    return replace(work, questions=replace(work.questions, former=recalled(tables, gone)))
 
 
-def write(questions: Questions, state: Answers, path: Path, labeller: str) -> list[str]:
-    with open_store(state) as store:
-        review = Review(questions, store)
-        waiting = review.waiting(store.labeller(labeller))
-    rows = (_row(key, question, review) for key, question in waiting.items())
-    write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(questions, state, path, labeller))
+def write(work: LabellingWork, path: Path, labeller: str) -> list[str]:
+    with open_store(work.state) as store:
+        review, labeller = Review(work, store), store.labeller(labeller)
+    forecasts = {}
+    with suppress(InputError):
+        review.catch_up()
+        causes = [(key, each) for key, each in review.waiting(labeller).items() if each["level"] == CAUSE]
+        for key, cause in causes[:_CAUSES_FORECAST]:
+            forecasts[key] = review.forecast(cause, labeller, "yes", may_work=True)
+    questions, waiting = review.questions, review.waiting(labeller)
+    rows = (_row(key, question, forecasts.get(key)) for key, question in waiting.items())
+    write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(work, path, labeller))
     counts = Counter(question["level"] for question in waiting.values())
     distant = f" Not asked: {counted(questions.distant, 'distant passage pair')}, which labels can settle."
     return [
@@ -65,13 +75,14 @@ def write(questions: Questions, state: Answers, path: Path, labeller: str) -> li
     ]
 
 
-def store_answers(questions: Questions, state: Answers, path: Path, labeller: str) -> list[str]:
-    with open_store(state) as store:
-        records, unknown, lines = _new_answers(questions, store, path, labeller)
+def store_answers(work: LabellingWork, path: Path, labeller: str) -> list[str]:
+    with open_store(work.state) as store:
+        records, unknown, lines = _new_answers(work, store, path, labeller)
         lines += [f"{place}: passed over, since the corpus does not have these texts now." for place in unknown]
-        store.append(records)
-        review = Review(questions, store)
-    stored = [review.answers[key_of(record)][record["labeller"]] for record in records]
+        stored, review = store.append(records), Review(work, store)
+    if stored:
+        with suppress(InputError):
+            review.catch_up()
     for record in stored[:_EFFECTS_SHOWN]:
         subject = record.get("cause") or f"{record['a_doc_id']} and {record['b_doc_id']}"
         lines.append(f"{subject}: {answer_of(kind_of(record), record)}. {review.effect(record)}")
@@ -80,20 +91,23 @@ def store_answers(questions: Questions, state: Answers, path: Path, labeller: st
     return [*lines, f"Stored {counted(len(records), 'new answer')}."]
 
 
-def _row(key: str, question: Record, review: Review) -> Record:
+def _row(key: str, question: Record, forecast: str | None) -> Record:
     if question["level"] == CAUSE:
         pair, cause = question["examples"][0], question["cause"]
         diff: Diff = in_context(pair)
+        forecast = forecast or "Excuses it in each pair that has it. The page forecasts what that settles."
     else:
         pair, texts = question, (question["a_text"], question["b_text"])
         causes = [names[0] for names in question["causes"]]
         cause = "; ".join(causes[:5] + ["…"] * (len(causes) > 5))
         cause = cause or without_scores(question["reason"], "\n".join(texts))
         diff = word_diff(*texts, _CHARACTERS_SHOWN)
+        # `held_pairs` asks only about a pair whose yes does this.
+        forecast = effects.one_drop(question["level"], question["dropped_doc_id"], question["kept_doc_id"])
     return {name: pair[name] for name in ("a_doc_id", "b_doc_id", "a_title", "b_title")} | {
         "level": question["level"],
         "cause": cause,
-        "if_yes": review.forecast(question)["yes"],
+        "if_yes": forecast,
         "a_shown": _bracketed(diff["a"]),
         "b_shown": _bracketed(diff["b"]),
         "key": key,
@@ -105,10 +119,10 @@ def _bracketed(pieces: Pieces) -> str:
     return "".join(forms[kind].format(shortened(text, _CHARACTERS_SHOWN)) for text, kind in pieces).strip()
 
 
-def _check_replaceable(questions: Questions, state: Answers, path: Path, labeller: str) -> None:
+def _check_replaceable(work: LabellingWork, path: Path, labeller: str) -> None:
     try:
-        with open_store(state) as store:
-            unsaved, unknown, _ = _new_answers(questions, store, path, labeller)
+        with open_store(work.state) as store:
+            unsaved, unknown, _ = _new_answers(work, store, path, labeller)
     except InputError as error:
         raise InputError(
             f"{path} exists and may hold work that would be lost. Choose another file, or mend this one: {error}"
@@ -130,14 +144,14 @@ def _cells(raw: dict[str, str]) -> dict[str, str]:
 
 
 def _new_answers(
-    questions: Questions, store: Store, path: Path, labeller: str
+    work: LabellingWork, store: Store, path: Path, labeller: str
 ) -> tuple[list[Record], list[str], list[str]]:
     """The records that the file adds to the store, the rows that answer no known question, and notices."""
     rows = list(read_table(path, _COLUMNS))
     header = rows[0][1] if rows else read_header(path, _COLUMNS)
     if missing := [name for name in _REQUIRED if name not in header]:
         raise InputError(f"{path} has no column {' or '.join(missing)}. `neardup review --to` writes such a file.")
-    review = Review(questions, store)
+    review, questions = Review(work, store), work.questions
     named: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for key in dict.fromkeys([*questions.waiting, *review.answers, *questions.former]):
         named[_name(review.find(key) or {})].append(key)
@@ -155,7 +169,7 @@ def _new_answers(
             unknown.append(place)
             continue
         name, answer = store.labeller(cells["labeller"].strip() or labeller), answer_of(LABELS, {"verdict": reply})
-        record = record_of(review.counted(question), name, answer, path.name, _keeper(cells, question, place))
+        record = record_of(question, name, answer, path.name, _keeper(cells, question, place))
         if _said(records.setdefault((key_of(record), name), record)) != _said(record):
             raise InputError(f"{place} contradicts an earlier row about the same question. Correct one of the two.")
     stored = {(key, name): record for key, answers in review.answers.items() for name, record in answers.items()}

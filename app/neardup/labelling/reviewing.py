@@ -1,190 +1,111 @@
-"""Which questions are left, and what an answer would do, given the answers that no build has applied yet.
-
-This is a forecast for the person who answers. The models decide.
-"""
+"""The answers of review as they stand, the questions that they leave, and what another answer would do."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 
-from neardup.labelling.questions import CAUSE, CHUNK, DOCUMENT, Questions, answer_of, key_of, kind_of, level_of
+from neardup.labelling import effects
+from neardup.labelling.forecasting import Outcome
+from neardup.labelling.questions import CAUSE, Questions, key_of, kind_of, level_of, record_of
+from neardup.labelling.work import LabellingWork
 from neardup.wording import counted
-from neardup_udfs.labels.store import CAUSES, OVERRIDES, UNSURE, Record, Store
+from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, PAGE_ORIGIN, UNSURE, Record, Store, slot
+
+
+def by_question(store: Store) -> dict[str, dict[str, Record]]:
+    """The answers of review in force, by key and then by labeller."""
+    answers: dict[str, dict[str, Record]] = defaultdict(dict)
+    for record in store.in_force(CAUSES, OVERRIDES):
+        answers[key_of(record)][record["labeller"]] = record
+    return dict(answers)
+
+
+def deciding(answers: dict[str, Record]) -> Record | None:
+    """Of the answers to one question, the one that decides. Where people disagree, that is the no."""
+    given = [record for record in answers.values() if record["verdict"] != UNSURE]
+    return min(given, key=lambda record: (record["verdict"] == kind_of(record).yes, -record["sequence"]), default=None)
 
 
 class Review:
-    def __init__(self, questions: Questions, store: Store) -> None:
-        self.questions = questions
-        self.answers: dict[str, dict[str, Record]] = defaultdict(dict)
-        """The answers in force, by key and then by labeller."""
-        for record in store.in_force(CAUSES, OVERRIDES):
-            self.answers[key_of(record)][record["labeller"]] = record
-        self.answers = dict(self.answers)
+    """It keeps nothing of the store, so a slow forecast holds no lock on that."""
 
-        decided = {key: found for key in self.answers if (found := self.decision(key))}
-        self._verdicts = {each["cause"]: each["verdict"] for each in decided.values() if level_of(each) == CAUSE}
-        self._going = {
-            _sides(question, record)[1]
-            for key, record in decided.items()
-            if record["verdict"] == OVERRIDES.yes and (question := questions.waiting.get(key))
-        }
-        self._approvals: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
-        """The key, the keeper and the dropped one of each approval of two documents, under both of their ids."""
-        self._refused: dict[str, set[str]] = defaultdict(set)
-        for key, record in decided.items():
-            if level_of(record) == DOCUMENT:
-                sides = _sides(record, record)
-                for own, other in (sides, sides[::-1]):
-                    if record["verdict"] == OVERRIDES.yes:
-                        self._approvals[own].append((key, *sides))
-                    else:
-                        self._refused[own].add(other)
-        self._answered_places = {
-            (pair["level"], pair["place"])
-            for key, pair in questions.waiting.items()
-            if pair["level"] != CAUSE and (key in decided or self._has_lost_a_side(pair))
-        }
+    def __init__(self, work: LabellingWork, store: Store, earlier: Questions | None = None) -> None:
+        """Until the forecast of the answers is worked out, the questions are the `earlier` ones or the build's."""
+        self._work, self._standing = work, store.in_force(LABELS, OVERRIDES, CAUSES)
+        self._stamps = {"sequence": store.next_sequence, "definition": store.definition}
+        self.answers = by_question(store)
+        self._outcome = work.forecaster and work.forecaster.known(self._standing)
+        self.questions = self._outcome.questions if self._outcome else earlier or work.questions
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether there are answers that the questions do not follow yet."""
+        return self._work.forecaster is not None and self._outcome is None
+
+    def catch_up(self) -> None:
+        """Work out the forecast of the answers. Raises `InputError` if there can be none."""
+        if self._work.forecaster:
+            self._outcome = self._work.forecaster.outcome(self._standing)
+            self.questions = self._outcome.questions
 
     def decision(self, key: str) -> Record | None:
-        """The answer that decides. Where people disagree, that is the no."""
-        given = [record for record in self.answers.get(key, {}).values() if record["verdict"] != UNSURE]
-        return min(
-            given, key=lambda record: (record["verdict"] == kind_of(record).yes, -record["sequence"]), default=None
-        )
+        return deciding(self.answers.get(key, {}))
 
     def find(self, key: str) -> Record | None:
         """A question that waits or was answered. Once its texts have left the corpus, an answer stands for it."""
         stored = next(iter(self.answers.get(key, {}).values()), None)
         known = {name: value for name, value in self.questions.answered.get(key, {}).items() if value is not None}
-        return self.questions.waiting.get(key) or (stored | known if stored else self.questions.former.get(key))
+        built = self._work.questions
+        asked = self.questions.waiting.get(key) or built.waiting.get(key)
+        return asked or (stored | known if stored else built.former.get(key))
 
     def waiting(self, labeller: str) -> dict[str, Record]:
         return {
             key: question
             for key, question in self.questions.waiting.items()
-            if labeller not in self.answers.get(key, {})
-            and not self.decision(key)
-            and (any(self._held_by(question)) if question["level"] == CAUSE else not self._is_settled(question))
+            if labeller not in self.answers.get(key, {}) and not self.decision(key)
         }
 
-    def counted(self, question: Record) -> Record:
-        """A question, and for a cause that waits, the number of `pairs` that it holds by now."""
-        if "holdings" not in question:
-            return question
-        return question | {"pairs": sum(len(holding["dropped"]) for holding in self._held_by(question))}
+    def forecast(
+        self, question: Record, labeller: str, reply: str, keeper_id: str | None = None, *, may_work: bool = False
+    ) -> str | None:
+        """What a labeller's answer would do. Nothing if that is not worked out yet, unless it `may_work` now."""
+        if not (self._work.forecaster and self._outcome):
+            return None
+        given = record_of(question, labeller, reply, PAGE_ORIGIN, keeper_id) | self._stamps
+        answers = [*(each for each in self._standing if slot(each) != slot(given)), given]
+        look_up: Callable[[list[Record]], Outcome | None] = self._work.forecaster.known
+        after = self._work.forecaster.outcome(answers) if may_work else look_up(answers)
+        return after and effects.forecast(question, reply, self._outcome, after)
 
-    def forecast(self, question: Record, keeper_id: str | None = None) -> dict[str, str]:
-        """What a yes and a no would do."""
-        if level_of(question) == CAUSE:
-            return self._forecast_cause(question)
-        kept, dropped = _sides(question, {"keeper_id": keeper_id})
-        if question.get("obstacle"):
-            yes = f"Drops nothing yet: {question['obstacle']}."
-        elif level_of(question) == DOCUMENT and (conflict := self._conflict(key_of(question), kept, dropped)):
-            yes = f"May drop nothing, or another than {dropped}: {conflict}. Answers says which after a rebuild."
-        elif level_of(question) == DOCUMENT:
-            yes = f"Drops the document {dropped}, and keeps {kept}."
-        elif "b_id" in question:
-            yes = f"Drops the passage in {question['b_doc_id']}, and keeps the one in {question['a_doc_id']}."
-        else:
-            yes = "Drops one of the two passages."
-        return {"yes": yes, "no": "Keeps both, in later runs too."}
+    def drops(self, key: str) -> list[Record]:
+        """The items that the answers to a question drop."""
+        given = self.answers.get(key, {}).values()
+        return [item for record in given for item in self.questions.drops.get(record["sequence"], [])]
 
     def effect(self, record: Record) -> str:
-        """What a stored answer did or will do, or why it does nothing."""
-        key, kind = key_of(record), kind_of(record)
-        answer, decision = answer_of(kind, record), self.decision(key)
-        if answer == "unsure":
-            outcome = str(self.questions.answered.get(key, {}).get("outcome", ""))
-            if not decision and key not in self.questions.waiting and " is dropped " in outcome:
-                return f"Decides nothing, and another answer has settled the pair: {outcome} Answer no to keep both."
-            return "Decides nothing." if decision else "Decides nothing: the question stays open for others."
+        """What a stored answer does, or why it does nothing."""
+        key = key_of(record)
+        decision = self.decision(key)
+        if record["verdict"] == UNSURE:
+            if decision or key in self.questions.waiting:
+                return "Decides nothing." if decision else "Decides nothing: the question stays open for others."
+            return "Decides nothing, and the question is no longer open. Answer no to keep both in any case."
         if decision and decision["verdict"] != record["verdict"]:
             return f"No effect: {decision['labeller']} answered no, and where people disagree both texts are kept."
-        if record["sequence"] in self.questions.built and key in self.questions.answered:
-            built = self.questions.answered[key]
-            return _cause_outcome(record, built) if kind is CAUSES else str(built["outcome"])
-        forecast = self.forecast(self.find(key) or record, record.get("keeper_id"))[answer]
-        return f"At the next rebuild: {forecast[0].lower()}{forecast[1:]}"
+        if record["sequence"] not in self.questions.read_answers:
+            return "Counts from the next rebuild."
+        when = "" if record["sequence"] in self._work.built else "After the next rebuild: "
+        return when + self._outcome_of(record, self.drops(key))
 
-    def _conflict(self, key: str, kept: str, dropped: str) -> str | None:
-        """Another answer that cannot hold together with keeping one document and dropping the other for it."""
-        for other_key, other_kept, other_dropped in self._approvals[kept] + self._approvals[dropped]:
-            if other_key == key:
-                continue
-            if other_dropped in (kept, dropped) or other_kept == dropped:
-                return f"another answer drops {other_dropped} for {other_kept}"
-            if other_dropped in self._refused[dropped]:
-                return f"{other_dropped} is also approved for {kept}, and was marked apart from {dropped}"
-        return None
-
-    def _forecast_cause(self, question: Record) -> dict[str, str]:
-        cause, held = question["cause"], list(self._held_by(question))
-        freed = [
-            holding
-            for holding in held
-            if not holding["needs_more"] and all(cause in names for names in self._unanswered(holding))
-        ]
-        drops = [
-            counted(len(ids), noun)
-            for level, noun in ((DOCUMENT, "document"), (CHUNK, "passage"))
-            if (ids := {each for holding in freed if holding["level"] == level for each in holding["dropped"]})
-        ]
-        held_count, freed_count = (sum(len(holding["dropped"]) for holding in each) for each in (held, freed))
-        if not held:
-            return {"yes": "Excuses this difference wherever it appears.", "no": "Keeps apart any pair that has it."}
-        yes = f"Releases {counted(freed_count, 'pair')}, and drops up to {' and '.join(drops)}." if freed else ""
-        if held_count > freed_count:
-            rest = f"{held_count - freed_count:,} more" if freed else "Drops nothing yet: its pairs"
-            yes += f" {rest} would still be held for other reasons."
-        return {
-            "yes": yes.strip(),
-            "no": f"Keeps both sides of {counted(held_count, 'pair')}, and of later ones like them.",
-        }
-
-    def _held_by(self, question: Record) -> Iterator[Record]:
-        """The holdings that an answer about a cause would bear on, were it not answered. A pair's own answer wins."""
-        cause = question["cause"]
-        for holding in question.get("holdings", []):
-            is_open = any(cause in names and not self._verdict(names, cause) for names in holding["causes"])
-            if is_open and not self._is_ruled_out(holding, besides=cause):
-                pairs = zip(holding["places"], holding["dropped"], strict=True)
-                if dropped := [item for place, item in pairs if (holding["level"], place) not in self._answered_places]:
-                    yield holding | {"dropped": dropped}
-
-    def _verdict(self, names: list[str], besides: str = "") -> str | None:
-        """A difference is named by its words and then by its kind, and the first name with an answer decides."""
-        return next((self._verdicts[name] for name in names if name in self._verdicts and name != besides), None)
-
-    def _unanswered(self, held: Record) -> list[list[str]]:
-        return [names for names in held["causes"] if self._verdict(names) is None]
-
-    def _is_ruled_out(self, held: Record, besides: str = "") -> bool:
-        return any(self._verdict(names, besides) == CAUSES.no for names in held["causes"])
-
-    def _has_lost_a_side(self, pair: Record) -> bool:
-        return not self._going.isdisjoint(pair[name] for name in ("a_id", "b_id", "a_doc_id", "b_doc_id"))
-
-    def _is_settled(self, pair: Record) -> bool:
-        return (
-            self._has_lost_a_side(pair)
-            or self._is_ruled_out(pair)
-            or not (pair["needs_own_answer"] or self._unanswered(pair))
-        )
-
-
-def _cause_outcome(answer: Record, built: Record) -> str:
-    """What came of an answer about a cause, in the units of its question."""
-    held = f"It held {counted(answer['pairs'], 'pair')} when it was answered. " if answer.get("pairs") else ""
-    if not built["is_met"]:
-        return f"{held}No pair depends on it now. It holds for later ones."
-    if answer["verdict"] == CAUSES.no:
-        return f"{held}Pairs that have it are kept apart."
-    drops = " and ".join(counted(built[noun], noun) for noun in ("document", "passage") if built[noun])
-    rest = f" Still held for other reasons: {counted(built['still_held'], 'pair')}." if built["still_held"] else ""
-    return f"{held}Excusing it drops {drops or 'nothing'}.{rest}"
-
-
-def _sides(question: Record, answer: Record) -> tuple[str, str]:
-    """The id that an approval keeps, and the one that it drops."""
-    a_id, b_id = (question.get(f"{side}_id") or question[f"{side}_doc_id"] for side in "ab")
-    return (b_id, a_id) if answer.get("keeper_id") == b_id else (a_id, b_id)
+    def _outcome_of(self, record: Record, drops: list[Record]) -> str:
+        known = self.questions.answered[key_of(record)]
+        if level_of(record) != CAUSE:
+            if len(drops) != 1:
+                return f"It drops {effects.amounts(each['level'] for each in drops)}." if drops else known["outcome"]
+            return f"{drops[0]['item_id']} is dropped for {drops[0]['canonical_id']}."
+        held = f"It held {counted(record['pairs'], 'pair')} when it was answered. " if record.get("pairs") else ""
+        if not known["examples"]:
+            return f"{held}No pair has it now. It holds for later ones."
+        if record["verdict"] == CAUSES.no:
+            return f"{held}Pairs that have it are kept apart."
+        return f"{held}Excusing it drops {effects.amounts(each['level'] for each in drops) or 'nothing'}."

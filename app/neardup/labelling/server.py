@@ -104,6 +104,8 @@ class _Handler(BaseHTTPRequestHandler):
             if self.server.rebuilder and (work := self.server.rebuilder.newer_work()):
                 self.server.desk.take(work)
             return self._screen(self.server.desk.show(_place({"mode": self.server.first_mode} | query)))
+        if url.path == "/api/forecast":
+            return self._screen(self.server.desk.forecast(_place(query), query.get("keeper_id")))
         if url.path == "/api/build" and self.server.rebuilder:
             return json.dumps(self.server.rebuilder.status()).encode(), "application/json"
         if url.path == "/api/cause.sql" and (sql := self.server.desk.exported(query.get("key", ""))):

@@ -29,21 +29,21 @@ def question(key: str, asked: Record, review: Review, labeller: str) -> dict[str
     view = {
         "key": key,
         "level": level,
-        "forecast": review.forecast(asked),
+        "forecast": {reply: review.forecast(asked, labeller, reply) for reply in ("yes", "no")},
         "given": [[record["labeller"], answer_of(kind_of(record), record)] for record in answers],
     }
     if level == CAUSE:
         examples = [
             {"documents": _documents(each), "blocks": [in_context(each)]} for each in asked.get("examples") or []
         ]
-        return view | {"cause": asked["cause"], "pairs": review.counted(asked).get("pairs"), "examples": examples}
+        return view | {"cause": asked["cause"], "pairs": asked.get("pairs"), "examples": examples}
     can_choose = level == DOCUMENT and not asked.get("is_keeper_fixed")
     return view | {
         "documents": _documents(asked),
         "reason": without_scores(asked.get("reason") or "", f"{asked['a_text']}\n{asked['b_text']}"),
         "causes": [names[0] for names in asked.get("causes") or []],
         "blocks": marked(asked["a_text"], asked["b_text"]),
-        "swapped": review.forecast(asked, asked["b_doc_id"]) if can_choose else None,
+        "swapped": {"yes": review.forecast(asked, labeller, "yes", asked["b_doc_id"])} if can_choose else None,
         "keeper_id": own.get("keeper_id"),
     }
 

@@ -3,12 +3,19 @@
 from dataclasses import dataclass, field
 
 from neardup.label_uses import LABEL_USES
-from neardup.labelling.questions import Questions
+from neardup.labelling.forecasting import Forecaster
+from neardup.labelling.questions import NO_LIMIT, Questions
 from neardup.tables import Tables
 from neardup_udfs.common.workspace import Workspace
-from neardup_udfs.labels.store import Answers, Record
+from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, Answers, Record, open_store
 
 SAMPLE, ADJUDICATE, REVIEW, ANSWERS = MODES = ("sample", "adjudicate", "review", "answers")
+_LOGGED = """
+select answer_id, list({run_id: run_id, event: event, dropped_id: dropped_id, canonical_id: canonical_id}) as entries
+from merge_log
+where answer_id is not null
+group by answer_id
+"""
 
 
 @dataclass(frozen=True)
@@ -27,14 +34,21 @@ class LabellingWork:
     label_uses: dict[str, str] = field(default_factory=dict)
     """What the last build used each labelled pair for, by pair_key."""
 
-    built: frozenset[int] = frozenset()
-    """The `sequence` of each answer that stood at the last build."""
-
     threshold: str = ""
     """The threshold that the labels gave, or why they gave none."""
 
     agreement: list[Record] = field(default_factory=list)
     """The rows of `labeller_agreement`."""
+
+    merge_log: dict[int, list[Record]] = field(default_factory=dict)
+    """The entries that each answer has caused, by its `sequence`."""
+
+    forecaster: Forecaster | None = None
+
+    @property
+    def built(self) -> frozenset[int]:
+        """The `sequence` of each answer that stood at the last build."""
+        return self.questions.read_answers
 
 
 def state_and_rule(tables: Tables, workspace: Workspace) -> tuple[Answers, str]:
@@ -53,16 +67,22 @@ def read_sample(tables: Tables) -> list[Record]:
     )
 
 
-def read_work(tables: Tables, workspace: Workspace) -> LabellingWork:
+def read_work(tables: Tables, workspace: Workspace, *, is_limited: bool = True) -> LabellingWork:
+    """With `is_limited`, only `review_limit` questions of each level."""
     state, rule = state_and_rule(tables, workspace)
-    uses = tables.rows(LABEL_USES)
+    tables.require("held_causes")
+    limit = tables.row("select review_limit from settings")["review_limit"] if is_limited else NO_LIMIT
+    questions = Questions.read(tables, limit)
+    with open_store(state) as store:
+        lines = store.history(LABELS, OVERRIDES, CAUSES)
     return LabellingWork(
         state,
         rule,
         read_sample(tables),
-        Questions.read(tables, is_limited=True),
-        {row["pair_key"]: row["used_for"] for row in uses},
-        frozenset(row["sequence"] for row in tables.rows("select sequence from answers")),
+        questions,
+        {row["pair_key"]: row["used_for"] for row in tables.rows(LABEL_USES)},
         tables.row("select explanation from calibration_card")["explanation"],
         tables.rows("select * from labeller_agreement order by round desc, a_labeller, b_labeller"),
+        {row["answer_id"]: row["entries"] for row in (tables.rows(_LOGGED) if tables.has("merge_log") else [])},
+        Forecaster(workspace, [line for line in lines if line["sequence"] in questions.read_answers], questions),
     )

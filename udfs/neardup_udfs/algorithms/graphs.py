@@ -77,6 +77,8 @@ class Item(NamedTuple):
     text: str
     document: str
     title: str | None = None
+    is_reference: bool = False
+    can_keep: bool = True
 
 
 class Outcome(NamedTuple):
@@ -89,7 +91,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass
-class _Group:
+class Group:
     """Its items, and the first of them with each text, document and title."""
 
     items: set[int] = field(default_factory=set)
@@ -105,7 +107,7 @@ class _Group:
             self.titles.setdefault(item.title, number)
 
 
-def _neighbours(pairs: Iterable[tuple[Node, Node]]) -> dict[Node, set[Node]]:
+def neighbours(pairs: Iterable[tuple[Node, Node]]) -> dict[Node, set[Node]]:
     found: dict[Node, set[Node]] = defaultdict(set)
     for a, b in pairs:
         found[a].add(b)
@@ -129,12 +131,12 @@ def assign_keepers(
     offered: dict[int, list[tuple[bool, float, str, int]]] = defaultdict(list)
     for keeper, member, score in offers:
         offered[keeper].append((items[keeper].text != items[member].text, -score, items[member].name, member))
-    opposed, opposed_texts = _neighbours(conflicts), _neighbours(text_conflicts)
-    linked = None if text_links is None else _neighbours(text_links)
+    opposed, opposed_texts = neighbours(conflicts), neighbours(text_conflicts)
+    linked = None if text_links is None else neighbours(text_links)
 
     keepers: dict[int, int] = {}
 
-    def refusal(group: _Group, keeper: int, member: int) -> tuple[str, int | None] | None:
+    def refusal(group: Group, keeper: int, member: int) -> tuple[str, int | None] | None:
         item = items[member]
         if keepers.get(keeper, keeper) != keeper:
             return "keeper dropped", keepers[keeper]
@@ -158,7 +160,7 @@ def assign_keepers(
 
     outcomes = []
     for keeper in sorted(offered):
-        group = _Group()
+        group = Group()
         group.add(keeper, items[keeper])
         for *_, member in sorted(offered[keeper]):
             if refused := refusal(group, keeper, member):

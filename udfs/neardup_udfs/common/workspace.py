@@ -61,6 +61,11 @@ class Workspace:
         """Where the last dbt invocation put its tables, and which nodes failed."""
         return self.cache / "last_build.json"
 
+    @property
+    def database_lock(self) -> Path:
+        """A run and a forecast of the review page each hold this while they have the database open."""
+        return self.root / ".database.lock"
+
     def state(self, *, is_demo: bool = False) -> Path:
         """The log, keepers, run history and answers. The demo has its own, so it never touches a user's."""
         return self.root / ("demo-state" if is_demo else "state")

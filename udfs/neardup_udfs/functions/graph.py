@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from neardup_udfs.algorithms import graphs
+from neardup_udfs.algorithms import graphs, joining
 from neardup_udfs.functions.registry import udf
 
 _TEXT_PAIRS = "struct(a varchar, b varchar)[]"
@@ -36,30 +36,43 @@ def split_components(links: pa.ChunkedArray, alike: pa.ChunkedArray) -> list[Any
 
 
 @udf(
-    "struct(item bigint, name varchar, text varchar, document varchar, title varchar)[]",
+    "struct(item bigint, name varchar, text varchar, document varchar, title varchar, is_reference boolean, "
+    "can_keep boolean)[]",
     "struct(keeper bigint, member bigint, score double)[]",
-    "struct(a bigint, b bigint)[]",
+    "struct(answer bigint, keeper bigint, member bigint, is_approved boolean, chosen bigint)[]",
+    "struct(a bigint, b bigint, is_forbidden boolean)[]",
+    "struct(a varchar, b varchar, is_forbidden boolean)[]",
     _TEXT_PAIRS,
-    _TEXT_PAIRS,
-    "struct(is_complete boolean, max_texts integer)",
-    returns="struct(keeper bigint, member bigint, refusal varchar, obstacle bigint)[]",
+    "struct(is_complete boolean, max_texts integer, is_directed boolean)",
+    returns="struct(keeper bigint, member bigint, refusal varchar, obstacle bigint, "
+    "dropped bigint, canonical bigint)[]",
 )
 def assign_keepers(
     items: pa.ChunkedArray,
     offers: pa.ChunkedArray,
+    joins: pa.ChunkedArray,
     conflicts: pa.ChunkedArray,
     text_conflicts: pa.ChunkedArray,
     text_links: pa.ChunkedArray,
     limits: pa.ChunkedArray,
 ) -> list[Any]:
-    """The outcome of each offer: see `graphs.assign_keepers`."""
+    """The outcome of each offer and each join: see `graphs.assign_keepers` and `joining.join_groups`."""
     options = limits[0].as_py()
+    known = {number: graphs.Item(*item) for number, *item in _rows(items)}
+    answered = [joining.Join(*join) for join in _rows(joins)]
+    by_id, by_text = list(_rows(conflicts)), list(_rows(text_conflicts))
+    doubted_ids, doubted_texts = ([(a, b) for a, b, _ in pairs] for pairs in (by_id, by_text))
+    # The groups form as they would without the answers, when those pairs were still held.
+    held = [(join.keeper, join.member) for join in answered]
+    held_texts = [(known[a].text, known[b].text) for a, b in held if known[a].text != known[b].text]
+    links = _rows(text_links) if options["is_complete"] else None
     outcomes = graphs.assign_keepers(
-        {number: graphs.Item(*item) for number, *item in _rows(items)},
-        _rows(offers),
-        _rows(conflicts),
-        _rows(text_conflicts),
-        _rows(text_links) if options["is_complete"] else None,
-        options["max_texts"],
+        known, _rows(offers), doubted_ids + held, doubted_texts + held_texts, links, options["max_texts"]
     )
-    return [outcomes]
+    forbidden = joining.Barrier(*([(a, b) for a, b, is_firm in pairs if is_firm] for pairs in (by_id, by_text)))
+    doubted = joining.Barrier(doubted_ids, doubted_texts)
+    return [
+        joining.join_groups(
+            known, outcomes, answered, forbidden, doubted, options["max_texts"], is_directed=options["is_directed"]
+        )
+    ]

@@ -85,6 +85,11 @@ class Store:
         """The round of labelling, from 1. It outlasts a withdrawn clarification once someone has labelled in it."""
         return int(max((record["round"] for record in self.in_force(LABELS, CLARIFICATIONS)), default=1))
 
+    @property
+    def next_sequence(self) -> int:
+        """The number that the next line will have."""
+        return int(self._records[-1]["sequence"]) + 1 if self._records else 1
+
     def labeller(self, typed: str) -> str:
         """The name as it was first spelt, so that a spreadsheet's capital letter does not make a second person."""
         name = " ".join(typed.split()) or UNNAMED
@@ -112,13 +117,12 @@ class Store:
 
     def append(self, answers: Iterable[Mapping[str, Any]]) -> list[Record]:
         """Numbers and dates the answers, and returns them once they are on disk. One with no round is of this round."""
-        first = self._records[-1]["sequence"] + 1 if self._records else 1
         stamps = {"round": self.round, "answered_at": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"}
         stamps["definition"] = self.definition
         added = [
             {"sequence": sequence, "kind": answer["kind"]}
             | {field: answer.get(field, stamps.get(field)) for field in KINDS[answer["kind"]].fields}
-            for sequence, answer in enumerate(answers, first)
+            for sequence, answer in enumerate(answers, self.next_sequence)
         ]
         if added:
             _append(self._path, b"".join(map(as_line, added)))

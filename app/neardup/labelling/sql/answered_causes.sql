@@ -1,4 +1,4 @@
--- What came of each answer about a cause. Copies of a text count once, as they do in its question.
+-- Each answered cause, with examples of the differences that the answer bears on.
 with given as (
     select cause, bool_or(verdict = 'matters') as matters from answers where kind = 'cause' group by cause
 ),
@@ -7,23 +7,6 @@ named as (
     select a_chunk, b_chunk, excuse, exact_cause, a_text, a_start, b_text, b_start, unnest([exact_cause, general_cause]) as cause
     from judged_differences
     where (excuse is null or excuse = 'harmless_cause') and exists (from given)
-),
-
-met as (
-    select distinct
-        cause,
-        level,
-        list_sort(if(level = 'chunk', [a_chunk, b_chunk], [a_doc_id, b_doc_id])) as ids
-    from named
-    inner join given using (cause)
-    inner join verdicts using (a_chunk, b_chunk)
-    where level != 'label' and matters = (excuse is null)
-),
-
-drops as (
-    select level, list_sort([item_id, canonical_id]) as ids, text_hash
-    from item_fates
-    where fate = 'dropped' and not starts_with(reason, 'approved') and exists (from given)
 ),
 
 shown as (
@@ -53,23 +36,8 @@ examples as (
     inner join passages as a_side on a_chunk = a_side.passage_id
     inner join passages as b_side on b_chunk = b_side.passage_id
     group by cause
-),
-
-held as (
-    select level, list_sort([a_id, b_id]) as ids, place from held_pairs where is_asked and exists (from given)
 )
 
-select
-    cause,
-    count(met.ids) > 0 as is_met,
-    count(distinct drops.text_hash) filter (level = 'document') as document,
-    count(distinct drops.text_hash) filter (level = 'chunk') as passage,
-    count(held.place) as still_held,
-    list_distinct(flatten(list(drops.ids) filter (drops.ids is not null))) as merged_ids,
-    any_value(examples.examples) as examples
+select cause, examples
 from given
 left join examples using (cause)
-left join met using (cause)
-left join drops using (level, ids)
-left join held using (level, ids)
-group by cause

@@ -1,5 +1,5 @@
 -- The first $1 causes.
-select 'cause' as level, cause, examples, holdings
+select 'cause' as level, cause, pairs, examples
 from held_causes
 order by place
 limit $1

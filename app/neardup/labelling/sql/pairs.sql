@@ -26,6 +26,8 @@ select
     b_id,
     a_doc_id,
     b_doc_id,
+    kept_doc_id,
+    dropped_doc_id,
     a_document.title as a_title,
     b_document.title as b_title,
     a_side.text as a_text,
@@ -34,9 +36,7 @@ select
     b_side.text_hash as b_hash,
     reason,
     causes,
-    needs_own_answer,
-    is_keeper_fixed,
-    format('{} is grouped with {}, which was marked apart from {}', a_id, obstacle_id, b_id) as obstacle
+    is_keeper_fixed
 from asked
 inner join sides as a_side on asked.level = a_side.level and a_id = a_side.item_id
 inner join sides as b_side on asked.level = b_side.level and b_id = b_side.item_id

@@ -24,6 +24,7 @@ export function entryView(entry, isOwn, { open, withdraw, reword }) {
     isSentence ? button("Edit", () => editor(entry, view, reword)) : button(isOwn ? "Change" : "Open", open),
   ];
   if (isOwn || isSentence) actions.push(button("Withdraw", withdraw));
+  if (entry.answer === "withdrawn") actions.length = 0;
   if (entry.file) {
     const link = element("a", "", "Save as SQL");
     actions.push(Object.assign(link, { href: `/api/cause.sql?key=${entry.key}`, download: entry.file }));
@@ -34,7 +35,8 @@ export function entryView(entry, isOwn, { open, withdraw, reword }) {
     "li", "card padded stack",
     element("p", "", element("strong", "", `${entry.answer}: `), element("bdi", "", entry.subject)),
     ...(entry.sides ? [pairView(entry.sides, ["A", "B"])] : []),
-    element("p", "effect", entry.effect),
+    ...(entry.effect ? [element("p", "effect", entry.effect)] : []),
+    ...(entry.log?.length ? [element("div", "log quiet", ...entry.log.map((line) => element("p", "", line)))] : []),
     element("p", "row", ...actions, element("span", "quiet", `${level}, by ${entry.labeller}${when}`)),
   );
   return view;

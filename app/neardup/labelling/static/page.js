@@ -48,6 +48,7 @@ const fill = (selector, ...children) => one(selector).replaceChildren(...childre
 let screen = null;
 let place = {};
 let drawnMode = null;
+let drawnTexts = null;
 let question = null;
 let keeperId = null;
 let wantsSecondOpinions = false;
@@ -71,6 +72,7 @@ async function request(path, body) {
     if (number !== latestRequest) return;
     screen = content;
     draw();
+    askForForecast();
   } catch {
     showError("neardup has stopped. Start it again; your earlier answers are safe.", body?.answer);
   } finally {
@@ -79,6 +81,23 @@ async function request(path, body) {
   }
 }
 
+// A forecast runs the build's SQL, so it follows the screen, and nobody has to wait for it before they answer.
+async function askForForecast() {
+  const isMissing = question?.forecast && Object.values(forecastShown()).includes(null);
+  const isWanted = screen.is_behind && (screen.mode === "review" || screen.mode === "answers");
+  if (!screen.has_forecasts || !(isMissing || isWanted)) return;
+  const number = latestRequest;
+  const query = new URLSearchParams({ ...place, ...staying(), keeper_id: keeperId ?? "" });
+  const content = await fetch(`/api/forecast?${query}`).then((response) => response.json()).catch(() => null);
+  if (!content || number !== latestRequest) return;
+  screen = { ...content, message: screen.message };
+  draw();
+  // With no question on screen before, the forecast may have raised one.
+  if (question?.forecast && query.get("shown") !== question.key) askForForecast();
+}
+
+const isSwapped = () => Boolean(question.swapped) && keeperId === question.documents[1].id;
+const forecastShown = () => ({ ...question.forecast, ...(isSwapped() && question.swapped) });
 const load = () => request(`/api/screen?${new URLSearchParams(place)}`);
 const save = (path, body) => isSaving || request(path, body);
 // Only an answer or a move takes a question off the screen. Anything else asks for the same one again.
@@ -235,8 +254,6 @@ function drawAgreement() {
 }
 
 function drawQuestion() {
-  const isSwapped = Boolean(question.swapped) && keeperId === question.documents[1].id;
-  const forecast = isSwapped ? question.swapped : question.forecast;
   say("#question", QUESTIONS[question.level]);
   say("#purpose", screen.is_second_opinion
     ? "An optional second opinion, which measures how well labellers agree. Stop whenever you like."
@@ -247,16 +264,22 @@ function drawQuestion() {
   show("#swap", question.swapped);
   show("#cancel", place.key);
   show("#withdraw", place.key && question.given.some(([name]) => name === screen.labeller));
-  if (forecast) {
-    fill("#forecast", ...["Yes", "No"].map((word) =>
-      element("p", "", element("b", "", `${word}: `), forecast[word.toLowerCase()])));
+  if (question.forecast && screen.has_forecasts) drawForecast();
+  const roles = question.level !== "document" ? ["A", "B"] : isSwapped() ? ["Goes", "Stays"] : ["Stays", "Goes"];
+  // Drawing the same texts again would close the folds that someone has opened.
+  if (drawnTexts !== (drawnTexts = `${question.key} ${roles}`)) {
+    fill("#texts", ...(question.examples ?? [question]).map((pair) => pairView(pair, roles)));
   }
-  const roles = question.level !== "document" ? ["A", "B"] : isSwapped ? ["Goes", "Stays"] : ["Stays", "Goes"];
-  fill("#texts", ...(question.examples ?? [question]).map((pair) => pairView(pair, roles)));
   fill("#legend", ...(one("#texts mark")
     ? [element("mark", "", "Marked"), question.cause ? " is this difference. The pairs may have others." : " words differ."]
     : [question.cause ? "" : "No words differ."]),
   ...(one("#texts .moved") ? [" ", element("span", "moved", "Dotted"), " words are in both, in other places."] : []));
+}
+
+function drawForecast() {
+  const forecast = forecastShown();
+  fill("#forecast", ...(screen.trouble ? [element("p", "", screen.trouble)] : ["Yes", "No"].map((word) =>
+    element("p", "", element("b", "", `${word}: `), forecast[word.toLowerCase()] ?? "working it out…"))));
 }
 
 function drawReason() {
@@ -265,7 +288,7 @@ function drawReason() {
   const listed = causes.length > 6 ? [...causes.slice(0, 5), `and ${causes.length - 5} more`] : causes;
   fill(
     "#why",
-    cause && line(pairs ? `${counted(pairs, "pair")}: ` : "", cause),
+    cause && line(pairs ? `Found in ${counted(pairs, "pair")}: ` : "", cause),
     // A cause that quotes no words is a kind of difference.
     cause && !cause.includes('"') && line("Take care: ", "a yes also covers unseen differences of this kind, though no words, figures, units or code."),
     reason && line("Why it is here: ", reason),
@@ -286,8 +309,10 @@ function drawFinished() {
 }
 
 function drawEntries(selector, entries) {
-  // Drawing again, as when a rebuild ends, must not take away what someone is typing.
-  if (one(`${selector} textarea`) && !screen.message) return;
+  // Drawing the same entries again, as when a rebuild ends, would take away the focus and what someone is typing.
+  const content = JSON.stringify(entries);
+  if (one(selector).drawn === content && !screen.message) return;
+  one(selector).drawn = content;
   fill(selector, ...entries.map((entry) => entryView(entry, entry.labeller === screen.labeller, {
     open: () => go({ mode: entry.mode, key: entry.key, search: place.search ?? "" }),
     withdraw: () => save("/api/withdraw", { subject: entry.key, given_as: entry.mode }),
@@ -337,6 +362,7 @@ on("#swap", () => {
   const [a, b] = question.documents;
   keeperId = keeperId === b.id ? a.id : b.id;
   drawQuestion();
+  askForForecast();
 });
 on("#clarify", async () => {
   await save("/api/clarify", { text: one("#clarification").value, ...staying() });
