@@ -1,6 +1,20 @@
 {#
+    The rows of `items`, which have item_id, doc_id, text_hash, keeper_rank, is_reference and can_keep, each with the
+    keeper that it was dropped for in the last run. One that was edited since has none, nor one that was a keeper itself.
+#}
+{% macro seated(level, items) %}
+    select items.*, earlier.canonical_id as earlier_keeper_id
+    from {{ items }} as items
+    left join {{ ref('neardup', 'stored_keepers') }} as earlier
+        on
+            earlier.level = '{{ level }}' and items.item_id = earlier.item_id
+            and starts_with(items.text_hash, earlier.text_hash) and earlier.kept_since is null
+{% endmacro %}
+
+
+{#
     Each way round of each accepted pair of a level, in which the first item comes before the second as a keeper, and
-    its `refusal` if it can never be taken. `items` has item_id, doc_id, text_hash, keeper_rank, is_reference and can_keep.
+    its `refusal` if it can never be taken. `items` comes from `seated`.
 #}
 {% macro possible_offers(level, items) %}
     with oversized as (
@@ -61,7 +75,8 @@
         select unnest(neardup_assign_keepers(
             (
                 select list((
-                    keeper_rank, item_id, text_hash, doc_id, if(has_titles, title_key, null), is_reference, can_keep
+                    keeper_rank, item_id, text_hash, doc_id, if(has_titles, title_key, null), is_reference, can_keep,
+                    earlier_keeper_id
                 ))
                 from involved
                 cross join (

@@ -125,6 +125,7 @@ unit_tests:
         rows: [{linkage: representative, max_group_size: 50, support: mutual}]
       - {input: "ref('neardup', 'ranked_documents')", rows: []}
       - {input: "ref('neardup', 'document_groups')", rows: []}
+      - {input: "ref('neardup', 'stored_keepers')", rows: []}
       - {input: "ref('neardup', 'passage_boilerplate')", rows: []}
       - input: ref('neardup', 'text_links')
         format: sql

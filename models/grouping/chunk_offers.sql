@@ -43,7 +43,7 @@ dropped_documents as (
     where not member.is_canonical
 ),
 
-items as (
+ranked as (
     select
         ranked_chunks.*,
         ranked_chunks.chunk_id as item_id,
@@ -51,6 +51,10 @@ items as (
         dropped_documents.doc_id is null as can_keep
     from ranked_chunks
     left join dropped_documents on ranked_chunks.doc_id = dropped_documents.doc_id
+),
+
+items as (
+    {{ neardup.seated('chunk', 'ranked') }}
 ),
 
 possible as (

@@ -6,7 +6,7 @@ ranked_documents as (
     select * from {{ ref('neardup', 'ranked_documents') }}
 ),
 
-items as (
+ranked as (
     select
         *,
         doc_id as item_id,
@@ -14,8 +14,44 @@ items as (
     from ranked_documents
 ),
 
-offers as (
+items as (
+    {{ neardup.seated('document', 'ranked') }}
+),
+
+possible as materialized (
     {{ neardup.possible_offers('document', 'items') }}
+),
+
+seated_copies as (
+    select
+        possible.keeper_id,
+        possible.member_id
+    from possible
+    inner join items on possible.member_id = items.item_id and possible.keeper_id = items.earlier_keeper_id
+    where possible.refusal is null and possible.answer_id is null
+),
+
+-- A keeper does not give way to a later document that would leave one of its copies without a match.
+unseating as (
+    select distinct
+        possible.keeper_id,
+        possible.member_id
+    from possible
+    inner join items as later on possible.keeper_id = later.item_id
+    inner join items as standing on possible.member_id = standing.item_id
+    inner join seated_copies
+        on possible.member_id = seated_copies.keeper_id and possible.keeper_id != seated_copies.member_id
+    anti join possible as onward on possible.keeper_id = onward.keeper_id and seated_copies.member_id = onward.member_id
+    where
+        possible.answer_id is null and not later.is_reference
+        and standing.kept_since < coalesce(later.kept_since, standing.kept_since + 1)
+),
+
+offers as (
+    select
+        possible.* replace (coalesce(possible.refusal, if(unseating.member_id is null, null, 'stand-in')) as refusal)
+    from possible
+    left join unseating on possible.keeper_id = unseating.keeper_id and possible.member_id = unseating.member_id
 ),
 
 apart as (

@@ -60,7 +60,8 @@ select
             )
         when 'stand-in'
             then format(
-                '{} stands in for part of a dropped document, and dropping it too would make a chain', offers.member_id
+                '{} stands in for {}a dropped document, and dropping it too would make a chain',
+                offers.member_id, if(offers.level = 'chunk', 'part of ', '')
             )
         when 'patchwork' then 'their documents may be rewrites of each other, and a rewrite goes or stays entire'
         when 'split'

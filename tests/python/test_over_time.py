@@ -31,6 +31,10 @@ def damage_all_but_state_and_vectors(root):
         path.write_bytes(b"damaged" * 1000)
 
 
+def version(name, title, space):
+    return {"text": prose(name, 80).replace(". ", f".{space}"), "title": title}
+
+
 class TestAHistory:
     """Four runs. `m0` has many copies, `single` and `p0` have one each, and `leave/1` is a rewrite."""
 
@@ -41,6 +45,9 @@ class TestAHistory:
         corpus = {f"m{n}": {"text": RUNBOOK} for n in range(10)} | {"single": {"text": NOTICE}}
         corpus |= {"leave/0": {"text": LEAVE}, "leave/1": {"text": LEAVE_REWRITTEN}}
         corpus |= {f"p{n}": {"text": FOOTER} for n in range(2)}
+        for name in ("seat", "rank"):
+            corpus |= {f"{name}/page": {"text": prose(name, 80)}, f"{name}/copy": version(name, "X200", "\n")}
+            corpus[f"{name}/page"]["created_at"] = "2020-01-01"
 
         def run(name, *options):
             line.run([{"doc_id": doc_id} | row for doc_id, row in corpus.items()], *options)
@@ -50,6 +57,9 @@ class TestAHistory:
 
         merging = ("--threshold", "0.85", "--skip-rule", "thin_residual")
         corpus |= {"a-copy": {"text": RUNBOOK}, "a-single": {"text": NOTICE}, "new": {"text": prose("new")}}
+        # Each of these matches the page and conflicts with its copy. The first is closer, and the second outranks both.
+        corpus["seat/a-new"] = version("seat", "X300", " ")
+        corpus["rank/a-new"] = version("rank", "X300", "  ") | {"priority": 1}
         run("grown", *merging)
 
         damage_all_but_state_and_vectors(line.root)
@@ -62,8 +72,14 @@ class TestAHistory:
         return copies
 
     def test_a_first_run_merges_copies_and_asks_about_a_rewrite(self, after):
-        assert events(after["first"]) == {("merged", "p1", "p0"), *(("merged", f"m{n}", "m0") for n in range(1, 10))}
+        pages = {("merged", f"{name}/copy", f"{name}/page") for name in ("seat", "rank")}
+        copies = {("merged", f"m{n}", "m0") for n in range(1, 10)}
+        assert events(after["first"]) == {("merged", "p1", "p0"), *copies, *pages}
         assert after["first"].value("select count(*) from review_queue") == 1
+
+    def test_one_more_version_of_a_page_leaves_its_copy_dropped(self, after):
+        for name in ("seat", "rank"):
+            assert after["grown"].kept(name) == after["changed"].kept(name) == {f"{name}/page", f"{name}/a-new"}
 
     def test_later_copies_join_their_keepers(self, after):
         built = after["grown"]
@@ -73,7 +89,7 @@ class TestAHistory:
             ("merged", "leave/1", "leave/0"),
         }
         changes = {(row["change"], row["doc_id"]) for row in exported(built, "changes.jsonl")}
-        assert changes == {("add", "new"), ("remove", "leave/1")}
+        assert changes == {("add", "new"), ("add", "seat/a-new"), ("add", "rank/a-new"), ("remove", "leave/1")}
 
     def test_a_group_keeps_its_id_through_new_members_and_keepers(self, after):
         group = "select group_id from document_groups where doc_id = ?"
@@ -81,7 +97,7 @@ class TestAHistory:
         assert after["grown"].value(group, "a-copy") == after["changed"].value(group, "a-copy") == first
 
     def test_a_text_is_embedded_once_for_each_model(self, after):
-        assert after["changed"].column("select texts_embedded from runs order by run_id") == [5, 1, 0, 7]
+        assert after["changed"].column("select texts_embedded from runs order by run_id") == [9, 2, 0, 12]
         score = "select score from candidate_pairs where a_chunk like 'leave/0#%' and b_chunk like 'leave/1#%'"
         assert after["first"].value(score) != after["changed"].value(score)
 
@@ -105,7 +121,7 @@ class TestAHistory:
         assert (reasons["a-copy"], reasons["a-single"]) == ("its keeper left the input", "its keeper was edited")
         assert "higher priority" in reasons["p0"]
         dropped = [row for row in exported(built, "dropped.jsonl") if row["level"] == "document"]
-        assert {row["canonical_id"] for row in dropped} == {"a-copy", "p1"}
+        assert {row["canonical_id"] for row in dropped} == {"a-copy", "p1", "seat/page", "rank/page"}
         stale = "from candidate_pairs where a_chunk like 'm0#%' or (b_chunk like 'single#%' and rung = 'exact')"
         assert built.rows(stale) == []
 

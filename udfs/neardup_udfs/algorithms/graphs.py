@@ -79,6 +79,8 @@ class Item(NamedTuple):
     title: str | None = None
     is_reference: bool = False
     can_keep: bool = True
+    earlier_keeper: str | None = None
+    """The name of the keeper in whose group it has a seat from the last run."""
 
 
 class Outcome(NamedTuple):
@@ -123,14 +125,15 @@ def assign_keepers(
     text_links: Iterable[tuple[str, str]] | None,
     max_texts: int,
 ) -> list[Outcome]:
-    """The outcome of each offer. In keeper order, each free item takes what it is offered, closest first.
+    """The outcome of each offer. In keeper order, each free item takes those it had, then the closest.
 
     An offer (keeper, member, score) is refused when the group has an item of the member's document, an item or text in
     conflict with it, or `max_texts` texts. With `text_links`, its text must be linked to every text in the group.
     """
-    offered: dict[int, list[tuple[bool, float, str, int]]] = defaultdict(list)
+    offered: dict[int, list[tuple[bool, bool, float, str, int]]] = defaultdict(list)
     for keeper, member, score in offers:
-        offered[keeper].append((items[keeper].text != items[member].text, -score, items[member].name, member))
+        own, item = items[keeper], items[member]
+        offered[keeper].append((item.earlier_keeper != own.name, item.text != own.text, -score, item.name, member))
     opposed, opposed_texts = neighbours(conflicts), neighbours(text_conflicts)
     linked = None if text_links is None else neighbours(text_links)
 

@@ -37,7 +37,7 @@ def split_components(links: pa.ChunkedArray, alike: pa.ChunkedArray) -> list[Any
 
 @udf(
     "struct(item bigint, name varchar, text varchar, document varchar, title varchar, is_reference boolean, "
-    "can_keep boolean)[]",
+    "can_keep boolean, earlier_keeper varchar)[]",
     "struct(keeper bigint, member bigint, score double)[]",
     "struct(answer bigint, keeper bigint, member bigint, is_approved boolean, chosen bigint)[]",
     "struct(a bigint, b bigint, is_forbidden boolean)[]",
