@@ -22,9 +22,9 @@
 {%- endmacro %}
 
 
-{# How many marks a text has that a plainer format would lose: emphasis, link targets, raised text, headings and asides. #}
+{# How many marks a text has that a plainer format would lose: emphasis, link targets, raised text, headings, cells and asides. #}
 {% macro mark_count(text) -%}
     len(regexp_extract_all(
-        {{ text }}, '\*\*?[^\s*][^*]*\*|\b_[^\s_][^_]*_\b|<(?:b|i|em|strong|sup|sub|inf|a href|!--)[>= ]|[\^_]\{|\]\(|```|^---\s|(?m:^#+ )|©'
+        {{ text }}, '\*\*?[^\s*][^*]*\*|\b_[^\s_][^_]*_\b|<(?:b|i|em|strong|sup|sub|inf|a href|!--)[>= ]|[\^_]\{|\]\(|```|^---\s|(?m:^#+ )|©|\S   +\S|\S\t|\| '
     ))
 {%- endmacro %}

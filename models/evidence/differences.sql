@@ -57,7 +57,7 @@ recognised as (
             when protected_token is not null then null
             when
                 is_one_sided
-                and regexp_full_match(a_text || b_text, '\p{Lu}[\pL/ &]{2,40}:')
+                and regexp_full_match(a_text || b_text, '\p{Lu}[\pL/ &]+:')
                 and regexp_matches(text_before, '(^|[.!?\n])\s*$')
                 and list_has_all(section_words, regexp_extract_all(lower(a_text || b_text), '\pL+'))
                 then 'only one side has the label of a section, such as "Methods:"'
@@ -75,7 +75,7 @@ recognised as (
             -- Another letter may make a rare word, as in alkene and alkyne. Two swapped or one doubled do not.
             when
                 unknown_spelling is not null
-                and regexp_full_match(a_text || ',' || b_text, '\p{Ll}{5,},\p{Ll}{5,}')
+                and a_text || b_text = lower(a_text || b_text) and least(length(a_text), length(b_text)) >= 5
                 and a_text[1] = b_text[1] and a_text[-1] = b_text[-1]
                 and (
                     list_sort(string_split(a_text, '')) = list_sort(string_split(b_text, ''))
@@ -128,9 +128,10 @@ named as (
             when kind = 'case' and is_in_capitals then true
             when kind = 'case'
                 then
-                    regexp_full_match(a_text || ' ' || b_text, '((\pL\p{Ll}{4,}|\p{Lu}{5,}) ?){2}')
+                    length(a_text) >= 5
+                    and list_bool_and([word[2:] = lower(word[2:]) or word = upper(word) for word in [a_text, b_text]])
                     and not regexp_matches(right(text_before, 2) || left(text_after, 2), '\pN|/')
-            when kind in ('flattened', 'raised spelling') then not regexp_matches(right(text_before, 3) || a_text || b_text, '\p{Lu}{3}\(\d|\(\pL{1,2}\)')
+            when kind in ('flattened', 'raised spelling') then not regexp_matches(right(text_before, 3) || a_text || b_text, '[A-Z]{3}\(\d|\([a-z]{1,2}\)')
             when kind in ('code mark', 'link mark', 'link target', 'tag') then is_one_sided
             when kind = 'line break' then not is_moved
             when kind in (

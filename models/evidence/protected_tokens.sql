@@ -1,7 +1,7 @@
 {%- set unspaced = '\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}，。、！？' -%}
 {%- set sentence_marks = '[\\s,.;:()"\'\'‘’“”«»]*' -%}
 {#- On the line, it would run two figures together, or read as a subtraction or a product of variables. -#}
-{%- set runs_together = '\\d\\s*\\([-+−.]?\\d|\\d\\)\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
+{%- set runs_together = '(\\d[\\s.,%]*|[a-z]\\))\\([-+−.]?\\d|\\d\\)\\s*\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
 {%- set formula = '(^|[^\\pL\\d])[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
 
 with alignments as (
@@ -26,7 +26,7 @@ touching as (
         head || '␣' || tail as seam,
         -- Raised and lowered text, with brackets for its marks.
         if(kind = 'flattened', regexp_replace(regexp_replace(
-            right(text_before, 1) || if(length(a_text) > length(b_text), a_text, b_text) || left(text_after, 1),
+            right(text_before, 2) || if(length(a_text) > length(b_text), a_text, b_text) || left(text_after, 1),
             '<(sup|sub|inf)>|[\^_]\{', '(', 'g'
         ), '</(sup|sub|inf)>|\}', ')', 'g'), null) as bracketed
     from listed
@@ -48,30 +48,30 @@ protected as (
             when kind = 'flattened' then if(regexp_matches(bracketed, '{{ runs_together }}'), 'figure', null)
             when len(a_figures) + len(b_figures) > 0 or kind in ('number spelling', 'date spelling') then 'figure'
             when kind = 'symbol' then if(regexp_full_match(a_text || b_text, '[®™¶]'), null, 'sign')
-            when regexp_matches(tokens, '://|\w@\w|\w\w\.\p{Ll}\w|(^|\s)[.~]*/\w') then 'address'
+            when regexp_matches(tokens, '://|\w@\w|\w\.[a-z]{2}|(^|\s)[.~]*/\w') then 'address'
             when kind = 'spacing'
                 then
                     case
-                        when regexp_matches(seam, '\pN[^\pL\s]{0,2}␣[^\pL\s(]{0,2}\pN|\pN␣\pL\b|␣[.,]\pN') then 'figure'
+                        when regexp_matches(seam, '\pN[-−–.,:/'']*␣[-−–.,:/'']*\pN|\d␣[A-Za-z]\b|␣[.,]\d') then 'figure'
                         when regexp_matches(seam, '(^|\PL)[-−–+]␣\p{Sc}?\.?\pN|[<>]␣[-=]|␣[-−–+]\pN') then 'sign'
-                        when regexp_matches(seam, '(^|\s)--?\pL*␣|␣--?\pL|(^|\PL)\p{Lu}{1,3}␣?[-+]␣?(\s|$)') then 'sign'
+                        when regexp_matches(seam, '(^|\s)--?\w*␣|␣--?\w|\b[A-Z]{1,3}␣?[-+]␣?(\s|$)') then 'sign'
                         when regexp_matches(tokens, '\w_\w') then 'identifier'
                     end
             -- A mark of the sentence, such as a comma, is no part of a word, but beside a digit it may be of a figure.
             when kind != 'case' and kind != 'words' and regexp_full_match(a_text || b_text, '{{ sentence_marks }}')
                 then
                     case
-                        when regexp_matches(text_before, '\pN[^\pL]{0,2}$') then 'figure'
-                        when regexp_matches(text_after, '^[^\pL\n]{0,2}\pN') then 'figure'
+                        when regexp_matches(text_before, '\pN[\s[:punct:]°]{0,2}$') then 'figure'
+                        when regexp_matches(text_after, '^[ [:punct:]−£€]{0,2}\pN') then 'figure'
                         when regexp_matches(tokens, '\w_\w') then 'identifier'
                     end
             when kind = 'case' and length(a_text) > 4 and not regexp_matches(tokens, '_') then null
             when regexp_matches(tokens, '\pN') or (kind != 'case' and regexp_matches(text_after, '^\s?\pN'))
                 then 'figure'
-            when kind != 'words' and regexp_matches(text_before, '\pN[^\pL,.;:\n]{0,2}$|[\pL\pN]/$')
+            when kind != 'words' and regexp_matches(text_before, '\pN[\s%°(-]{0,2}$|[^\s]/$')
                 then if(kind = 'case' and is_in_capitals and length(a_text) > 3, null, 'unit')
-            when regexp_matches(tokens, '(^|\s)--?\pL') then 'sign'
-            when kind = 'punctuation' and regexp_matches(tokens, '(^|\PL)(\p{Lu}\pL{0,3}|\pL)[-–—](\PL|$)') then 'sign'
+            when regexp_matches(tokens, '(^|\s)--?[A-Za-z]') then 'sign'
+            when kind = 'punctuation' and regexp_matches(tokens, '\b([A-Z][A-Za-z]{0,3}|[a-z])[-–—](\PL|$)') then 'sign'
             when regexp_matches(tokens, '\w_\w') then 'identifier'
             -- In a short word, a capital may make a symbol: CO and Co, mW and MW.
             when

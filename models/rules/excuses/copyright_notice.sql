@@ -15,7 +15,7 @@ notices as (
         {{ neardup.word_list('place') }} as place_words,
         regexp_extract_all(
             regexp_replace(a_text || b_text, '(?i)all rights reserved', '®', 'g'),
-            '(?i)\(c\)|(\pL\.){2,}|\b\pL\.|[\pL\pN][\pL\pN''’]*(\(s\))?|\n\s*\n|\S'
+            '\([cC]\)|([A-Z]\.)+|[\pL\d''’]+(\(s\))?|\n\s*\n|\S'
         ) as words
     from differences
     where

@@ -12,6 +12,16 @@ where
     kind in ('date spelling', 'number spelling')
     and is_equivalent
     and text_kind not in ('code', 'diff')
+    -- Without its year, a date may be a number beside a name, as in gate 5 May, or the end of a range.
+    and not (
+        kind = 'date spelling'
+        and (
+            regexp_matches(text_before, '\d[-–]$')
+            or not regexp_matches(a_text, '\d{4}|^[^a-zA-Z]*$') and not list_contains(
+                {{ neardup.word_list('dated') }}, regexp_extract(lower(text_before), '(\pL+)\s$', 1)
+            )
+        )
+    )
     -- Separators may be part of a name, as in version 1.250, or part two numbers in brackets.
     and not (
         kind = 'number spelling'

@@ -41,7 +41,7 @@ where
         when regexp_matches(seam, '[<>=≤≥±] [^)]| [<>=≤≥±]') or text_before like '%+/-' or text_after like '+/-%'
             then regexp_matches(
                 regexp_extract(text_before, '\S+ ?[<>=≤≥±+/-]*$') || regexp_extract(text_after, '^[<>=≤≥±+/-]* ?\S+'),
-                '((^|[^\w-])(\pL\p{Ll}{0,3}|\p{Lu}{2})\d?|[\d%)>]) ?([<>]?= ?[-−]?|[<>≤≥±] ?|\+/- ?)(\.?\d|S[DE])'
+                '((^|[^\w-])(\pL[a-z]{0,3}|[A-Z]{2})\d?|[\d%)>]) ?([<>]?= ?[-−]?|[<>≤≥±] ?|\+/- ?)(\.?\d|S[DE])'
             )
         -- A stop or a colon also joins the parts of a name, so the words must show a new sentence or a label.
         when regexp_matches(seam, '[.:] [\p{Lu}©]')
@@ -54,7 +54,7 @@ where
             -- Several commas with no space make one value.
             and not regexp_matches(right(text_before, 20) || left(text_after, 20), ',\pL+,\pL')
             and (
-                regexp_matches(seam, '[,;!?)] \pL|\pL [,;:!?()]|> \)|\( \pL|[«] .|. [»]')
+                regexp_matches(seam, '[,;] \pL|[!?] \p{Lu}|\pL [,;:!?()]|> \)|\( \pL|[«] .|. [»]')
                 or (regexp_matches(text_before, '\pL$') and regexp_matches(text_after, '^\.(\s+\p{Lu}\p{Ll})'))
             )
     end

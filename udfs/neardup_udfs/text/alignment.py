@@ -25,7 +25,7 @@ class Text(Layout):
     @cached_property
     def sentences(self) -> list[Span]:
         """A line break that says something ends none, so that it is always inside one."""
-        inside = {self.next_visible(at) for at in self.breaks if at >= 0}
+        inside = {self.next_visible(at) for at in self.breaks}
         return list(pairwise(at for at in self.sentence_starts() if at not in inside or at == len(self.text)))
 
     @cached_property

@@ -198,7 +198,7 @@ def compare(a: Text, b: Text) -> Comparison:
 
 def _compare_texts(a_text: str, b_text: str) -> Comparison:
     # The commonest pair is one prose in two wrappings, and proving that takes a fraction of an alignment's time.
-    if a_text.split() == b_text.split() and (bare := prose.unwrapped(a_text)) and bare == prose.unwrapped(b_text):
+    if prose.is_rewrapped(a_text, b_text):
         negations = spelling.negations(a_text)
         return {
             "aligned_share": 1.0,

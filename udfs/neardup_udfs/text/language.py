@@ -17,6 +17,7 @@ _NOT_WORDS = regex.compile(r"[^\p{L}\p{M}'’]+")
 # Spanish has a decimal comma in Spain and a decimal point in Mexico, and Arabic is divided likewise.
 _DIVIDED = ("es", "ar")
 _NUMBER = re.compile(r"-?(?!0\d)\d*(?:[., ']\d+)*")
+_PLAIN_SPACE = re.compile(r"[ \n]")
 _NUMERIC_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)|(\d\d?)([./])(\d\d?)\5((?:19|20)\d\d)")
 _COUNTED_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _NAMED_DATE = re.compile(
@@ -121,5 +122,6 @@ def value(written: str, language: str | None) -> tuple[str, str] | None:
             return "date", datetime.date(*date).isoformat().removeprefix("0004-")
         except ValueError:
             return None
-    number = _number(text, locale) if text and _NUMBER.fullmatch(text) else None
+    # Only a space that does not break can group digits. An ordinary one may part two numbers.
+    number = _number(text, locale) if _NUMBER.fullmatch(text) and not _PLAIN_SPACE.search(written) else None
     return ("number", number) if number else None

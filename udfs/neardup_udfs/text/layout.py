@@ -75,6 +75,10 @@ class Standing(NamedTuple):
     is_item: bool = False
 
 
+def _quote_depth(line: str) -> int:
+    return found[0].count(">") if (found := _QUOTE.match(line)) else 0
+
+
 class Layout:
     """`roles` and `contexts` index `ROLES` and `CONTEXTS` for each character. The dictionaries go by offset."""
 
@@ -102,6 +106,7 @@ class Layout:
         self._read_lines({each.start for each in furniture})
         self._read_inline()
         self.headings.sort()
+        self.breaks.discard(-1)  # The last line has no newline.
         for start, end, role in furniture:
             self._mark(start, end, role)
 
@@ -214,7 +219,8 @@ class Layout:
             kind = "prose" if is_block and reading.kind == "unknown" else reading.kind
             quotes = self._standings[line.start].quotes
             self._standings[line.start] = Standing(kind, quotes, is_item)
-            ends_quotation = at + 1 < len(self.lines) and self._standings[self.lines[at + 1].start].quotes < quotes
+            after = self.lines[at + 1].text if at + 1 < len(self.lines) else ""
+            ends_quotation = _quote_depth(after) < _quote_depth(line.text)
             if reading.is_broken or ends_quotation:
                 self.breaks.add(self.text.find("\n", line.end))
             if at in items or kind == "code" or not (is_block or reading.continues):

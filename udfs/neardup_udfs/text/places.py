@@ -121,7 +121,7 @@ def _parts(kind: str, own: Side, other: Side) -> Iterator[_Part]:
         return
     elif kind == "line break":
         if "\n" in written:
-            yield _Part(kind, 1, len(other.text.breaks - {-1}) + _paragraph_ends(other.text))
+            yield _Part(kind, 1, len(other.text.breaks) + _paragraph_ends(other.text))
     elif kind in marks.ROLES and not became:
         yield from _lost_marks(kind, written, own.text, other.text)
     elif kind in marks.ROLES:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from neardup_udfs.text import spelling
-from neardup_udfs.text.pages import Line, lines_of
+from neardup_udfs.text.pages import Line
 
 # Where two texts give one difference two kinds, the later one here counts.
 TEXT_KINDS = ["prose", "unknown", "diff", "code"]
@@ -37,7 +37,10 @@ _ITEM = re.compile(r"(?:[-*+•·▪◦‣●○■]|\d{1,3}[.)])\s")
 # An item, or words that open as a sentence does. A command opens with a small letter, or is all in capitals.
 _PHRASE = regex.compile(rf"{_ITEM.pattern}|[*_\"'“‘«(\[]*(?:\p{{Lu}}[\p{{Ll}} '’]|\p{{Lo}}|[\p{{Lu}} :]+$)[^=]*$")
 _MARKED = re.compile(r"#{1,6} |\||.*\t")
+_NOT_IN_RUNNING_PROSE = ("\t", "\f", "  ", " //", " #", "{\n", "}\n", ");\n", "\\\n")
+_ODD_OPENING = re.compile(r"\n[^\w(\"“]")
 _SENTENCE_WORDS = 8
+_WIDE, _LONGEST_CODE = 72, 300
 # A line is full when the next word would take it past this share of the longest line: of its sentences where they end
 # in a stop, and otherwise of the whole text. Printed letters differ in width, so it is never the whole.
 _FULL_IN_SENTENCES, _FULL_IN_TEXT = 0.7, 0.85
@@ -53,6 +56,8 @@ class Reading(NamedTuple):
 
 
 def _is_code(text: str) -> bool:
+    if len(text) > _LONGEST_CODE:
+        text = text[: _LONGEST_CODE // 2] + text[-_LONGEST_CODE // 2 :]
     return bool(_COMMENT.match(text) or (_CODE.match(text) and not _ENDS_SENTENCE.search(text[-8:])))
 
 
@@ -133,18 +138,24 @@ def read(lines: Sequence[Line]) -> list[Reading]:
     return readings
 
 
-def unwrapped(text: str) -> str | None:
-    """The text without its wrapping, where it is plainly prose: it has no fence, table, quotation or indentation."""
-    if (
-        text.startswith((">", " "))
-        or any(mark in text for mark in ("\t", "\f", "   ", "\n ", "\n>", "```", "~~~"))
-        or ("`" in text and "  " in text)
-    ):
-        return None
-    lines = list(lines_of(text))
-    readings = read(lines)
-    if any(reading.kind in ("code", "diff") for reading in readings):
-        return None
-    return "".join(
-        " ".join(line.text.split()) + " \n"[reading.is_broken] for line, reading in zip(lines, readings, strict=True)
+def _is_filled(paragraph: str) -> bool:
+    lengths = [*map(len, paragraph.split("\n"))]
+    return (
+        min(lengths[:-1], default=lengths[0]) >= max(_NARROWEST_TEXT, _FULL_IN_SENTENCES * min(max(lengths), _WIDE))
+        and bool(_ENDS_SENTENCE.search(paragraph[-8:]))
+        and not any(map(paragraph.__contains__, _NOT_IN_RUNNING_PROSE))
+        and not _ODD_OPENING.search("\n" + paragraph)
+    )
+
+
+def is_rewrapped(a: str, b: str) -> bool:
+    """A quick proof that two texts differ only in wrapping: where they differ, both are sentences that fill their lines."""
+    a_paragraphs, b_paragraphs = a.rstrip().split("\n\n"), b.rstrip().split("\n\n")
+    return (
+        len(a_paragraphs) == len(b_paragraphs)
+        and all(
+            one == other or (one.split() == other.split() and _is_filled(one) and _is_filled(other))
+            for one, other in zip(a_paragraphs, b_paragraphs, strict=True)
+        )
+        and not any(map(a.__contains__, ("```", "~~~", "#!")))
     )

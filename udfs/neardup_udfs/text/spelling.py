@@ -23,6 +23,7 @@ _NEGATIONS = frozenset([
 ])
 # fmt: on
 _WORD = re.compile(r"[不没未无勿]|[^\W\d_不没未无勿]+(?:['’]t\b)?", re.I)
+_LETTERS_ONLY = bytes(code if chr(code).isalpha() else 32 for code in range(256))
 FIGURE_WORDS = {
     **{word: str(value) for value, word in enumerate(_COUNTING)},
     **{word: str(20 + 10 * index) for index, word in enumerate(_TENS)},
@@ -66,7 +67,9 @@ def plain(written: str) -> str:
 
 def negations(text: str) -> list[str]:
     """The words of a text that negate, as written."""
-    words = _WORD.findall(text)
+    # Plain text is split several times sooner than a pattern finds its words.
+    is_plain = text.isascii() and "'" not in text
+    words = text.encode().translate(_LETTERS_ONLY).decode().split() if is_plain else _WORD.findall(text)
     if _NEGATIONS.isdisjoint(map(str.lower, words)) and "'" not in text and "’" not in text:
         return []
     return [word for word in words if word.lower() in _NEGATIONS or word[-2:-1] in ("'", "’")]
