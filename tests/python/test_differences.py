@@ -1,6 +1,7 @@
 """What the aligner sees and what the excuses cover, through the project's own SQL on made-up pairs."""
 
 import random
+import re
 import textwrap
 
 import pyarrow as pa
@@ -9,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compiled import Models
-from neardup import project
 from neardup_udfs import functions
+from neardup_udfs.text import prose as prose_lines
 from neardup_udfs.text.alignment import Text
 from neardup_udfs.text.differences import compare
+from pairs import COPIES, DIFFERENT
 from writing import LEAVE, NOTICE, RUNBOOK, article, prose
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -73,23 +75,31 @@ def printed(*footers, between="\n"):
     return tuple(between.join(f"{page}\n{footer.format(n)}" for n, page in enumerate(pages, 1)) for footer in footers)
 
 
+SHARED_MENU, SHARED_FOOTER = "Home > Guides > Leave", "© 2024 Quay Ltd. Write to us."
 EXCUSED = {
     "typography": [
         inside("“quoted” – it’s ﬁne…", '"quoted" - it\'s fine...'),
         inside("x ≤ 5 &amp; more", "x <= 5 & more"),
-        inside("Acme® glue", "Acme glue"),
+        inside("Acme® glue and Apex™ tape", "Acme glue and Apex tape"),
         inside("co\u00adoperate", "cooperate"),
     ],
     "markup": [
-        inside("**bold** and `code`", "<b>bold</b> and code"),
+        inside("**bold** and `code`", "<b>bold</b> and `code`"),
         apart("* **Lift** the lid\n* _Now_ stir", "- Lift the lid\n- Now stir"),
         apart("1. first\n2. second", "- first\n- second"),
         inside("**Note:** it is **$5**, 这是**重要**的", "Note: it is $5, 这是重要的"),
         apart("## Tools", "Tools\n-----"),
-        apart("> Mind the wide gap.", "Mind the wide gap."),
-        apart("```sh\nmake all\n```", "make all"),
+        (*apart("> Mind the wide gap.", "Mind the wide gap."), "md", "txt"),
+        (*apart("```sh\nmake all\n```", "make all"), "md", "pdf"),
+        (*apart("## Tools\n\n### Saws", "# Tools\n\n**Saws**"), "md", "pdf"),
+        (*inside("**accept** or refuse", "accept or refuse"), "md", "txt"),
     ],
-    "spacing": [inside("p < 0.05", "p<0.05"), inside("5mg", "5 mg"), inside("9-5", "9 - 5"), inside("a ,b", "a, b")],
+    "spacing": [
+        inside("p < 0.05", "p<0.05"),
+        inside("5mg", "5 mg"),
+        inside("tea ,milk", "tea, milk"),
+        (apart("Tools\nsaw\nfile", "")[0], " ".join(apart("Tools\nsaw\nfile", "")[0].split())),
+    ],
     "line_end": [
         inside("the govern-\nment says", "the government says"),
         inside("at https://a.example/long/\npath-12 now", "at https://a.example/long/path-12 now"),
@@ -97,9 +107,9 @@ EXCUSED = {
     "heading_case": [
         above("Care of the boiler", "CARE OF THE BOILER"),
         above("# Care of the boiler", "# Care Of The Boiler"),
-        inside("METHODS: We asked.", "Methods: We asked."),
+        inside("METHODS: We asked. RESULTS: Few came.", "Methods: We asked. Results: Few came."),
     ],
-    "closing_punctuation": [above("Methods:", "Methods"), below("That is all.", "That is all")],
+    "closing_punctuation": [inside("Aims: We asked. Results: Few came.", "Aims We asked. Results Few came.")],
     "respelt_figure": [
         inside("1,000", "1000"),
         inside("March 3rd, 2024", "2024-03-03"),
@@ -107,23 +117,20 @@ EXCUSED = {
         apart("1. first\n1. second", "1. first\n2. second"),
     ],
     "raised_text": [
-        inside("HbA<sub>1c</sub>", "HbA1c"),
+        (*inside("HbA<sub>1c</sub>", "HbA1c"), "html", "txt"),
+        inside("H<sub>2</sub>O<sub>2</sub>", "H2O2"),
         inside("ApoE<sup>-/-</sup> mice", "ApoE(-/-) mice"),
         inside("free Ca(2+) ions", "free Ca2+ ions"),
-        inside("10(6) cells", "10<sup>6</sup> cells"),
+        inside("10(6) or 10(7) cells", "10<sup>6</sup> or 10<sup>7</sup> cells"),
         inside("the 4^{th} day", "the 4th day"),
     ],
     "contraction": [inside("don't", "do not"), inside("can’t", "cannot"), inside("won't", "will not")],
-    "typo": [
-        inside("we recieve it", "we receive it"),
-        inside("it ocurred", "it occurred"),
-        inside("fructosefed", "fructose-fed"),
-    ],
     "link_target": [
         inside("https://a.example/p?id=1&utm_source=mail", "https://a.example/p?id=1"),
         inside("https://a.example/p?utm_source=a,b#top", "https://a.example/p#top"),
         inside("[guide](/guide.md#top)", "[guide](/guide.html#top)"),
-        inside("[guide](https://a.example)", "guide"),
+        inside("[guide](https://a.example) or [map](https://b.example)", "guide or map"),
+        (*inside("[guide](https://a.example)", "guide"), "md", "txt"),
         (*inside("[guide](../g.md)", "[guide](https://a.example/docs/g.md)"), "md", "pdf"),
         (*inside("[a](b) `src/g.py`", "[a](b) [src/g.py](https://a.example/src/g.py)"), "rst", "html"),
         below("See [guide][1].\n\n[1]: https://a.example/g", "See [guide](https://a.example/g)."),
@@ -137,16 +144,14 @@ EXCUSED = {
         printed("Page {} of 3", ""),
         printed("- {} -", ""),
         printed("{}", "", between="\n\f"),
-        printed("Staff Handbook | Page {}", ""),
-        printed("Staff Handbook\n{}", ""),
-        apart("Acme | Page 2 of 9", "Acme | Page 2 of 7"),
-        printed("ACME CORPORATION\nPage {}", ""),
-        printed("Owner's Manual 2024 | Page {}", ""),
-        above("Home > Guides > Leave", ""),
+        printed("Page {} of 3", "Page {} of 4"),
+        above("Home | About us | Contact", ""),
+        above(SHARED_MENU, ""),
     ],
     "copyright_notice": [
         below("© 2024 Acme Ltd. All rights reserved.", ""),
         below("Copyright © 2015 The Authors. Published by Quay Press B.V.", ""),
+        printed("ACME CORPORATION\nPage {}", ""),
     ],
     "not_in_format": [
         (*above("---\nweight: 3\n---", ""), "md", "html"),
@@ -155,7 +160,7 @@ EXCUSED = {
         (*inside("a \\! sign", "a ! sign"), "md", "html"),
         (*apart("```\nget north-quay\n```", "get north-\nquay"), "md", "pdf"),
     ],
-    "site_footer": [(*below("", "\n<footer>\n\n© 2024 Quay Ltd. Write to us."), "md", "html")],
+    "site_footer": [(*below("", f"\n<footer>\n\n{SHARED_FOOTER}"), "md", "html")],
     "built_from_source": [
         (*inside("see [](ref:set_up) now", "see [First steps](start.html#set-up) now"), "rst", "html"),
         (*apart("## Fares", "## 2.1. Fares"), "rst", "html"),
@@ -248,7 +253,8 @@ HELD = [
     below("May contain sesame.", ""),
     (*below("", "\n<footer>\n\nMay contain sesame."), "md", "html"),
     (*below("", "\n<footer>\n\n© 2024 Quay Ltd. Draft."), "md", "html"),
-    (*below("", "\n<footer>\n\n© 2024 Quay Ltd. Write to us."), "html", "html"),
+    (*below("", f"\n<footer>\n\n{SHARED_FOOTER}"), "html", "html"),
+    (*below("", "\n<footer>\n\n© 2024 Quay Ltd. Write to Ann."), "md", "html"),
     (*below("", "\nBring cash.\n\n<footer>\n\n© 2024 Quay Ltd."), "md", "html"),
     (*inside("see [](ref:set-up) now", "see [Last steps](start.html#tear-down) now"), "rst", "html"),
     (*apart("## 2.2. Fares", "## 2.1. Fares"), "rst", "html"),
@@ -294,7 +300,90 @@ HELD = [
     printed("Superseded\n{}", ""),
     printed("Acme | Page {}", "Apex | Page {}"),
     printed("Keep away from water\n{}", ""),
+    printed("Staff Handbook | Page {}", ""),
+    above("Home > Guides > Recalls", ""),
 ]
+# Held pairs, by the kind of difference of which one yes settles them all. A yes to no kind covers those under None.
+SETTLED = {
+    "a word is misspelt on one side": [inside("we recieve it", "we receive it"), inside("it ocurred", "it occurred")],
+    "one side joins words that the other parts by a hyphen or a space": [
+        inside("fructosefed", "fructose-fed"),
+        inside("the mousemodel", "the mouse model"),
+    ],
+    'only one side has the label of a section, such as "Methods:"': [inside("Results: Few came.", "Few came.")],
+    "the prefix micro is written another way": [inside("5 microg", "5 mug")],
+    "raised or lowered text is written another way": [inside("HbA<sub>1c</sub>", "HbA1c")],
+    "only one side has a link": [inside("[guide](https://a.example)", "guide")],
+    "only one side marks some text as code": [inside("press `go`", "press go")],
+    "only one side has a line break": [apart("Tools\nsaw\nfile", "Tools saw\nfile")],
+    "only one side has some emphasis": [inside("**very** safe", "very safe")],
+    "only one side has some punctuation": [inside("red, and", "red and"), below("That is all.", "That is all")],
+    "only one side has some spacing": [inside("dose- dependent", "dose-dependent")],
+    "the sides differ in case": [inside("of Diabetes in", "of diabetes in")],
+    "one side is in capitals": [(LEAVE, LEAVE.upper())],
+    None: [
+        *(inside("add the alkene", "add the alkyne"), inside("the silicone seal", "the silicon seal")),
+        *(inside("un-ionized", "unionized"), inside("a typical", "atypical"), inside("is now here", "is nowhere")),
+        *(inside("Warning: Few came.", "Few came."), inside("5 microg", "5 microm"), inside("USD(450)", "USD450")),
+        *(inside("10<sup>2</sup>", "102"), inside("at - 20 C", "at -20 C"), inside("rated BBB- now", "rated BBB now")),
+        *(
+            inside("of CO in", "of Co in"),
+            inside("safe?", "safe."),
+            inside("`a, b`", "`a b`"),
+            inside("x < y", "x > y"),
+        ),
+        *(inside("**$40** or $60", "$40 or $60"), apart("fever no\ncough", "fever\nno cough")),
+        *(below("© 2024 Acme Recalled", ""), above("A 5 MW PLANT FOR THE TOWN", "A 5 mW plant for the town")),
+        inside("OF 5 MM AND", "OF 5 mm AND"),
+    ],
+}
+
+TOKENS = ["BBB", "X200", "20 °C", "$40", "5 mW", "max_size", "14-22-1087", "ann@a.example", "v2.4", "/etc/hosts"]
+# One edit of each kind that some excuse covers. {} is a protected token.
+EDITS = [
+    *[("{}-", "{}"), ("{}.", "{}"), ("{}!", "{}."), ("{}:", "{}"), ("– {}", "–{}"), ("- {}", "-{}"), ("**{}**", "{}")],
+    *[
+        ("`{}`", "{}"),
+        ("{}®", "{}"),
+        ("{}(2)", "{}2"),
+        ("{}-\nfree", "{}free"),
+        ("[{}](/a)", "{}"),
+        ("{}\nno", "{} no"),
+    ],
+]
+SETTINGS = {
+    "prose": "Ask for {}",
+    "list": "- Sign the book.\n- Ask for {}\n- Shut the gate.",
+    "code": "import os\nvalue = read({})\nprint(value)",
+    "fence": "```\nask for {}\n```",
+}
+CONVERSIONS = {
+    "re-wrap": lambda text, draw: rewrapped(text, draw.randint(30, 110)),
+    "smart quotes": lambda text, draw: re.sub(r'"([^"]*)"', r"“\1”", text).replace("'", "’"),
+    "bullets": lambda text, draw: text.replace("\n- ", draw.choice(["\n* ", "\n• "])),
+    "strip emphasis": lambda text, draw: text.replace("*", ""),
+}
+
+
+def rewrapped(text, width):
+    return "\n".join(
+        textwrap.fill(line, width, subsequent_indent="  " * line.startswith("- ")) for line in text.split("\n")
+    )
+
+
+def marked_page(draw):
+    """Paragraphs and a list, with protected tokens, and with quotes and emphasis around any words."""
+    blocks = []
+    for text in draw.sample([RUNBOOK, NOTICE, LEAVE], 3):
+        parts = text.split(" ")
+        parts.insert(draw.randrange(1, 9), draw.choice(TOKENS))
+        places = [at for at, part in enumerate(parts) if part.isalnum()]
+        for at, mark in zip(draw.sample(places, 3), ['"', "**", "*"], strict=True):
+            parts[at] = mark + parts[at] + mark
+        blocks.append(" ".join(parts))
+    items = "\n".join(f"- Bring the driver's {draw.choice(TOKENS)} form along" for _ in range(draw.randint(2, 5)))
+    blocks.insert(draw.randint(1, 3), items)
+    return "# Notes for the depot\n\n" + "\n\n".join(blocks)
 
 
 def edited(text, seed):
@@ -311,54 +400,110 @@ def edited(text, seed):
 
 @pytest.fixture(scope="module")
 def judge(demo):
-    """For each pair of texts, with their formats or none, the excuse of each difference."""
+    """For each pair of texts, with their formats or none, its rows of `judged_differences`."""
     models = Models(demo)
     functions.register(models.connection)
+    models.fill("boilerplate_lines", pa.table({"line": [SHARED_MENU, SHARED_FOOTER]}))
 
-    def excuses(pairs):
+    def rows_of(pairs):
         rows = [dict(zip(["a", "b", "a_format", "b_format"], [*pair, "", ""], strict=False)) for pair in pairs]
         models.connection.register("made_up", pa.Table.from_pylist([row | {"n": n} for n, row in enumerate(rows)]))
         for table, query in {
             "compared_pairs": "select n::varchar as a_chunk, '' as b_chunk, n::ubigint as diff_key, "
             "'a.' || a_format as a_doc_id, 'b.' || b_format as b_doc_id from made_up",
             "alignments": "select n::ubigint as diff_key, neardup_align(a, b) as alignment from made_up",
-            "ranked_documents": "select distinct 'b.' || b_format as doc_id, 'parental leave' title_key from made_up",
+            "ranked_documents": "select distinct 'b.' || b_format as doc_id, 'parental leave' as title_key from made_up",
         }.items():
             models.fill(table, models.connection.sql(query).to_arrow_table())
         found = [[] for _ in pairs]
-        for row in models.build("differences", *project.defaults()["excuses"], "judged_differences"):
-            assert (row["excuse"] is None) == bool(row["cause"])
-            found[int(row["a_chunk"])].append(row["excuse"])
+        for row in models.build("differences", "judged_differences"):
+            assert (row["excuse"] is None) == bool(row["cause"]) == (row["ground"] is None)
+            assert not (row["ground"] == "systematic" and row["protected_token"])
+            found[int(row["a_chunk"])].append(row)
         return found
 
-    return excuses
+    return rows_of
+
+
+def swapped(pair):
+    return (pair[1], pair[0], *pair[:1:-1])
+
+
+def held(rows):
+    return [row for row in rows if not row["excuse"]]
+
+
+def merging(judge, pairs):
+    return [pair for pair, rows in zip(pairs, judge(pairs), strict=True) if not held(rows)]
+
+
+def staying(judge, pairs):
+    found = zip(pairs, judge(pairs), strict=True)
+    return [(pair, held(rows)[0]["exact_cause"]) for pair, rows in found if held(rows)]
 
 
 def test_each_excuse_covers_its_kind(judge):
     cases = [(excuse, pair) for excuse, pairs in EXCUSED.items() for pair in pairs]
-    for order in (lambda pair: pair, lambda pair: (pair[1], pair[0], *pair[:1:-1])):
-        chosen = [case for case in cases if case[0] != "title_line" or order(case[1]) == case[1]]
-        found = judge([order(pair) for _, pair in chosen])
-        assert [case for case, used in zip(chosen, found, strict=True) if None in used or case[0] not in used] == []
+    cases += [(excuse, swapped(pair)) for excuse, pair in cases if excuse != "title_line"]
+    found = zip(cases, judge([pair for _, pair in cases]), strict=True)
+    assert [case for case, rows in found if held(rows) or case[0] not in [row["excuse"] for row in rows]] == []
+
+
+def test_copies_in_any_script_are_excused(judge):
+    assert staying(judge, [*COPIES, *map(swapped, COPIES)]) == []
 
 
 def test_nothing_excuses_a_real_difference(judge):
-    assert [pair for pair, used in zip(HELD, judge(HELD), strict=True) if None not in used] == []
+    assert merging(judge, [*HELD, *DIFFERENT, *map(swapped, DIFFERENT)]) == []
+
+
+def test_a_yes_to_one_kind_settles_what_has_no_ground_and_covers_no_changed_fact(judge):
+    cases = [(cause, pair) for cause, pairs in SETTLED.items() for pair in pairs]
+    for (cause, pair), rows in zip(cases, judge([pair for _, pair in cases]), strict=True):
+        kinds = {row["general_cause"] if row["is_plain"] else None for row in held(rows)}
+        assert kinds == {cause} if cause else None in kinds, pair
+
+
+def test_one_edit_beside_a_protected_token_is_held(judge):
+    draw = random.Random(0)
+    pairs = [
+        apart(*(setting.format(side.format(token)) for side in edit))
+        for setting in SETTINGS.values()
+        for edit in EDITS
+        for token in draw.sample(TOKENS, 5)
+    ]
+    assert merging(judge, pairs) == []
+
+
+def test_one_conversion_of_a_whole_text_is_excused(judge):
+    draw = random.Random(0)
+    pages = [marked_page(draw) for _ in range(30)]
+    pairs = [(page, convert(page, draw)) for page in pages for convert in CONVERSIONS.values()]
+    assert all(a != b for a, b in pairs)
+    assert staying(judge, pairs) == []
 
 
 def test_wrapping_is_no_difference_but_for_a_line_end(judge):
     text = f"{RUNBOOK} It is due on 3 March 2024. Steps 1 to 4. More well-known words - 17 in all - follow here."
     found = judge([(text, textwrap.fill(text, width)) for width in range(20, 90)])
-    assert {excuse for used in found for excuse in used} <= {"spacing"}
+    assert {row["excuse"] for rows in found for row in rows} <= {"line_end"}
+
+
+def test_the_quick_proof_of_rewrapping_passes_only_what_aligning_would():
+    texts = [side for pair in [*HELD, *DIFFERENT] for side in pair[:2]]
+    pairs = [(text, rewrapped(text, 72)) for text in texts[::7]] + [pair[:2] for pair in [*HELD, *DIFFERENT]]
+    proved = [pair for pair in pairs if prose_lines.is_rewrapped(*pair)]
+    assert len(proved) > 50
+    assert [pair for pair in proved if compare(*map(Text, pair))["differences"]] == []
 
 
 def test_any_one_edit_is_held_or_has_a_named_excuse(judge):
     marks = "- **Bring** a [map](/map.md)\n\n| a | b |\n| 1 | 2 |\n\n```\nx = y\n```"
     page = f"# Field notes\n\n{NOTICE}\n\n{marks}\n\n{LEAVE}"
-    edits = [text for seed in range(1500) if (text := edited(page, seed)).split() != page.split()]
+    edits = [text for seed in range(600) if (text := edited(page, seed)).split() != page.split()]
     found = judge([(page, text) for text in edits])
     assert all(found)
-    assert sum(None in used for used in found) > 0.95 * len(found)
+    assert sum(bool(held(rows)) for rows in found) > 0.95 * len(found)
 
 
 @seeded

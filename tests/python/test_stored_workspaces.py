@@ -111,3 +111,17 @@ def test_a_torn_line_is_set_aside_and_a_conflict_is_refused_with_nothing_moved(t
     with open_store(answers_in(state)) as store:
         assert ("answers.damaged" in store.notices[0], len(store.history(LABELS))) == (True, whole.count(b"\n"))
     assert (state / "answers.damaged").read_bytes() == b'{"sequence": 9, "pair\n'
+
+
+def test_a_merge_whose_excuse_is_gone_is_restored_and_answers_to_causes_keep_their_effect(neardup):
+    folder = STORED / "format-2-excused"
+    shutil.copytree(folder / "state", neardup.root / "state")
+    built = neardup("run", folder / "corpus.jsonl", "--quick", "--skip-excuse", "typo")
+    assert built.status == 0, built.err
+    entries = built.rows("select dropped_id, event, reason from merge_log where run_id = 3 and level = 'document'")
+    assert {(row["dropped_id"], row["event"]) for row in entries} == {
+        (f"{name}/1", "restored") for name in ("bold", "rating", "typo")
+    }
+    for row, words in zip(entries, ['"**"', '"-"', '"recieve"'], strict=True):
+        assert words in row["reason"]
+    assert len(built.kept()) == len(lines(folder / "corpus.jsonl")) // 2 + 3

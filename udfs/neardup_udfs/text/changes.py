@@ -74,8 +74,20 @@ def _is_flattened(a: Sequence[Token], b: Sequence[Token]) -> bool:
     return a_text != b_text and _RAISING.sub("", a_text) == _RAISING.sub("", b_text)
 
 
+def _is_one_date(a: Sequence[Token], b: Sequence[Token]) -> bool:
+    """Whether one side is a date, and the other is that date cut into tokens by marks, as in `12 **March**`."""
+    if not any(len(side) == 1 and side[0].kind == "date" for side in (a, b)):
+        return False
+    a_text, b_text = ("".join("".join(token.text.split()) for token in side if not token.role) for side in (a, b))
+    return a_text == b_text and any(token.role for token in (*a, *b))
+
+
 def _unmatched(a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> Iterator[Change]:
     """The changes between two matches. Marks and furniture get rows of their own, so that each is judged alone."""
+    if _is_one_date(a, b):
+        for mark in (token for token in (*a, *b) if token.role):
+            yield _change(ROLES[mark.role], *(([mark], ()) if mark in a else ((), [mark])), a_at, b_at)
+        return
     (a_before, a_content, a_after), (b_before, b_content, b_after) = _runs(a), _runs(b)
     kinds = {token.kind for token in (*a_content, *b_content)}
     kind = "words" if kinds & WORD_KINDS else "punctuation" if kinds == {"punctuation"} else "symbol"

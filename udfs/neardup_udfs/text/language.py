@@ -76,13 +76,17 @@ def _months(locale: str) -> dict[str, int]:
 
 
 def _number(written: str, locale: str | None) -> str | None:
-    from babel.numbers import NumberFormatError, get_group_symbol, parse_decimal
+    from babel.numbers import NumberFormatError, get_decimal_symbol, get_group_symbol, parse_decimal
 
     if locale is None or locale in _DIVIDED:
         return None
     group = get_group_symbol(locale)
+    written = written.replace(" ", group) if group.isspace() else written
+    # Even when it is strict, the parser takes a point for a decimal mark in any language.
+    if not set(written) <= {*"-0123456789", group, get_decimal_symbol(locale)}:
+        return None
     try:
-        return str(parse_decimal(written.replace(" ", group) if group.isspace() else written, locale, strict=True))
+        return str(parse_decimal(written, locale, strict=True))
     except NumberFormatError:
         return None
 

@@ -24,7 +24,7 @@ def form(role: str, written: str) -> str:
     if role == "ruler":
         # Stars may be a rating, so their number counts.
         return written if written.startswith("*") else written[:1]
-    return written if role in ("bullet", "list number", "heading mark", "tag") else ""
+    return written if role in ("bullet", "list number", "page number", "heading mark", "tag") else ""
 
 
 def are_equivalent(role: str, a: str, b: str) -> bool:
