@@ -412,7 +412,7 @@ def judge(demo):
             "compared_pairs": "select n::varchar as a_chunk, '' as b_chunk, n::ubigint as diff_key, "
             "'a.' || a_format as a_doc_id, 'b.' || b_format as b_doc_id from made_up",
             "alignments": "select n::ubigint as diff_key, neardup_align(a, b) as alignment from made_up",
-            "ranked_documents": "select distinct 'b.' || b_format as doc_id, 'parental leave' as title_key from made_up",
+            "ranked_documents": "select distinct 'b.' || b_format doc_id, 'parental leave' as title_key from made_up",
         }.items():
             models.fill(table, models.connection.sql(query).to_arrow_table())
         found = [[] for _ in pairs]

@@ -15,7 +15,10 @@ broken as (
         and protected_token is null as is_joined,
         case
             -- A line may end at a word's own hyphen, or at a slash.
-            when kind = 'spacing' then text_kind = 'prose' and regexp_matches(text_before, '\pL[-‐/]$|\pL[–—]$')
+            when kind = 'spacing'
+                then
+                    (text_kind = 'prose' or regexp_matches(text_before, '\s`+[^`\n]+$'))
+                    and regexp_matches(right(text_before, 2) || left(text_after, 1), '^\pL[-‐/–—]|^\d-\pL')
             when regexp_matches(a_text, '^https?://')
                 then
                     regexp_replace(a_text, '([-/_?&=#.])[ \t\r]*\n\s*', '\1', 'g')

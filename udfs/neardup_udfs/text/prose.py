@@ -149,7 +149,7 @@ def _is_filled(paragraph: str) -> bool:
 
 
 def is_rewrapped(a: str, b: str) -> bool:
-    """A quick proof that two texts differ only in wrapping: where they differ, both are sentences that fill their lines."""
+    """A quick proof that only wrapping differs: wherever two texts do, both are sentences that fill their lines."""
     a_paragraphs, b_paragraphs = a.rstrip().split("\n\n"), b.rstrip().split("\n\n")
     return (
         len(a_paragraphs) == len(b_paragraphs)
