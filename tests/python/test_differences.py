@@ -155,7 +155,7 @@ EXCUSED = {
     ],
     "not_in_format": [
         (*above("---\nweight: 3\n---", ""), "md", "html"),
-        (*apart("<!-- todo -->", ""), "md", "pdf"),
+        (*apart("<!-- more -->", ""), "md", "pdf"),
         (*apart("```\nname \tport\n```", "```\nname    port\n```"), "md", "html"),
         (*inside("a \\! sign", "a ! sign"), "md", "html"),
         (*apart("```\nget north-quay\n```", "get north-\nquay"), "md", "pdf"),
@@ -250,6 +250,8 @@ HELD = [
     above("Soy | Milk | Egg", ""),
     above("---\nweight: 3\n---", ""),
     (*above("---\ndraft: true\n---", ""), "md", "html"),
+    (*above("---\nweight: 3\nexpires: soon\n---", ""), "md", "html"),
+    (*apart("<!-- The fee is waived -->", ""), "md", "html"),
     below("May contain sesame.", ""),
     (*below("", "\n<footer>\n\nMay contain sesame."), "md", "html"),
     (*below("", "\n<footer>\n\n© 2024 Quay Ltd. Draft."), "md", "html"),

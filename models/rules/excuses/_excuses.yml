@@ -195,8 +195,8 @@ models:
 
       **Example.** A Markdown page and the HTML that was made from it.
 
-      **Limit.** Front matter or a comment that states a status, such as `draft: true`, counts. So does all of this
-      between two files of one format.
+      **Limit.** Front matter or a comment counts unless each key, or its first word, is in the list `directive` and it
+      states no status. All of this counts between two files of one format.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
