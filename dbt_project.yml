@@ -39,6 +39,11 @@ seeds:
     +fast: false
     +schema: "{{ (none if target.profile_name == 'neardup' else 'neardup') | as_native }}"
 
+# They test neardup's own SQL, which a project that uses the package has not changed.
+unit_tests:
+  neardup:
+    +enabled: "{{ (target.profile_name == 'neardup') | as_bool }}"
+
 vars:
   # The one home of every default. To change a setting, set the var `neardup_<name>`. See docs/settings.md.
   neardup_defaults:

@@ -2,7 +2,12 @@
 {% macro builds_table() %}
     {% set is_building = execute and flags.WHICH in ('build', 'run', 'seed', 'retry') and selected_resources %}
     {% set has_plugin = 'neardup_udfs.plugin' in (target.plugins | string) %}
-    {% if is_building and not has_plugin and neardup.own_selected_models() %}
+    {% if is_building and target.type != 'duckdb' and neardup.own_selected_models() %}
+        {{ exceptions.raise_compiler_error(
+            "neardup runs on DuckDB, and this target is " ~ target.type ~ ". To deduplicate a table of your warehouse "
+            ~ "and write the result back, follow docs/guides/postgres.md in the package."
+        ) }}
+    {% elif is_building and not has_plugin and neardup.own_selected_models() %}
         {{ exceptions.raise_compiler_error(
             "neardup needs its UDFs: install its Python package and add `plugins: [{module: neardup_udfs.plugin}]` "
             ~ "to your DuckDB profile."

@@ -1,6 +1,6 @@
 {# The folder for state, caches and exports: the one that holds neardup.duckdb, unless it is set. #}
 {% macro workspace() %}
-    {% set path = target.path | replace('\\', '/') | replace('<3F>', '?') | replace('<23>', '#') %}
+    {% set path = target.get('path', '') | replace('\\', '/') | replace('<3F>', '?') | replace('<23>', '#') %}
     {% set folder, _, file = path.rpartition('/') %}
     {{ return(neardup.setting('workspace') or (folder if folder and file == 'neardup.duckdb' else 'neardup-out')) }}
 {% endmacro %}
