@@ -1,6 +1,6 @@
 """Times `check` on documents held out of a corpus, and compares its answers with the build that then takes them in.
 
-Usage: python benchmarks/check.py CORPUS.jsonl [--documents 300] [-w DIR] [-- OPTIONS FOR neardup run]
+Usage: python benchmarks/check.py CORPUS.jsonl [--documents 300] [--in-turn 30] [-w DIR] [-- OPTIONS FOR neardup run]
 """
 
 import argparse
@@ -10,13 +10,12 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 from measuring import TRUTH_COLUMNS, Row, query, read_rows, run_neardup, write_corpus
 from neardup import Answer, Checker
+from neardup.checking.answers import NO_MATCH
 
-SHORT_CHARACTERS = 1000
 # With a limit on the queue, a pair could be in review and not listed.
 UNLIMITED_REVIEW = ("--set", "review_limit=100000000")
 
@@ -35,16 +34,6 @@ where level = 'document'
 """
 
 
-@dataclass(frozen=True)
-class Timed:
-    """An answer, with its wall-clock and processor milliseconds."""
-
-    answer: Answer
-    characters: int
-    wall: float
-    processor: float
-
-
 def hold_out(rows: list[Row], count: int) -> tuple[list[Row], list[Row]]:
     """The corpus, and the documents to check. Those come in keeper order, so both sides keep the same one of two."""
     chosen = set(random.Random(1).sample(range(len(rows)), count))
@@ -53,37 +42,34 @@ def hold_out(rows: list[Row], count: int) -> tuple[list[Row], list[Row]]:
     return [row for place, row in enumerate(rows) if place not in chosen], held
 
 
-def check_all(workspace: Path, documents: list[Row], warm_up: list[Row]) -> list[Timed]:
-    """Check the documents as one stream. The warm-up sends documents of the corpus again, which changes nothing."""
-    timed = []
-    started = time.perf_counter()
+def timed(checker: Checker, documents: list[Row]) -> tuple[list[Answer], float]:
+    """The answers to one call, and its processor time in milliseconds."""
+    started = time.process_time()
+    return checker.check_many(documents), 1000 * (time.process_time() - started)
+
+
+def check_all(workspace: Path, documents: list[Row], warm_up: list[Row], in_turn: int) -> list[Answer]:
+    """Check the documents together, and some again in turn. The warm-up sends documents of the corpus again."""
+    started = time.process_time()
     with Checker(workspace) as checker:
-        checker.check(warm_up[0])
-        print(f"Open and answer once: {time.perf_counter() - started:.1f} s")
-        for document in warm_up[1:]:
-            checker.check(document)
-        for document in documents:
-            wall, processor = time.perf_counter(), time.process_time()
-            answer = checker.check(document)
-            spent = 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - processor)
-            timed.append(Timed(answer, len(document["text"]), *spent))
-    return timed
+        checker.check_many(warm_up)
+        print(f"Open, and plan the SQL: {time.process_time() - started:.1f} s")
+        answers, spent = timed(checker, documents)
+    alone = [row for row, answer in zip(documents, answers, strict=True) if answer.reason == NO_MATCH]
+    print(f"check_many, {len(answers) - len(alone)} of {len(answers)} with a match: {spent / len(answers):.1f} ms each")
 
-
-def report_times(timed: list[Timed]) -> None:
-    """Print the median and the ninth decile."""
-    short = [each for each in timed if each.characters <= SHORT_CHARACTERS]
-    groups = {"All": timed, f"Up to {SHORT_CHARACTERS:,} characters": short}
-    for verdict in ("duplicate", "new", "review"):
-        groups[f"  of those, {verdict}"] = [each for each in short if each.answer.verdict == verdict]
-    for label, group in groups.items():
-        if len(group) > 1:
-            walls = [each.wall for each in group]
-            print(
-                f"{label} ({len(group)} documents): median {statistics.median(walls):.0f} ms, "
-                f"ninth decile {statistics.quantiles(walls, n=10)[-1]:.0f} ms, "
-                f"median processor time {statistics.median(each.processor for each in group):.0f} ms"
-            )
+    with Checker(workspace) as checker:
+        checker.check_many(warm_up)
+        singly = [timed(checker, [row]) for row in documents[:in_turn]]
+    same = sum(alone_answers == [answer] for (alone_answers, _), answer in zip(singly, answers, strict=False))
+    matched = statistics.median([spent for [answer], spent in singly if answer.reason != NO_MATCH] or [0])
+    print(f"check, in turn: {same} of {len(singly)} answers the same; with a match, median {matched:.0f} ms")
+    with Checker(workspace) as checker:
+        checker.check_many(warm_up)
+        times = [timed(checker, [row])[1] for row in alone[:100]] or [0]
+    median, mean = statistics.median(times), statistics.mean(times)
+    print(f"check, {len(times)} with no match: median {median:.1f} ms, mean {mean:.1f} ms")
+    return answers
 
 
 def report_agreement(answers: list[Answer], workspace: Path) -> None:
@@ -103,6 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with doc_id and text")
     parser.add_argument("--documents", type=int, default=300)
+    parser.add_argument("--in-turn", type=int, default=30, help="how many of them to check one at a time too")
     parser.add_argument("-w", "--workspace", type=Path, help="keep the workspace, and reuse its vectors")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options, run_options = parser.parse_args(sys.argv[1:split]), [*UNLIMITED_REVIEW, *sys.argv[split + 1 :]]
@@ -110,10 +97,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace, path = options.workspace or Path(folder) / "workspace", Path(folder) / "corpus.jsonl"
         run_neardup(write_corpus(corpus, path), workspace, *run_options)
-        timed = check_all(workspace, held, corpus[:5])
-        report_times(timed)
+        answers = check_all(workspace, held, corpus[:20], options.in_turn)
         run_neardup(write_corpus(corpus + held, path), workspace, *run_options, "--set", "accept_changes=true")
-        report_agreement([each.answer for each in timed], workspace)
+        report_agreement(answers, workspace)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import argparse
 import errno
 import io
+import os
 import signal
 import sys
 import threading
@@ -48,7 +49,8 @@ def _dispatch(options: argparse.Namespace, argv: Sequence[str]) -> int:
         case "check":
             from neardup.checking import answer_stream
 
-            return answer_stream(workspace, sys.stdin.buffer, sys.stdout)
+            # Python could not close its own reader of standard input while a thread waits in it.
+            return answer_stream(workspace, os.fdopen(sys.stdin.fileno(), "rb", closefd=False), sys.stdout)
         case "try":
             from neardup.trying import try_model
 

@@ -114,13 +114,6 @@ models:
       - name: is_dropped
         description: 1 if this run would drop it.
 
-  - name: embedding_tally
-    description: One row, made after every model that embeds, with what the model did in this invocation.
-    config: {meta: {grain: []}}
-    columns:
-      - name: texts_embedded
-        description: How many texts the model embedded. Those found in the cache do not count.
-
   - name: current_run
     description: >
       One row that sums up this run, for the tests to compare with the last good one. It joins `runs` only if the gate

@@ -18,10 +18,6 @@ component_sizes as (
     select * from {{ ref('neardup', 'component_sizes') }}
 ),
 
-embedding_tally as (
-    select * from {{ ref('neardup', 'embedding_tally') }}
-),
-
 calibration_card as (
     select * from {{ ref('neardup', 'calibration_card') }}
 ),
@@ -88,7 +84,7 @@ select
     fates.*,
     (select count(*) from candidate_pairs) as candidate_pairs,
     (select count(*) + coalesce(max(review_queue.pairs_left_out), 0) from review_queue) as review_pairs,
-    embedding_tally.texts_embedded,
+    neardup_texts_embedded(settings.config) as texts_embedded,
     greatest(components.largest, least(fates.chunks, 1)) as largest_component,
     calibration_card.search_recall,
     (select median(document_profile.token_count) from document_profile) as median_tokens,
@@ -123,6 +119,5 @@ select
     ) as settings
 from fates
 cross join components
-cross join embedding_tally
 cross join calibration_card
 cross join settings

@@ -15,6 +15,7 @@ from neardup import Checker, InputError
 from neardup.checking import answer_stream
 from neardup_udfs.building import compiled, snapshot
 from neardup_udfs.common.workspace import Workspace
+from writing import NOTICE, prose
 
 PAGE = "wiki/gateway-offline-power"
 BEES = (
@@ -24,8 +25,9 @@ BEES = (
 )
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def checker(demo):
+    """A checker takes seconds to plan its SQL. It remembers, so each test gives it texts of its own."""
     with Checker(demo.root) as opened:
         yield opened
 
@@ -33,6 +35,17 @@ def checker(demo):
 @pytest.fixture
 def page(demo):
     return demo.value("select text from documents where doc_id = ?", PAGE)
+
+
+@pytest.fixture(scope="module")
+def unshared(demo):
+    """Pages of two paragraphs that have no copy, as ids and texts."""
+    rows = demo.rows(
+        "select doc_id, text from documents where kind = 'unique' and doc_id != ? "
+        "and len(string_split(text, chr(10) || chr(10))) > 1 order by doc_id",
+        PAGE,
+    )
+    return [(row["doc_id"], row["text"]) for row in rows]
 
 
 def stream(root, *lines):
@@ -60,7 +73,7 @@ def test_each_verdict_has_its_keeper_and_reason(checker, page):
     assert (edited.verdict, edited.keeper_id) == ("review", PAGE)
     assert "battery" in edited.reason
 
-    unrelated = checker.check(BEES)
+    unrelated = checker.check(prose(1))
     assert (unrelated.verdict, unrelated.keeper_id, unrelated.score) == ("new", None, None)
 
 
@@ -86,30 +99,40 @@ def test_earlier_documents_of_the_stream_count(checker):
     assert "figures_differ" in checker.check(BEES.replace("18", "25")).reason
 
 
-def test_an_edit_does_not_match_its_old_self_and_replaces_it(checker, page):
-    assert checker.check({"doc_id": PAGE, "text": page}).verdict == "new"
-    assert checker.check({"doc_id": PAGE, "text": BEES}).verdict == "new"
+def test_an_edit_does_not_match_its_old_self_and_replaces_it(checker, unshared):
+    doc_id, page = unshared[0]
+    assert checker.check({"doc_id": doc_id, "text": page}).verdict == "new"
+    assert checker.check({"doc_id": doc_id, "text": NOTICE}).verdict == "new"
     assert checker.check(page).verdict == "new"
-    assert checker.check(BEES).keeper_id == PAGE
+    assert checker.check(NOTICE).keeper_id == doc_id
 
 
-def test_a_higher_priority_takes_the_keepers_place(checker, page):
+def test_a_higher_priority_takes_the_keepers_place(checker, unshared):
+    doc_id, page = unshared[1]
     better = checker.check({"doc_id": "better", "text": page, "priority": 1000})
-    assert better.verdict == "new"
-    assert PAGE in better.reason
+    assert (better.verdict, better.replaces) == ("new", [doc_id])
+    assert doc_id in better.reason
     assert checker.check(page).keeper_id == "better"
+    best = checker.check({"doc_id": "best", "text": page, "priority": 2000})
+    assert (best.replaces, "better" in best.reason) == (["better"], True)
 
 
-def test_another_scope_is_kept_apart(checker, page):
+def test_another_scope_is_kept_apart(checker, unshared):
+    _, page = unshared[2]
     assert "other_scope" in checker.check({"doc_id": "first", "text": page, "scope": "acme"}).reason
     assert checker.check({"text": page, "scope": "acme"}).keeper_id == "first"
 
 
-def test_lines_with_ordinals_add_up_to_one_document(checker, page):
-    heading, body = page.split("\n\n")
-    assert checker.check({"doc_id": "parts", "ordinal": 1, "text": heading}).verdict == "new"
-    whole = checker.check({"doc_id": "parts", "ordinal": 2, "text": body})
-    assert (whole.keeper_id, whole.rung) == (PAGE, "exact")
+def test_lines_with_ordinals_add_up_to_one_document(checker, unshared):
+    doc_id, page = unshared[3]
+    parts = [{"doc_id": "parts", "ordinal": place, "text": text} for place, text in enumerate(page.split("\n\n", 1))]
+    heading, whole = checker.check_many(parts)
+    assert (heading.verdict, whole.keeper_id, whole.rung) == ("new", doc_id, "exact")
+
+
+def test_a_bad_document_in_a_batch_is_named_by_its_number(checker):
+    with pytest.raises(InputError, match='Document 2 of 2: .* no "text"'):
+        checker.check_many([prose(2), {"title": "a"}])
 
 
 def test_bad_lines_are_answered_and_the_stream_goes_on(demo, page):
@@ -136,6 +159,7 @@ def test_bad_lines_are_answered_and_the_stream_goes_on(demo, page):
         "score": 1,
         "rung": "exact",
         "reason": "as whole documents, the texts are identical",
+        "replaces": [],
     }
     assert answers[-1]["doc_id"] == "7"
 

@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 from neardup import Checker, InputError
+from neardup.checking.database import Database
+from neardup.checking.lookups import Lookups
 from pipeline import CHECKOUT
+from writing import prose
 
 OTHER_TEAM = """
 with sides as (
@@ -68,7 +71,7 @@ def test_answers_agree_with_the_next_build_under_the_screen_and_a_users_rules(ne
     options = [*options, "--text-column", "text"]
     neardup.run(corpus, *options)
     with Checker(neardup.root) as checker:
-        answers = {row["doc_id"]: checker.check(row) for row in arriving}
+        answers = {answer.doc_id: answer for answer in checker.check_many(arriving)}
         with pytest.raises(InputError, match="on_hold"):
             checker.check(first | {"on_hold": "perhaps"})
         built = neardup.run(corpus + arriving, *options)
@@ -87,6 +90,70 @@ def test_answers_agree_with_the_next_build_under_the_screen_and_a_users_rules(ne
         key: (each.verdict, each.keeper_id if each.verdict == "duplicate" else None) for key, each in answers.items()
     }
     assert said == {doc_id: outcomes[doc_id] for doc_id in answers}
+
+
+def page(number, paragraphs=3):
+    return "\n\n".join(prose(10 * number + each, 60) for each in range(paragraphs))
+
+
+def rewrapped(text):
+    return text.replace(" ", "\n", 1)
+
+
+@pytest.mark.parametrize("definition", ["same_facts", "nothing_new"])
+def test_a_batch_agrees_with_checks_in_turn_and_with_the_next_build(neardup, monkeypatch, definition):
+    corpus = {
+        "copied": {"text": page(1)},
+        "titled": {"text": page(2), "title": "Parking"},
+        "outranked": {"text": page(3)},
+        "outranked-copy": {"text": rewrapped(page(3))},
+        "extended": {"text": page(4)},
+        "extended-copy": {"text": page(4)},
+        "long": {"text": page(5, 5)},
+        "edited": {"text": page(6)},
+        "short": {"text": "See attached."},
+        "scoped": {"text": page(7), "scope": "acme"},
+    }
+    arriving = {
+        "n-alone": {"text": page(8)},
+        "n-copy": {"text": page(1), "source": "mail"},
+        "n-copy-again": {"text": rewrapped(page(1))},
+        "n-retitled": {"text": page(2), "title": "Holidays"},
+        "n-better": {"text": page(3), "priority": 5},
+        "n-fuller": {"text": page(4, 5)},
+        "n-excerpt": {"text": page(5, 3)},
+        "n-version": {"text": page(6).replace(" ", " not ", 1)},
+        "n-short": {"text": "See attached."},
+        "n-unscoped": {"text": page(7)},
+        "n-second": {"text": rewrapped(page(8))},
+    }
+    corpus, arriving = ([row | {"doc_id": key} for key, row in rows.items()] for rows in (corpus, arriving))
+    options = ("--quick", "--definition", definition)
+    kept = neardup.run(corpus, *options).kept()
+    # These outrank, or take away, what an earlier one of the batch has matched.
+    upsetting = [{"text": page(1), "priority": 9}, {"doc_id": "edited", "text": page(9)}, {"text": page(6)}]
+    batch = arriving + upsetting if definition == "same_facts" else arriving
+    with Checker(neardup.root) as checker:
+        answers = checker.check_many(batch)
+    if definition == "same_facts":
+        assert (answers[0].verdict, answers[-3].replaces) == ("new", ["copied"])
+        with Checker(neardup.root) as checker:
+            with monkeypatch.context() as patch:
+                patch.setattr(Database, "run", None)
+                assert [checker.check(row) for row in batch[:2]] == answers[:2]
+        monkeypatch.setattr(Lookups, "settle", lambda *_: None)
+        with Checker(neardup.root) as checker:
+            assert [checker.check(row) for row in batch] == answers
+
+    outcomes = neardup.run(corpus + arriving, *options).rows(OUTCOMES)
+    for answer in answers[1 : len(arriving)]:
+        [built] = [row for row in outcomes if row["doc_id"] == answer.doc_id]
+        replaced = [row["doc_id"] for row in outcomes if row["canonical_id"] == answer.doc_id and row["doc_id"] in kept]
+        keeper_id = answer.keeper_id if answer.verdict == "duplicate" else None
+        assert (answer.verdict, keeper_id, answer.replaces) == (built["verdict"], built["canonical_id"], replaced), (
+            answer
+        )
+    assert answers[4].replaces == ["outranked"]
 
 
 def test_own_vectors_columns_and_references(neardup):

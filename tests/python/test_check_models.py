@@ -17,7 +17,7 @@ NUMBERS = '"my db"."main"."numbers"'
 def database(sql, role=None, frozen=None):
     """A model `rule` that reads a table `numbers`."""
     nodes = {name: Node(["my db", "main", name]) for name in ("numbers", "rule")}
-    nodes["rule"].code = sql
+    nodes["rule"].code, nodes["rule"].parents = sql, ["numbers"]
     columns = {"n": "varchar"}
     if frozen is not None:
         relation = duckdb.from_arrow(frozen)

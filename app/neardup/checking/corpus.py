@@ -1,7 +1,7 @@
 """The published corpus and the documents that have been checked since: which of them are near a new one."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,9 +29,21 @@ class Ids:
         return self.texts if column.endswith("hash") else self.chunks
 
 
+@dataclass(frozen=True)
+class Fate:
+    """What the next build would do with a checked document."""
+
+    keeper_id: str | None
+    """The document that stays in its place, if it is dropped."""
+    dropped_chunks: Collection[str] = ()
+    """Its chunks that a kept chunk would stand in for."""
+    members: Sequence[str] = ()
+    """The documents that it would be the keeper of."""
+
+
 def where(table: pa.Table, column: str, values: Collection[str], *, invert: bool = False) -> pa.Table:
     """The rows that have one of the values in a column, or those that have none."""
-    is_in = pc.is_in(table[column], pa.array(values, table[column].type))
+    is_in = pc.is_in(table[column], pa.array(list(values), table[column].type))
     return table.filter(pc.invert(is_in) if invert else is_in)
 
 
@@ -64,16 +76,20 @@ class Corpus:
                     found = found.set_column(place, column, pc.coalesce(found[column], texts))
         return found
 
-    def search(self, name: str, own: pa.Table) -> set[str]:
-        """The texts that a model's new rows lead to. Each row leads to a limited number: those that share the most."""
-        role, found = self._roles[name], set[str]()
+    def search(self, name: str, own: pa.Table) -> dict[str, set[str]]:
+        """The texts that each of a model's new rows leads to. It is a limited number: those that share the most."""
+        role, table, found = self._roles[name], self.tables[name], defaultdict[str, set[str]](set)
         asked, among = role.finds or ("", "")
-        for listed in own[asked].to_pylist():
+        for owner, listed in zip(own[role.by].to_pylist(), own[asked].to_pylist(), strict=True):
             keys = {each[among] if isinstance(each, dict) else each for each in listed or ()}
-            rows = self.tables[name].find(among, keys)
-            shared = [len(keys.intersection(each)) if isinstance(each, list) else 1 for each in rows[among].to_pylist()]
-            ranked = sorted(zip(shared, rows[role.by].to_pylist(), strict=True), reverse=True)
-            found.update(text for _, text in ranked[: self._settings["max_neighbours"] + 1])
+            rows = table.find(among, keys, [among, role.by or ""]).to_pylist()
+            ranked = [
+                (len(keys.intersection(row[among])) if isinstance(row[among], list) else 1, row[role.by])
+                for row in rows
+            ]
+            found[owner].update(
+                text for _, text in sorted(ranked, reverse=True)[: self._settings["max_neighbours"] + 1]
+            )
         return found
 
     def around(self, texts: Collection[str], document: Record) -> Ids:
@@ -94,36 +110,61 @@ class Corpus:
 
         scope = self._scope_key(document)
         holders = preferred(self.standings("text_hash", texts), "text_hash")
+        if not holders:
+            return Ids()
         places = self.standings("item_id", {row["doc_id"] for row in holders}, "document")
         keepers = {row["canonical_id"] or row["doc_id"] for row in places} - {document["doc_id"]}
         places += preferred(self.standings("canonical_id", keepers, "document"), "canonical_id")
         places += self.standings("item_id", keepers, "document")
         return Ids({row["doc_id"] for row in places}, {row["text_hash"] for row in holders + places})
 
-    def add(self, made: Mapping[str, pa.Table], own: Ids, keeper_id: str | None, dropped: Collection[str]) -> None:
-        """Make a checked document part of the corpus, in place of one with its id. A later one does not displace it."""
-        [document] = made["documents"].select(["doc_id", "text_hash", "scope"]).to_pylist()
-        self._last_rank += 1
-        self._last_run += 1
-        shared = {
-            "doc_id": document["doc_id"],
-            "document_hash": document["text_hash"],
-            "scope_key": self._scope_key(document),
-            "is_reference": False,
-            "keeper_rank": self._last_rank,
-            "kept_since": None if keeper_id else self._last_run,
-        }
-        for earlier in self.standings("item_id", own.documents, "document"):
-            if earlier["text_hash"] == document["text_hash"] and earlier["kept_since"] and not keeper_id:
-                shared |= {column: earlier[column] for column in ("kept_since", "keeper_rank")}
-        standings = [
-            document | shared | {"level": "document", "item_id": document["doc_id"], "canonical_id": keeper_id}
+    def in_turn(self, doc_ids: Sequence[str]) -> pa.Table:
+        """Where some new documents stand before they are judged. Each that has no place yet outranks those after it."""
+        known = self.rows(KEEPERS, Ids(set(doc_ids)))
+        taken = set(known["doc_id"].to_pylist())
+        waiting = [
+            {"level": "document", "item_id": doc_id, "doc_id": doc_id, "text_hash": "", "kept_since": run}
+            for run, doc_id in enumerate(doc_ids[:-1], self._last_run + 1)
+            if doc_id not in taken
         ]
-        for chunk in made["chunks"].select(["chunk_id", "text_hash"]).to_pylist():
-            fate = {"kept_since": None} if chunk["chunk_id"] in dropped else {}
-            standings.append(shared | chunk | fate | {"level": "chunk", "item_id": chunk["chunk_id"]})
-        made = {**made, KEEPERS: pa.Table.from_pylist(standings, self.tables[KEEPERS].schema)}
+        return pa.concat_tables([known, pa.Table.from_pylist(waiting, known.schema)])
 
+    def _standings_of(self, made: Mapping[str, pa.Table], fates: Mapping[str, Fate]) -> list[Record]:
+        """Where checked documents and their chunks stand, and the documents that they have become the keepers of."""
+        documents = {
+            row["doc_id"]: row for row in made["documents"].select(["doc_id", "text_hash", "scope"]).to_pylist()
+        }
+        earlier = {row["doc_id"]: row for row in self.standings("item_id", fates, "document") if row["kept_since"]}
+        standings: dict[str, list[Record]] = defaultdict(list)
+        for doc_id, fate in fates.items():
+            self._last_rank += 1
+            self._last_run += 1
+            document = documents[doc_id]
+            row = document | {"level": "document", "item_id": doc_id, "canonical_id": fate.keeper_id}
+            row |= {"document_hash": document["text_hash"], "scope_key": self._scope_key(document)}
+            row |= {"is_reference": False, "keeper_rank": self._last_rank, "kept_since": self._last_run}
+            if fate.keeper_id:
+                row["kept_since"] = None
+            elif doc_id in earlier and earlier[doc_id]["text_hash"] == document["text_hash"]:
+                row |= {column: earlier[doc_id][column] for column in ("kept_since", "keeper_rank")}
+            standings[doc_id].append(row)
+        for chunk in made["chunks"].select(["doc_id", "chunk_id", "text_hash"]).to_pylist():
+            rows, is_dropped = standings[chunk["doc_id"]], chunk["chunk_id"] in fates[chunk["doc_id"]].dropped_chunks
+            rows.append(rows[0] | chunk | {"level": "chunk", "item_id": chunk["chunk_id"], "canonical_id": None})
+            rows[-1] |= {"kept_since": None} if is_dropped else {}
+
+        members = {member for fate in fates.values() for member in fate.members} - fates.keys()
+        for row in self.standings("doc_id", members):
+            standings[row["doc_id"]].append(row)
+        self.tables[KEEPERS].remove("doc_id", members)
+        for doc_id, fate in fates.items():
+            for row in (row for member in fate.members for row in standings[member]):
+                row |= {"kept_since": None, "canonical_id": doc_id if row["level"] == "document" else None}
+        return [row for rows in standings.values() for row in rows]
+
+    def add(self, made: Mapping[str, pa.Table], own: Ids, fates: Mapping[str, Fate]) -> None:
+        """Make checked documents part of the corpus, each in place of one with its id. Later ones rank after them."""
+        made = {**made, KEEPERS: pa.Table.from_pylist(self._standings_of(made, fates), self.tables[KEEPERS].schema)}
         for name, table in self.tables.items():
             role = self._roles[name]
             by = role.by or ""
@@ -132,7 +173,7 @@ class Corpus:
                 if name in made or own.of(column) is own.documents:
                     table.remove(column, own.of(column))
             if not role.pairs:
-                rows = where(rows, by, table.find(by, rows[by].to_pylist())[by].to_pylist(), invert=True)
+                rows = where(rows, by, table.find(by, rows[by].to_pylist(), [by])[by].to_pylist(), invert=True)
             for column in role.without:
                 rows = rows.set_column(rows.column_names.index(column), column, pa.nulls(len(rows), rows[column].type))
             table.add(rows)

@@ -37,15 +37,15 @@ class Database:
         self._wanted: Collection[str] = ()
         # A statement with a parameter would be planned again too.
         self._connection.create_function("is_wanted", self._is_wanted, [VARCHAR], BOOLEAN)
-        self.empty: dict[str, pa.Table] = {}
-        """Each node's table without rows."""
-        for name in snapshot.nodes:
-            self._declare(name)
+        self._empty: dict[str, pa.Table] = {}
 
     def run(self, name: str, parents: Mapping[str, pa.Table], having: Collection[str] = ()) -> pa.Table:
         """A model's rows. Of a model of pairs, only those `having` one of these values on either side."""
         node, sides = self._snapshot.nodes[name], self._snapshot.roles[name].pairs
         self._given, self._wanted = dict(parents), having
+        # A checker that runs no SQL pays for no view. One made later would have every statement planned each time.
+        for each in () if self._empty else self._snapshot.nodes:
+            self._declare(each)
         try:
             if node.is_python:
                 made = node.run_python(self._connection)
@@ -86,7 +86,7 @@ class Database:
             bound = connection.sql(self._snapshot.nodes[name].code or "")
             self._columns[name] = dict(zip(bound.columns, map(str, bound.types), strict=True))
         types = list(self._columns[name].items())
-        self.empty[name] = connection.sql(spelt(())).to_arrow_table()
+        self._empty[name] = connection.sql(spelt(())).to_arrow_table()
         if frozen is not None and len(frozen) >= _MANY_ROWS:
             connection.execute(f"create table {relation} as from frozen")
         elif frozen is not None and len(frozen) <= 1:
@@ -95,7 +95,7 @@ class Database:
         elif self._snapshot.roles[name].empty:
             connection.execute(f"create view {relation} as {spelt(())}")
         else:
-            function, fallback = f"rows_{len(self.empty)}", self.empty[name] if frozen is None else frozen
+            function, fallback = f"rows_{len(self._empty)}", self._empty[name] if frozen is None else frozen
             connection.create_function(
                 function,
                 # In a correlated subquery, it is called for several rows at once.
@@ -111,10 +111,10 @@ class Database:
 
     def _as_one_value(self, name: str, table: pa.Table) -> pa.Array:
         if name not in self._converted or self._converted[name][0] is not table:
-            names = self.empty[name].column_names
+            names = self._empty[name].column_names
             columns = [
                 table[each].combine_chunks() if each in table.column_names else pa.nulls(len(table), field.type)
-                for each, field in zip(names, self.empty[name].schema, strict=True)
+                for each, field in zip(names, self._empty[name].schema, strict=True)
             ]
             rows = pa.ListArray.from_arrays([0, len(table)], pa.StructArray.from_arrays(columns, names))
             self._converted[name] = table, rows

@@ -1,7 +1,9 @@
 """A table in memory whose rows are found by value, and that can take new rows and lose old ones."""
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
@@ -48,23 +50,29 @@ class IndexedTable:
         self.schema = pa.schema(
             {field.name: pa.large_string() if field.type == pa.string() else field.type for field in table.schema}
         )
-        self._table = table.cast(self.schema).combine_chunks()
-        self._added: list[pa.Table] = []
+        self._blocks = [table.cast(self.schema).combine_chunks()]
+        self._starts = [0]
         self._removed: set[int] = set()
         self._indexes: dict[str, _Index] = {}
 
-    def find(self, column: str, values: Iterable[Hashable]) -> pa.Table:
-        """The rows that have one of the values in a column, or in its lists."""
-        rows, count = sorted(self._rows(column, values)), len(self._table)
-        stored = self._table.take(np.array([row for row in rows if row < count], np.int64))
-        return pa.concat_tables([stored, *(self._added[row - count] for row in rows if row >= count)])
+    def has(self, column: str, values: Iterable[Hashable]) -> bool:
+        """Whether a row has one of the values in a column, or in its lists."""
+        return bool(self._rows(column, values))
+
+    def find(self, column: str, values: Iterable[Hashable], wanted: Sequence[str] | None = None) -> pa.Table:
+        """Those rows, with the `wanted` columns or all."""
+        names, parts = list(dict.fromkeys(wanted or self.schema.names)), []
+        for number, rows in groupby(sorted(self._rows(column, values)), lambda row: bisect(self._starts, row) - 1):
+            parts.append(self._blocks[number].select(names).take(np.fromiter(rows, np.int64) - self._starts[number]))
+        return pa.concat_tables(parts or [self._blocks[0].select(names).slice(0, 0)])
 
     def add(self, rows: pa.Table) -> None:
         """Append rows."""
-        table = rows.cast(self.schema)
-        for column, index in self._indexes.items():
-            index.add(table[column], len(self._table) + len(self._added))
-        self._added += [table.slice(row, 1) for row in range(len(table))]
+        if len(rows):
+            self._starts.append(self._starts[-1] + len(self._blocks[-1]))
+            self._blocks.append(rows.cast(self.schema).combine_chunks())
+            for column, index in self._indexes.items():
+                index.add(self._blocks[-1][column], self._starts[-1])
 
     def remove(self, column: str, values: Iterable[Hashable]) -> None:
         """Drop the rows that have one of the values."""
@@ -72,7 +80,7 @@ class IndexedTable:
 
     def _rows(self, column: str, values: Iterable[Hashable]) -> set[int]:
         if column not in self._indexes:
-            self._indexes[column] = index = _Index(self._table[column])
-            for row, table in enumerate(self._added, len(self._table)):
-                index.add(table[column], row)
+            self._indexes[column] = index = _Index(self._blocks[0][column])
+            for start, block in zip(self._starts[1:], self._blocks[1:], strict=True):
+                index.add(block[column], start)
         return self._indexes[column].rows(values) - self._removed

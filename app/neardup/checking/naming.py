@@ -1,16 +1,33 @@
 """Gives a new document and its chunks their ids, and finds the earlier lines that are parts of it."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 import pyarrow as pa
 
 from neardup.checking.corpus import Corpus
-from neardup.checking.lines import LineReader
-from neardup_udfs.building.snapshot import INPUT
+from neardup.checking.lines import Line, LineReader
+from neardup_udfs.building.snapshot import INPUT, KEEPERS
+from neardup_udfs.inputs.columns import PREFIX
 
 _APART = "input:"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A document with its rows of `input_rows`."""
+
+    doc_id: str
+    row: dict[str, Any]
+    """The standard columns of its latest part, by role."""
+    rows: pa.Table
+
+    @property
+    def names(self) -> set[str]:
+        """The ids that it brings."""
+        return {self.doc_id, self.row["chunk_id"] or self.doc_id}
 
 
 class Naming:
@@ -18,7 +35,7 @@ class Naming:
 
     def __init__(self, corpus: Corpus, settings: Mapping[str, Any]) -> None:
         self._corpus, self._settings = corpus, settings
-        self._reader = LineReader(corpus.tables[INPUT].schema, settings)
+        self.reader = LineReader(corpus.tables[INPUT].schema, settings)
         self._row_numbers = count(-1, -1)
         self._given_ids: dict[str, str] = {}
 
@@ -26,14 +43,15 @@ class Naming:
         """A document's id as its caller wrote it."""
         return self._given_ids.get(doc_id, doc_id)
 
-    def input_rows(self, document: Mapping[str, Any], default_id: str) -> tuple[str, pa.Table]:
-        """The id and the rows of the document that a line is, or is the latest part of."""
-        line = self._reader.read(document)
+    def arrival(self, line: Line, default_id: str) -> Arrival:
+        """The document that a line is, or is the latest part of."""
         given = line.roles["doc_id"] or line.roles["chunk_id"]
         doc_id = self._doc_id(given, default_id)
         chunk_id = self._chunk_id(line.roles, doc_id)
-        row = self._reader.row(line, row=next(self._row_numbers), doc_id=doc_id, has_id=bool(given), chunk_id=chunk_id)
-        return doc_id, pa.concat_tables([*self._other_parts(doc_id, row), row])
+        named = {"row": next(self._row_numbers), "doc_id": doc_id, "has_id": bool(given), "chunk_id": chunk_id}
+        row = self.reader.row(line, **named)
+        roles = {name: value for name, value in (line.roles | named).items() if PREFIX + name in row.column_names}
+        return Arrival(doc_id, roles, pa.concat_tables([*self._other_parts(doc_id, row), row]))
 
     def _other_parts(self, doc_id: str, row: pa.Table) -> list[pa.Table]:
         """Rows are numbered from -1 downwards here, which tells them from those of the published document."""
@@ -46,7 +64,7 @@ class Naming:
     def _doc_id(self, given: str | None, default_id: str) -> str:
         """Only a document that is given its id edits another, and none edits a reference."""
         name = doc_id = given or default_id
-        while any(
+        while self._corpus.tables[KEEPERS].has("item_id", [doc_id]) and any(
             each["is_reference"] or not given for each in self._corpus.standings("item_id", [doc_id], "document")
         ):
             doc_id = _APART + doc_id

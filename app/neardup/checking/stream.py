@@ -2,11 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from queue import Queue
 from typing import Any, TextIO
 
-from neardup.checking.checker import Checker
+from neardup.checking.checker import BATCH_DOCUMENTS, Checker
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
 
@@ -26,17 +28,48 @@ def _parse(line: bytes) -> dict[str, Any]:
     return document
 
 
+def _batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
+    """Whatever has come while the last batch was judged. It waits only when nothing has."""
+    waiting: Queue[bytes | Exception | None] = Queue(BATCH_DOCUMENTS)
+
+    def read() -> None:
+        try:
+            for line in lines:
+                waiting.put(line)
+            waiting.put(None)
+        except Exception as error:
+            waiting.put(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    while True:
+        batch = [waiting.get(), *(waiting.get() for _ in range(waiting.qsize()))]
+        yield [each for each in batch if isinstance(each, bytes)]
+        if isinstance(batch[-1], Exception):
+            raise batch[-1]
+        if batch[-1] is None:
+            return
+
+
 def answer_stream(workspace: Workspace, lines: Iterable[bytes], out: TextIO) -> int:
-    """Answer each line as soon as it is read, and give the exit status. A bad line does not stop the others."""
-    bad_lines = []
+    """Answer the lines without waiting for more, and give the exit status. A bad line does not stop the others."""
+    bad_lines, count = [], 0
     with Checker(workspace.root) as checker:
-        for number, line in enumerate(lines, 1):
-            try:
-                answer = asdict(checker.check(_parse(line), default_id=f"line-{number}"))
-            except InputError as error:
-                bad_lines.append(number)
-                answer = {"line": number, "error": str(error)}
-            print(json.dumps(answer), file=out, flush=True)
+        for batch in _batches(lines):
+            documents: dict[int, dict[str, Any]] = {}
+            answers: dict[int, Any] = {}
+            for number, line in enumerate(batch, count + 1):
+                try:
+                    documents[number] = _parse(line)
+                except InputError as error:
+                    answers[number] = error
+            count += len(batch)
+            names = [f"line-{number}" for number in documents]
+            answers |= zip(documents, checker.check_each(list(documents.values()), names), strict=True)
+            for number, answer in sorted(answers.items()):
+                if is_bad := isinstance(answer, InputError):
+                    bad_lines.append(number)
+                print(json.dumps({"line": number, "error": str(answer)} if is_bad else asdict(answer)), file=out)
+            out.flush()
     if bad_lines:
         others = f" and {len(bad_lines) - 1} more" if len(bad_lines) > 1 else ""
         print(

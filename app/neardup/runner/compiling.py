@@ -112,7 +112,7 @@ def _entry(node: Mapping[str, Any]) -> dict[str, Any]:
         "materialized": config.get("materialized"),
         "is_python": node.get("language") == "python",
         "parents": node.get("depends_on", {}).get("nodes", []),
-        "meta": config.get("meta") or {},
+        "meta": (config.get("meta") or {}) | ({"is_yours": True} if "yours" in node["fqn"][:-1] else {}),
         "code": node.get("compiled_code"),
         "inlined": {cte["id"]: cte["sql"] for cte in node.get("extra_ctes", [])},
         "columns": config["column_types"] if kind == "seed" else columns,

@@ -11,7 +11,7 @@ from neardup_udfs.building import builds, compiled, finishing, preparation, runt
 from neardup_udfs.cluster import rows
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.settings import KINDS
-from neardup_udfs.functions.registry import udf
+from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.state import publishing
 
 _COLUMNS = {name: kind.sql_type for name, kind in KINDS.items()} | preparation.DERIVED
@@ -64,6 +64,12 @@ def prepare(staged: pa.ChunkedArray) -> list[Any]:
 def after_staging(staged: pa.ChunkedArray, places: pa.ChunkedArray) -> list[str]:
     """The SQL that defines the sources and limits DuckDB."""
     return [statements.after_staging(_parsed(staged), **_parsed(places))]
+
+
+@udf("varchar", returns="bigint")
+def texts_embedded(config: pa.ChunkedArray) -> list[int]:
+    """How many texts this run has put through the model. Those found in the cache do not count."""
+    return [runtime_of(config).embedded] * len(config)
 
 
 @udf("varchar", returns="boolean")
