@@ -131,7 +131,7 @@ def test_lines_with_ordinals_add_up_to_one_document(checker, unshared):
 
 
 def test_a_bad_document_in_a_batch_is_named_by_its_number(checker):
-    with pytest.raises(InputError, match='Document 2 of 2: .* no "text"'):
+    with pytest.raises(InputError, match=r'Document 2 of 2: .* no "text"'):
         checker.check_many([prose(2), {"title": "a"}])
 
 

@@ -137,10 +137,9 @@ def test_a_batch_agrees_with_checks_in_turn_and_with_the_next_build(neardup, mon
         answers = checker.check_many(batch)
     if definition == "same_facts":
         assert (answers[0].verdict, answers[-3].replaces) == ("new", ["copied"])
-        with Checker(neardup.root) as checker:
-            with monkeypatch.context() as patch:
-                patch.setattr(Database, "run", None)
-                assert [checker.check(row) for row in batch[:2]] == answers[:2]
+        with Checker(neardup.root) as checker, monkeypatch.context() as patch:
+            patch.setattr(Database, "run", None)
+            assert [checker.check(row) for row in batch[:2]] == answers[:2]
         monkeypatch.setattr(Lookups, "settle", lambda *_: None)
         with Checker(neardup.root) as checker:
             assert [checker.check(row) for row in batch] == answers
