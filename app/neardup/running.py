@@ -122,6 +122,7 @@ def run(workspace: Workspace, chosen: dict[str, Any], user_rules: list[Path]) ->
     try:
         with exclusive(workspace):
             # Bad input should not have to wait for dbt.
+            preparation.check_named_files(checked)
             preparation.stage_input(checked)
             names = pq.read_schema(workspace.staged_input / "rows.parquet").names if user_rules else []
             plan = planning.plan(workspace, chosen, user_rules, [each for each in names if not each.startswith(PREFIX)])

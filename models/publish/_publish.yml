@@ -173,6 +173,15 @@ models:
         name: text
         description: The chunk's text.
 
+  - name: exported_documents
+    description: >
+      One row for each input row that goes into the file `kept_documents`. It has the input's own columns in the input's
+      order, and leaves out the reference.
+    config: {meta: {grain: null}}
+    columns:
+      - name: _nd_doc_id
+        description: The document's id. The file has it as `doc_id` if the input has no such column.
+
   - name: dropped
     description: >
       One row for each dropped document and chunk, with what is kept in its place. Use it to redirect links and

@@ -11,19 +11,15 @@ def model(dbt: Any, session: Any) -> Any:
     [(folder, is_demo)] = settings.select("workspace, is_demo").fetchall()
     [(history_key,)] = dbt.ref("neardup", "staged_input").select("history_key").fetchall()
     [(run_id,)] = dbt.ref("neardup", "current_run").select("run_id").fetchall()
-    dbt.ref("neardup", "kept_documents")  # The table must be there before the files are.
-    dropped, rows = dbt.ref("neardup", "dropped"), dbt.ref("neardup", "input_rows")
-    # The files have the input's own columns in the input's order, and leave out the reference.
-    added = "" if "doc_id" in map(str.lower, rows.columns) else ", _nd_doc_id as doc_id"
-    gone = dropped.filter("level = 'document'").select("dropped_id as _nd_doc_id")
-    documents = rows.filter("not _nd_is_reference").join(gone, "_nd_doc_id", "anti").order("_nd_row")
+    documents = dbt.ref("neardup", "exported_documents")
+    has_ids = "doc_id" in map(str.lower, documents.columns)
     references = dbt.ref("neardup", "documents").filter("is_reference").select("doc_id")
     chunks = dbt.ref("neardup", "kept_chunks").join(references, "doc_id", "anti")
     kept = {
-        "kept_documents": documents.select(f"* not similar to '(?s)_nd_.*'{added}"),
+        "kept_documents": documents.select("* exclude (_nd_doc_id)" if has_ids else "* rename (_nd_doc_id as doc_id)"),
         "kept_chunks": chunks.order("doc_id, ordinal, chunk_id"),
     }
-    exports = {"dropped": dropped, "changes": dbt.ref("neardup", "changes")}
+    exports = {"dropped": dbt.ref("neardup", "dropped"), "changes": dbt.ref("neardup", "changes")}
     keepers = dbt.ref("neardup", "keepers").order("run_id, level desc, item_id")
     feed = dbt.ref("neardup", "change_feed").order("change = 'remove', level desc, item_id, first_cursor")
     state = {

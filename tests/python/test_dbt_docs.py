@@ -29,6 +29,7 @@ FOLLOW_THE_INPUT = {
     "chunk_inputs",
     "kept_documents",
     "kept_chunks",
+    "exported_documents",
 }
 RULES = yaml.safe_load((CHECKOUT / "dbt_project.yml").read_text(encoding="utf-8"))["vars"]["neardup_defaults"]["rules"]
 

@@ -17,11 +17,12 @@ from dbt.cli.main import dbtRunner
 
 from neardup.runner.planning import PAGE, PLAN, Plan, digest
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.common.workspace import DATABASE_NAME
 
 _PARSE = "partial_parse.msgpack"
 _TESTS = "tests/data/_data_tests.yml"
 _ASKS_THE_DATABASE = re.compile(r"\b(run_query|statement|load_relation|adapter\.(get|list)_\w+)\s*\(")
+# An empty database under a workspace's name. With a path that varied, dbt would parse everything each time.
+_OUTPUT = {"type": "duckdb", "database": "neardup", "attach": [{"path": ":memory:", "alias": "neardup"}], "threads": 1}
 _CALL = re.compile(r"(\w+)\s*\(")
 _READS_THE_WHOLE = re.compile(r"\benv_var\(|\bgraph\.")
 
@@ -152,8 +153,7 @@ def compile_plan(
         for name, content in files.items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).write_bytes(content)
-        empty = {"type": "duckdb", "path": str(copy / DATABASE_NAME), "threads": 1, "keep_open": False}
-        (copy / "profiles.yml").write_text(json.dumps({"neardup": {"target": "local", "outputs": {"local": empty}}}))
+        (copy / "profiles.yml").write_text(json.dumps({"neardup": {"target": "local", "outputs": {"local": _OUTPUT}}}))
         target.mkdir()
         if earlier:
             with suppress(OSError):

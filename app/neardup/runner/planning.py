@@ -52,7 +52,8 @@ def _shape(values: Mapping[str, Any], own_text: str, input_columns: Sequence[str
     shape = {name: values[name] for name in _LISTS}
     for name in _TABLES:
         if isinstance(values[name], list):
-            shape[name] = [each for each in values[name] if each.isidentifier()]
+            # The default seeds are empty, so it does no harm to read them too.
+            shape[name] = sorted({*project.defaults()[name], *filter(str.isidentifier, values[name])})
         else:
             shape[name] = values[name] and (values[name] if values[name].isidentifier() else "./file")
     shape |= {name: values[name] for name in re.findall(r"setting\w*\(\s*.(\w+)", own_text) if name in values}

@@ -160,7 +160,7 @@ def _check_pin(values: dict[str, Any], model_name: str, chunker: str) -> None:
         )
 
 
-def _check_named_files(values: dict[str, Any]) -> None:
+def check_named_files(values: dict[str, Any]) -> None:
     """Files that are read late in a build must not fail it after the work is done."""
     for name in ("bands", "labelling_rule", "queries"):
         if values[name] and not values[name].isidentifier() and not Path(values[name]).is_file():
@@ -214,7 +214,7 @@ def stage(request: dict[str, Any]) -> dict[str, Any]:
     given = [name for name, value in request["given"].items() if value not in (None, "")]
     values = definitions.apply(settings.validate(raw), given)
     stored.verify_answers(may_shrink=values["accept_changes"])
-    _check_named_files(values)
+    check_named_files(values)
 
     staged, state = stage_input(values), labels.Answers(stored.folder, values["definition_name"])
     demo_labels = sorted(_DEMO.glob("labels*.csv")) if is_demo else []
