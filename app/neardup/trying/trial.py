@@ -15,19 +15,20 @@ from neardup.trying.templates import Renderer
 from neardup_udfs.building.compiled import Node
 from neardup_udfs.common.errors import InputError
 
-# The columns by which each kind of model is known, and the model that gathers those in force.
+# The columns by which each kind of model is known, and the models that gather those in force.
 _KINDS = {
-    "rule": ({"a_chunk", "b_chunk", "action", "reason"}, "objections"),
-    "excuse": ({"a_chunk", "b_chunk", "difference_number"}, "judged_differences"),
+    "rule": ({"a_chunk", "b_chunk", "action", "reason"}, ("objections", "first_objections")),
+    "excuse": ({"a_chunk", "b_chunk", "difference_number"}, ("judged_differences",)),
 }
 
 
 def put_in_force(overlay: Overlay, path: Path, variables: Mapping[str, Any]) -> tuple[str, str]:
     """Add a model, or replace the one of its name. Gives its kind and its name among the nodes."""
     nodes = overlay.nodes
-    gathered = {key.split(".")[-1]: key for _, gatherer in _KINDS.values() for key in nodes[gatherer].parents}
+    gatherer_of = {key: name for _, gatherers in _KINDS.values() for name in gatherers for key in nodes[name].parents}
+    gathered = {key.split(".")[-1]: key for key in gatherer_of}
     listed_as = [kind for kind in _KINDS if path.stem in _listed(overlay, kind)]
-    key = gathered[path.stem] if listed_as else path.stem
+    key = gathered.get(path.stem, path.stem) if listed_as else path.stem
     built_in = [name for kind in _KINDS for name in project.defaults()[f"{kind}s"]]
     if not path.stem.isidentifier() or (key in nodes and not listed_as and key not in built_in):
         raise InputError(f"{path} needs another name: letters, digits and underscores, and not one of neardup's.")
@@ -50,7 +51,7 @@ def put_in_force(overlay: Overlay, path: Path, variables: Mapping[str, Any]) -> 
             "or with difference_number if it is an excuse."
         )
     _list(overlay, kind, path.stem)
-    name = _KINDS[kind][1]
+    name = gatherer_of.get(key, _KINDS[kind][1][0])
     [template] = (project.home() / "models").rglob(f"{name}.sql")
     gatherer = replace(nodes[name])
     _renderer(overlay, variables).render(template.read_text(encoding="utf-8"), gatherer)
