@@ -3,7 +3,9 @@
 {% set closers = '["\\x27”’»)\\]」]*(?:\\*\\*|__)?' %}
 {% set sentence_end = '(?:[.!?؟।]' ~ closers ~ '\\s|[。！？]' ~ closers ~ '|\\f)' %}
 {% set list_mark = '(?:[-*+•–|]|\\(?(?:\\d{1,3}|[a-z])[.)]) ' %}
-{% set remark = '(?:[\\pL\\pM,\\x27’]{1,25}\\s){0,4}[\\pL\\pM]{2,25}[.!?]' %}
+{# A counted run of all letters would take DuckDB half a second to compile, so the lengths are tested afterwards. #}
+{% set remark = '(?:[\\pL\\pM,\\x27’]+\\s){0,4}[\\pL\\pM]+[.!?]' %}
+{% set short_words = '^(\\S{1,25}\\s)*\\S{3,26}$' %}
 {% set enclosures = [
     ['[“„「『]', '[”」』]'], ['«', '»'], ['»', '«'], ['(^|\\s)[‘\\x27]', '[’\\x27](\\PL|$)'],
     ['[(\\[]', '[)\\]]'], ['<!--', '-->'], ['<(del|s|strike|blockquote|q)\\b', '</(del|s|strike|blockquote|q)>'],
@@ -80,9 +82,11 @@ select
     ) as headings,
 
     -- A sentence of a few words says little alone, so it is taken to speak of its neighbour.
-    nullif(regexp_extract(right(near_before, 200), '(?:^|{{ sentence_end }})({{ remark }})\s*$', 1), '')
-        as remark_before,
-    nullif(regexp_extract(near_after, '^\.?\s+\(?({{ remark }})', 1), '') as remark_after,
+    nullif(regexp_extract(
+        regexp_extract(right(near_before, 200), '(?:^|{{ sentence_end }})({{ remark }})\s*$', 1), '{{ short_words }}'
+    ), '') as remark_before,
+    nullif(regexp_extract(regexp_extract(near_after, '^\.?\s+\(?({{ remark }})', 1), '{{ short_words }}'), '')
+        as remark_after,
 
     regexp_matches(line_before, '^\s*(>|//|--|;|%)|^#+ .')
     {% for opener, closer in enclosures -%}
