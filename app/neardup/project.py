@@ -16,6 +16,7 @@ _FOLDERS = ("macros", "models", "seeds", "tests/data")
 _RULE_SUFFIXES = (".sql", ".yml", ".yaml", ".md")
 
 
+@cache
 def home() -> Path:
     """The dbt project: inside the wheel, or else the checkout."""
     packaged = Path(__file__).parent / "dbt_project"
@@ -36,14 +37,14 @@ def pattern(name: str) -> str:
 
 def contents(rules: Sequence[Path] = ()) -> dict[str, bytes]:
     """Each file of the project, with the user's own models. One named like a built-in one replaces it."""
-    found = [home() / name for name in _FILES]
-    found += [Path(folder, name) for part in _FOLDERS for folder, _, names in os.walk(home() / part) for name in names]
-    replaced = {path.name for path in rules if path.suffix == ".sql"}
-    files = {
-        path.relative_to(home()).as_posix(): path.read_bytes()
-        for path in sorted(found)
-        if path.suffix != ".pyc" and not (path.name in replaced and path.is_relative_to(home() / "models"))
-    }
+    root, replaced = str(home()), {path.name for path in rules if path.suffix == ".sql"}
+    found = list(_FILES)
+    for part in _FOLDERS:
+        for folder, _, names in os.walk(home() / part):
+            place = folder[len(root) + 1 :].replace(os.sep, "/")
+            own = [name for name in names if not name.endswith(".pyc") and (part != "models" or name not in replaced)]
+            found += [f"{place}/{name}" for name in own]
+    files = {name: Path(root, name).read_bytes() for name in sorted(found)}
     return files | {f"models/yours/{path.name}": path.read_bytes() for path in rules}
 
 

@@ -20,7 +20,8 @@ last_run as (
 ),
 
 -- Shares say little about a handful of documents, so each expectation has a size from which it applies. One that cannot
--- fail is left out, which spares a small run the seconds that Great Expectations takes to load.
+-- fail, because nothing has moved the way that it guards, is left out. A run that has none is spared the seconds that
+-- Great Expectations takes to load.
 stated as (
     select
         'few_empty_texts' as name,
@@ -28,8 +29,8 @@ stated as (
         'expect_column_mean_to_be_between' as expectation,
         json_object('column', 'is_empty', 'max_value', 0.5) as arguments,
         'Over half of the documents are empty. Check the text column and the export that made the input.' as message
-    from current_run
-    where documents >= 50
+    from document_profile
+    having count(*) >= 50 and max(is_empty) = 1
     union all
     select
         'few_fragments',
@@ -37,8 +38,8 @@ stated as (
         'expect_column_mean_to_be_between',
         json_object('column', 'is_fragment', 'max_value', 0.5),
         'Over half of the documents are under min_tokens, and merge only when identical.'
-    from current_run
-    where documents >= 20
+    from document_profile
+    having count(*) >= 20 and max(is_fragment) = 1
     union all
     select
         'ordinary_lengths',
@@ -66,7 +67,9 @@ stated as (
         'A source that the last good run had is gone. Check its connector.'
     from (select unnest(last_run.sources, recursive := true) from last_run) as known
     where known.documents >= 10
-    having count(*) > 0
+    having
+        count(*) > 0
+        and (select last_run.sources from last_run) is distinct from (select current_run.sources from current_run)
     union all
     select
         'corpus_does_not_halve',
@@ -75,7 +78,7 @@ stated as (
         json_object('min_value', documents // 2),
         format('The input has under half of the last good run''s {} documents. Give the whole corpus.', documents)
     from last_run
-    where documents >= 50
+    where documents >= 50 and documents > (select current_run.documents from current_run)
     union all
     select
         'lengths_hold',
@@ -87,6 +90,7 @@ stated as (
         'The median length has halved or doubled since the last good run. Check the extraction.'
     from last_run
     inner join current_run on least(last_run.documents, current_run.documents) >= 50
+    where last_run.median_tokens != current_run.median_tokens
     union all
     select
         'dropped_share_does_not_double',
@@ -103,7 +107,9 @@ stated as (
         )
     from last_run
     inner join current_run on last_run.policy_key = current_run.policy_key
-    where least(last_run.documents, current_run.documents) >= 20
+    where
+        least(last_run.documents, current_run.documents) >= 20
+        and current_run.documents_dropped > last_run.documents_dropped
 )
 
 select stated.* replace (if(settings.accept_changes, 'warn', stated.severity) as severity)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -50,6 +50,11 @@ class Node:
     def relation(self) -> str:
         """What compiled SQL calls it."""
         return quoted(*self.table)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """What makes the node again."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def run_python(self, connection: DuckDBPyConnection) -> Any:
         """A Python model's result, as dbt-duckdb gets it."""
@@ -151,5 +156,5 @@ def record(path: Path, graph: Graph) -> dict[str, Node]:
         if key.startswith("model.") and not nodes[name].code and name in earlier:
             nodes[name] = earlier[name] if nodes.keys() >= set(earlier[name].parents) else nodes[name]
     with atomic_save(str(path), overwrite_part=True) as file:
-        file.write(json.dumps({name: asdict(node) for name, node in nodes.items()}).encode())
+        file.write(json.dumps({name: node.fields for name, node in nodes.items()}).encode())
     return nodes

@@ -135,7 +135,7 @@ def write(workspace: Workspace, project: Nodes, cursor: DuckDBPyConnection) -> N
         needed, manifest["refusal"] = {}, str(error)
     for number, (name, node) in enumerate(needed.items()):
         role = Role.of(name, node)
-        manifest["nodes"][name] = {key: getattr(node, key) for key in Node.__dataclass_fields__}
+        manifest["nodes"][name] = node.fields
         if node.code is None or node.is_python or role.by:
             relation = cursor.sql(f"from {rows_of(project, name)}")
             manifest["columns"][name] = dict(zip(relation.columns, map(str, relation.types), strict=True))

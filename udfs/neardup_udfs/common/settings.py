@@ -4,6 +4,7 @@ import codecs
 import difflib
 import json
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
@@ -133,6 +134,11 @@ def keep_column(keep: str | None) -> str | None:
     return None if keep in ("newest", "oldest", "longest") else keep
 
 
+@cache
+def _adapter(kind: Kind) -> TypeAdapter[Any]:
+    return TypeAdapter(kind.annotation)
+
+
 def read(name: str, value: Any) -> Any:
     """One setting's value in its proper type."""
     if name not in KINDS:
@@ -141,7 +147,7 @@ def read(name: str, value: Any) -> Any:
     # A number or a flag is checked as it would be typed, so that `true` does not pass for 1.
     typed = str(value) if isinstance(value, int | float) else value
     try:
-        return TypeAdapter(KINDS[name].annotation).validate_python(typed)
+        return _adapter(KINDS[name]).validate_python(typed)
     except (ValidationError, LookupError):
         shown = json.dumps(value, default=str)
         raise InputError(f"The setting {name} is {shown}, but must be {KINDS[name].expected}.") from None
