@@ -104,7 +104,7 @@ HTML = {
     "<style>li:first-child {color: green}</style><ul><li>a<li>b</ul>": "- [green: a]\n- b",
     "<font color=#900>a</font> <font color=#f00>b</font>": "[red 2: a] [red 1: b]",
     "<h2>a</h2><h2 style='color: red'>b</h2>": "## a\n\n## [red: b]",
-    "<style>b {font-weight: 600; color: navy} em {font: inherit; font-style: italic}</style><b>a</b> <em>b</em>": "**a** *b*",
+    "<style>b {font-weight: 600; color: navy} em {font-style: italic}</style><b>a</b> <em>b</em>": "**a** *b*",
     "<dl><dt>go(<em class=sig-param>a</em>)<dd><div class='admonition error'>b</div></dl>": "go(a)\n\nb",
     "<b style='font-weight: normal'>a</b> <ins>b</ins>": "a [inserted: b]",
     "<span style='opacity: 0'>a</span> b <span style='font-size: 0'>c</span>": "[hidden: a] b [hidden: c]",

@@ -459,6 +459,8 @@ def large_heading(canvas):
         ("a.html", "<title>Fares - Winter</title><h1>Fares</h1>", "Fares - Winter"),
         ("a.html", "<h1><code>go</code> <a href=x>on</a></h1>", "go on"),
         ("a.html", "<h1>2.1. Fares</h1>", "Fares"),
+        ("a.html", "<h1>Fares <i>for</i> <font color=red>dogs</font></h1>", "Fares for dogs"),
+        ("a.rst", "Go --- on\n=========", "Go — on"),
         ("a.pdf", pdf("Text", title="Winter fares"), "Winter fares"),
         ("a.pdf", pdf("Text", title="Microsoft Word - fares.doc"), "a"),
         ("a.pdf", pdf(large_heading), "Fares"),

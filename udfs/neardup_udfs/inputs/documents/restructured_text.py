@@ -51,7 +51,8 @@ def read(original: Original) -> Document:
     with sphinx_markup.understood(source):
         tree = publish_doctree(source, settings_overrides=_SETTINGS | {"warning_stream": io.StringIO()})
     text = write(node("body", *_Translator(original.label, original.fetch).children(tree)))
-    return Document(first_heading(text), text)
+    # Sphinx builds these as dashes.
+    return Document(first_heading(text).replace(" --- ", " — ").replace(" -- ", " – "), text)
 
 
 class _Translator:

@@ -10,6 +10,10 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?\n)??(?:\1|\.\.\.) *(?:\n|\Z)",
 _DECLARED = re.compile(r"""^title *[:=] *(["']?)([^>|\n].*)\1 *$""", re.MULTILINE | re.IGNORECASE)
 _RULE = re.compile(r"""([=\-~^"'#*+])\1{2,} *""")
 _LINK = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})([^\s*](?:[^*]*[^\s*])?)\1(?![\w*])")
+_LOOK = re.compile(
+    r"\[(?:large|small|(?:on )?(?:pale )?(?:red|orange|yellow|green|blue|purple|pink|grey)): ([^\[\]]*)\]"
+)
 _SEPARATOR = re.compile(r" ([|·•»—–-]|::) ")
 _SITE_WORD = re.compile(
     r"(?i)\b(doc(s|umentation)|wiki\w*|blog|help|support|manual|handbook|intranet|\w+\.(com|org|io))\b"
@@ -22,8 +26,8 @@ _PLACEHOLDER = re.compile(
 
 
 def plain(title: str) -> str:
-    """On one line, without link targets and backticks."""
-    return " ".join(_LINK.sub(r"\1", title).replace("`", "").split())
+    """On one line, without link targets, emphasis and backticks."""
+    return " ".join(_EMPHASIS.sub(r"\2", _LINK.sub(r"\1", title)).replace("`", "").split())
 
 
 def without_section_number(title: str, text: str) -> str:
@@ -41,7 +45,7 @@ def first_heading(text: str) -> str:
     """Of text that the writer made: its first top heading, else its first of any level."""
     prose = re.sub(r"(?ms)^(```+)$.*?^\1$", "", text[:_SEARCHED])
     found = re.search(r"(?m)^# (.*)", prose) or re.search(r"(?m)^#{2,6} (.*)", prose)
-    return plain(found[1]) if found else ""
+    return plain(_LOOK.sub(r"\1", found[1])) if found else ""
 
 
 def without_site_name(declared: str, heading: str, site_names: Sequence[str]) -> str:

@@ -38,7 +38,7 @@ _LABEL_WORDS = 3
 
 def give_look(element: Element, style: Style, styles: Styles) -> None:
     tag, values = element.tag, style.values
-    if not values and not element.attrib and not _MARGINS.fullmatch(tag):
+    if not values and not element.attrib and tag != "em" and not _MARGINS.fullmatch(tag):
         return
     themed = {_FIELDS[name] for name in style.themed if name in _FIELDS}
     changes = _font(element, values) | _paint(element, values)
@@ -141,7 +141,8 @@ def _paint(element: Element, values: dict[str, str]) -> dict[str, Any]:
 def _is_set_by_kind(element: Element) -> bool:
     """A manual's builder styles the parts of a signature, and the box of an admonition, whose title says its kind."""
     if "class" not in element.attrib:
-        return False
+        # The variable part of a sample or a path.
+        return element.tag == "em" and not {"samp", "file"}.isdisjoint(element.getparent().get("class", "").split())
     if element.tag in ("em", "strong"):
         return next(element.iterancestors("dt"), None) is not None
     owners = islice(chain([element], element.iterancestors()), 6) if element.tag in ("div", "td", "p") else ()
@@ -162,8 +163,9 @@ def _unknown_classes(element: Element, styles: Styles) -> str:
     if not names or next(element.iterancestors("a", "code", "pre", "dt", "h1", "h2", "h3", "h4"), None) is not None:
         return ""
     telling = set(filter(_TELLING_CLASS.search, names)) if element.find(".//pre") is None else set()
-    if styles.is_partial and element.tag == "span" and len(text_of(element).split()) <= _LABEL_WORDS:
-        telling = names
+    if styles.is_partial and element.tag == "span" and len(words := text_of(element).split()) <= _LABEL_WORDS:
+        # Not the brackets or the link of a footnote.
+        telling = names if any(word.strip("[]()") for word in words) and element.find(".//a") is None else telling
     elif styles.is_partial and element.tag in ("td", "tr", "li"):
         neighbours = (each for each in (element.getprevious(), element.getnext()) if each is not None)
         telling |= {name for each in neighbours for name in names - set(each.get("class", "").split())}
