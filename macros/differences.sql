@@ -22,9 +22,11 @@
 {%- endmacro %}
 
 
-{# How many marks a text has that a plainer format would lose: emphasis, link targets, raised text, headings, cells and asides. #}
+{# How many marks a text has that a plainer format would lose. A comment or front matter has words, so it outweighs all. #}
 {% macro mark_count(text) -%}
     len(regexp_extract_all(
-        {{ text }}, '\*\*?[^\s*][^*]*\*|\b_[^\s_][^_]*_\b|<(?:b|i|em|strong|sup|sub|inf|a href|!--)[>= ]|[\^_]\{|\]\(|```|^---\s|(?m:^#+ )|©|\S   +\S|\S\t|\| '
-    ))
+        {{ text }},
+        '\*\*?[^\s*][^*]*\*|\b_[^\s_][^_]*_\b|<(?:b|i|em|strong|sup|sub|inf|a href)[>= ]|[\^_]\{|\]\(|```|(?m:^#+ )|©|'
+        || '\S   +\S|\S\t|\| '
+    )) + if(regexp_matches({{ text }}, '<!--|^(---|\+\+\+)\s'), 1000000, 0)
 {%- endmacro %}

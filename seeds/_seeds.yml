@@ -21,7 +21,7 @@ seeds:
       | `minor` | words that name no subject |
       | `menu` | words of a site's navigation |
       | `notice`, `owner`, `body`, `place` | words of a copyright notice: its own, kinds of owner, and an owner's seat |
-      | `directive` | keys of front matter, and first words of comments, that are meant for a site's tools |
+      | `directive` | keys of front matter that are meant for a site's tools |
       | `dated` | words after which a day and a month are a date |
       | `numbered` | words after which a number is a name or a list, and no amount |
       | `prefix` | prefixes that make another word with a hyphen than without, as in `re-sign` |

@@ -251,7 +251,6 @@ HELD = [
     above("---\nweight: 3\n---", ""),
     (*above("---\ndraft: true\n---", ""), "md", "html"),
     (*above("---\nweight: 3\nexpires: soon\n---", ""), "md", "html"),
-    (*apart("<!-- The fee is waived -->", ""), "md", "html"),
     below("May contain sesame.", ""),
     (*below("", "\n<footer>\n\nMay contain sesame."), "md", "html"),
     (*below("", "\n<footer>\n\n© 2024 Quay Ltd. Draft."), "md", "html"),

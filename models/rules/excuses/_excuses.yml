@@ -4,8 +4,8 @@ models:
       One row for each difference that is a character in another form that a standard makes the same: a ligature, an
       entity, a full-width form, a quote or a dash.
 
-      **Ground.** Proved. Beside a protected token or outside prose, quotes and dashes must also have changed
-      everywhere. A trade mark sign that one side lacks must be systematic.
+      **Ground.** Proved. Quotes and dashes must be in prose, and beside a protected token more than one must have
+      changed. A trade mark sign that one side lacks must be systematic.
 
       **Example.** `“ﬁne”` and `"fine"`; Arabic and Persian kaf in a Persian text.
 
@@ -195,8 +195,8 @@ models:
 
       **Example.** A Markdown page and the HTML that was made from it.
 
-      **Limit.** Front matter or a comment counts unless each key, or its first word, is in the list `directive` and it
-      states no status. All of this counts between two files of one format.
+      **Limit.** Front matter counts if it has a key that the list `directive` lacks, and so does a status such as
+      `draft`. All of this counts between two files of one format. The side with a comment is preferred as the keeper.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

@@ -17,11 +17,11 @@ where
                 is_one_sided
                 and other_format not in ('', 'md', 'mdx', 'markdown')
                 and not {{ neardup.states_a_status('a_text || b_text') }}
-                -- Each key, or the comment's first word, is meant for the tool that builds the page.
-                and list_has_all({{ neardup.word_list('directive') }}, [
-                    replace(word, '_', ' ')
-                    for word in regexp_extract_all(lower(a_text || b_text), '(?m)^(?:<!--\W*)?([^\s:=+#-]+)', 1)
-                ])
+                -- Each key of front matter is meant for the tool that builds the page.
+                and (kind = 'comment' or list_has_all(
+                    {{ neardup.word_list('directive') }},
+                    regexp_extract_all(replace(lower(a_text || b_text), '_', ' '), '(?m)^(\w[\w ]*?) ?[:=]', 1)
+                ))
         when kind = 'indentation'
             then text_kind not in ('code', 'diff') and ('pdf' in (a_format, b_format) or places > 0 and text_kind = 'prose')
         -- A page wraps what is too long for it, and Markdown joins the lines of a paragraph.

@@ -28,11 +28,14 @@ where
         -- Chinese has one comma for lists and another for clauses.
         when contains(a_text || b_text, '、')
             then language = 'ja' or (is_systematic and contains(a_text || b_text, ','))
+        -- An apostrophe inside a word.
+        when regexp_matches(right(text_before, 1) || greatest(a_text, b_text) || left(text_after, 1), '\pL’\pL')
+            then true
         -- Alone, a long dash may part what a hyphen joins, and a quote or a dash may belong to the token beside it.
         when regexp_matches(a_text || b_text, '[‘’‚‛“”„«»‒–—―]')
             then
                 text_kind = 'prose' and (
-                    is_systematic and protected_token is distinct from 'sign'
+                    changed_places > 1 and protected_token is distinct from 'sign'
                     or protected_token is null
                     and not (regexp_full_match(a_text || b_text, '—-|-—') and regexp_matches(text_before, '\S$'))
                 )
