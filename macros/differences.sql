@@ -18,7 +18,7 @@
 
 {# A word's letters, with one for each run of the same. #}
 {% macro undoubled(word) -%}
-    list_filter(string_split({{ word }}, ''), lambda letter, place: letter != {{ word }}[place + 1])
+    [{{ word }}[place] for place in range(1, length({{ word }}) + 1) if {{ word }}[place] != {{ word }}[place + 1]]
 {%- endmacro %}
 
 

@@ -73,6 +73,8 @@ protected as (
             when regexp_matches(tokens, '(^|\s)--?[A-Za-z]') then 'sign'
             when kind = 'punctuation' and regexp_matches(tokens, '\b([A-Z][A-Za-z]{0,3}|[a-z])[-–—](\PL|$)') then 'sign'
             when regexp_matches(tokens, '\w_\w') then 'identifier'
+            when kind = 'case' and length(a_text) = 2 and list_contains({{ neardup.word_list('unit') }}, lower(a_text))
+                then 'unit'
             -- In a short word, a capital may make a symbol: CO and Co, mW and MW.
             when
                 kind = 'case'

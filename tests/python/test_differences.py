@@ -86,6 +86,7 @@ EXCUSED = {
     "markup": [
         inside("**bold** and `code`", "<b>bold</b> and `code`"),
         apart("* **Lift** the lid\n* _Now_ stir", "- Lift the lid\n- Now stir"),
+        apart("* _Lift_ the lid\n* _Now_ stir", "- *Lift* the lid\n- *Now* stir"),
         apart("1. first\n2. second", "- first\n- second"),
         inside("**Note:** it is **$5**, 这是**重要**的", "Note: it is $5, 这是重要的"),
         apart("## Tools", "Tools\n-----"),
@@ -246,6 +247,7 @@ HELD = [
     ),
     above("# CO levels", "# Co levels"),
     above("A 5 MW PLANT", "A 5 mW plant"),
+    above("# convert mb to gb now", "# Convert Mb to Gb now"),
     above("DRAFT", ""),
     above("Soy | Milk | Egg", ""),
     above("---\nweight: 3\n---", ""),

@@ -10,11 +10,13 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from neardup_udfs.text import spelling
 from neardup_udfs.text.layout import CODE, Layout
+from neardup_udfs.text.marks import ROLES
 from neardup_udfs.text.words import WORD_KINDS, Token, tokenise
 
 # The best alignment takes memory for every two items. Longer lists get a banded one.
 _MAX_CELLS = 200_000_000
 _OPENING_CHARACTERS = 300
+_BULLET = ROLES.index("bullet")
 
 Span = tuple[int, int]
 
@@ -97,6 +99,14 @@ def _keys(tokens: Sequence[Token], span: Span, step: int) -> dict[int, Hashable]
 
 def _lined_up(a: Sequence[Token], b: Sequence[Token], a_span: Span, b_span: Span, step: int) -> list[Span]:
     a_keys, b_keys = _keys(a, a_span, step), _keys(b, b_span, step)
+    if step == 2:
+        a_bullets, b_bullets = (
+            [at for at in keys if side[at].role == _BULLET] for keys, side in [(a_keys, a), (b_keys, b)]
+        )
+        # Where both sides have a bullet, the star of one is not the star that opens the other's emphasis.
+        if a_bullets and b_bullets:
+            a_keys |= dict.fromkeys(a_bullets, _BULLET)
+            b_keys |= dict.fromkeys(b_bullets, _BULLET)
     a_values, b_values = list(a_keys.values()), list(b_keys.values())
     if set(a_values).isdisjoint(b_values):
         return []
