@@ -82,7 +82,7 @@ class _Translator:
                 yield comment(element.get("content", ""))
             case "literal_block" | "doctest_block" if element.astext().startswith(">>>"):
                 yield node("pre", sphinx_markup.without_doctest_flags(element.astext()))
-            case "block_quote" if all(child.tagname == "doctest_block" for child in element.children):
+            case "block_quote" if all(isinstance(child, nodes.doctest_block) for child in element.children):
                 yield node("div", *content)
             case "reference":
                 yield node("a", *content, href=element.get("refuri", ""))
