@@ -86,9 +86,9 @@ function entryViews(option) {
     const isReview = list === "review";
     const view = element(
       "div", "member",
-      ...texts(entry, isReview),
       element("p", "", element("b", "", isReview ? "Why it waits: " : "Why it was dropped: "), `${entry.reason}. `,
         modelLink(entry.decided_in)),
+      ...texts(entry, isReview),
     );
     if (entry.excuses?.length) view.append(element("ul", "excuses quiet", ...entry.excuses.map(excuseView)));
     if (entry.signals?.length) view.append(signalsView(entry.signals));
