@@ -22,8 +22,8 @@ aim as (
             (select quantile_disc(waiting.band_lower, 0.5) from waiting where waiting.score >= review_threshold),
             review_threshold
         )) as cutoff,
-        -- The first labels mostly teach, and so do those that come when nothing is left to certify.
-        if(labelled < 100 or (merge_threshold is not null and next_threshold is null), 0.6, 0.3) as teaching_share
+        -- The first labels mostly teach. Later ones mostly certify, since each refit moves other pairs to the top.
+        if(labelled < 100, 0.6, 0.3) as teaching_share
     from thresholds
     where score_name = 'learned'
 ),

@@ -50,7 +50,7 @@ where other_columns is not null
 union all
 select
     doc_id,
-    unnest(list_transform(hashes, lambda value, place: hash(value, place))) as facet
+    hash(unnest(hashes), generate_subscripts(hashes, 1)) as facet
 from column_values
 union all
 select

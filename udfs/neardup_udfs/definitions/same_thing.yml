@@ -12,6 +12,5 @@ settings:
   min_tokens: 0
   # Records are short, so all are embedded: the screen would skip those that share few words.
   screen: false
-  # Look-alikes are common and labels on them are noisy, so allow a little more error and ask for firmer evidence.
+  # Look-alikes are common and labels on them are noisy, so allow a little more error.
   merge_tolerance: 0.03
-  merge_ceiling: 0.07
