@@ -1,4 +1,7 @@
 {%- set named_notice = '(Copyright )?© \\d{4} (by )?\\p{Lu}\\pL+ (\\p{Lu}\\pL+ )?(&|and) \\p{Lu}\\pL+\\.?' -%}
+{%- set authors_notice = '^(?:Copyright )?© \\d{4} ?\\p{Lu}\\pL+ et al\\b[.;,]*\\s*' -%}
+{%- set joined = 'one side joins words that the other parts by a hyphen or a space' -%}
+{%- set greek = {'alpha': 'α', 'beta': 'β', 'gamma': 'γ', 'delta': 'δ', 'kappa': 'κ'} -%}
 
 with compared_pairs as (
     select * from {{ ref('neardup', 'compared_pairs') }}
@@ -20,6 +23,8 @@ spelt as (
     select
         *,
         (a_text = '') != (b_text = '') as is_one_sided,
+        if(length(a_text) > length(b_text), a_text, b_text) as longer,
+        if(length(a_text) > length(b_text), b_text, a_text) as shorter,
         coalesce(places = changed_places and changed_places > 1, false) as is_systematic,
         case
             when known_words is null or regexp_matches(a_text || b_text, '[^\pL\s-]|\n') then null
@@ -40,9 +45,24 @@ spelt as (
 -- Changes of words that say nothing new, although no excuse can prove it. One answer settles each of them.
 recognised as (
     select
-        * exclude (odd_spelling, parts, prefixes, section_words, warning_words),
+        * exclude (longer, shorter, odd_spelling, parts, prefixes, section_words, warning_words),
         case
-            when kind != 'words' or context = 'link' or text_kind != 'prose' then null
+            when context = 'link' or text_kind != 'prose' then null
+            -- Between a figure and a word, a hyphen is no sign.
+            when a_text || b_text = '-' and regexp_matches(right(text_before, 1) || text_after, '^\d\p{Ll}{2}')
+                then '{{ joined }}'
+            when kind != 'words' then null
+            -- A letter alone may be a word or a unit.
+            when
+                a_text != b_text and not regexp_matches(text_before, '\d ?$')
+                and 'a' not in (a_text, b_text)
+                and list_bool_or([
+                    {% for name, letter in greek.items() -%}
+                        replace(longer, '{{ name }}', '{{ name[0] }}') = shorter,
+                        replace(longer, '{{ name }}', '{{ letter }}') = shorter,
+                    {% endfor %}
+                ])
+                then 'a Greek letter is spelt out on one side'
             when
                 regexp_full_match(a_text || ',' || b_text, '(micro|mu|[µμ])[glmM],(micro|mu|[µμ])[glmM]')
                 and a_text[-1] = b_text[-1] and regexp_matches(text_before, '\d ?$')
@@ -54,6 +74,13 @@ recognised as (
                 and regexp_full_match(a_text || b_text, '{{ named_notice }}')
                 and not list_has_any(warning_words, regexp_extract_all(lower(a_text || b_text), '\pL+'))
                 then 'only one side ends in a copyright sign, a year and two names'
+            -- Only the author and the year go unseen, since the cause quotes whatever follows them.
+            when
+                is_one_sided and not regexp_matches(text_after, '[\pL\pN]')
+                and regexp_matches(longer, '{{ authors_notice }}')
+                then
+                    'only one side ends in the copyright of an author "et al", and then '
+                    || {{ neardup.cited("regexp_replace(longer, '" ~ authors_notice ~ "', '')") }}
             when protected_token is not null then null
             when
                 is_one_sided
@@ -70,7 +97,7 @@ recognised as (
                         when unknown_spelling is null and list_has_all(known_words, parts) then null
                         when regexp_matches(a_text || b_text, '\s') and (unknown_spelling is null or parts[1] in ('a', 'in'))
                             then null
-                        else 'one side joins words that the other parts by a hyphen or a space'
+                        else '{{ joined }}'
                     end
             -- Another letter may make a rare word, as in alkene and alkyne. Two swapped or one doubled do not.
             when
@@ -120,7 +147,16 @@ named as (
             else
                 {{ neardup.cited('least(a_text, b_text)') }}
                 || ' against ' || {{ neardup.cited('greatest(a_text, b_text)') }}
-        end || if(context = 'code' and kind != 'rewritten', ', in code', '') as exact_cause,
+        end
+        -- A mark in a figure, a sign or a word is named with its place, or a yes to a hyphen would cover a minus.
+        || if(
+            kind in ('punctuation', 'typography') and context != 'code'
+            and (protected_token is not null or regexp_matches(right(text_before, 1) || left(text_after, 1), '^\pL\pL$')),
+            ' between ' || {{ neardup.cited("regexp_extract(text_before, '(\\S+)\\s*$', 1)") }}
+            || ' and ' || {{ neardup.cited("regexp_extract(text_after, '\\S+')") }},
+            ''
+        )
+        || if(context = 'code' and kind != 'rewritten', ', in code', '') as exact_cause,
         -- A yes to a kind covers what nobody saw, so this lists what it may cover, and leaves out all else.
         a_negations = b_negations and case
             when slip is not null then true

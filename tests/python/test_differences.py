@@ -311,9 +311,14 @@ SETTLED = {
     "a word is misspelt on one side": [inside("we recieve it", "we receive it"), inside("it ocurred", "it occurred")],
     "one side joins words that the other parts by a hyphen or a space": [
         inside("fructosefed", "fructose-fed"),
+        inside("after 5-weeks", "after 5 weeks"),
         inside("the mousemodel", "the mouse model"),
     ],
     'only one side has the label of a section, such as "Methods:"': [inside("Results: Few came.", "Few came.")],
+    "a Greek letter is spelt out on one side": [inside("the betaGAL gene", "the bGAL gene")],
+    'only one side ends in the copyright of an author "et al", and then "Free to share."': [
+        below("© 2015 Quay et al. Free to share.", ""),
+    ],
     "the prefix micro is written another way": [inside("5 microg", "5 mug")],
     "raised or lowered text is written another way": [inside("HbA<sub>1c</sub>", "HbA1c")],
     "only one side has a link": [inside("[guide](https://a.example)", "guide")],
@@ -338,6 +343,8 @@ SETTLED = {
         *(inside("**$40** or $60", "$40 or $60"), apart("fever no\ncough", "fever\nno cough")),
         *(below("© 2024 Acme Recalled", ""), above("A 5 MW PLANT FOR THE TOWN", "A 5 mW plant for the town")),
         inside("OF 5 MM AND", "OF 5 mm AND"),
+        *(inside("the alphaGAL gene", "the bGAL gene"), inside("is alpha blocker", "is a blocker")),
+        inside("take 5-10 now", "take 510 now"),
     ],
 }
 
@@ -465,6 +472,13 @@ def test_a_yes_to_one_kind_settles_what_has_no_ground_and_covers_no_changed_fact
     for (cause, pair), rows in zip(cases, judge([pair for _, pair in cases]), strict=True):
         kinds = {row["general_cause"] if row["is_plain"] else None for row in held(rows)}
         assert kinds == {cause} if cause else None in kinds, pair
+
+
+def test_a_yes_to_a_mark_covers_none_in_a_figure_a_sign_or_a_word(judge):
+    pairs = [("Aims-: few", "Aims: few"), ("at -20 C", "at 20 C"), ("rated BBB- now", "rated BBB now")]
+    pairs += [("we re-sign it", "we resign it"), ("at -5 C", "at 5 C")]
+    causes = [row["exact_cause"] for rows in judge([inside(*pair) for pair in pairs]) for row in held(rows)]
+    assert len(set(causes)) == len(causes) == len(pairs), causes
 
 
 def test_one_edit_beside_a_protected_token_is_held(judge):
