@@ -28,9 +28,10 @@ def forecast(question: Record, reply: str, before: Outcome, after: Outcome) -> s
     dropped = [(item, now) for item, (then, now) in changes if (then.fate, now.fate) == ("kept", "dropped")]
     restored = [item for item, (then, now) in changes if (then.fate, now.fate) == ("dropped", "kept")]
     moved = [item for item, (then, now) in changes if item.level == DOCUMENT and then.fate == now.fate]
-    settled, opened = (len(a.questions.asked - b.questions.asked) for a, b in ((before, after), (after, before)))
+    # A question that only moves to another keeper is not settled.
+    settled = before.questions.asked - after.questions.asked
 
-    said = [f"Settles {counted(settled, 'pair')}."] if level_of(question) == CAUSE else []
+    said = [f"Settles {counted(max(settled, 0), 'pair')}."] if level_of(question) == CAUSE else []
     if dropped:
         said.append(_drops(dropped))
     elif reply == "yes":
@@ -43,8 +44,8 @@ def forecast(question: Record, reply: str, before: Outcome, after: Outcome) -> s
         said.append(f"Gives another keeper to {counted(len(moved), 'dropped document')}.")
     if restored:
         said.append(f"Brings back {amounts(item.level for item in restored)}.")
-    if opened:
-        said.append(f"Raises {counted(opened, 'new question')}.")
+    if settled < 0:
+        said.append(f"Raises {counted(-settled, 'new question')}.")
     return " ".join(said)
 
 

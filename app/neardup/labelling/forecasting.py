@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from neardup.labelling.questions import TABLES, Questions
 from neardup.runner.overlay import Overlay
-from neardup.tables import Tables, open_tables
+from neardup.tables import Tables
 from neardup_udfs.building.compiled import Node, quoted, reachable
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
@@ -25,6 +25,7 @@ _CAUSES = "answers to causes"
 # Of the models before grouping, a forecast runs only these for every answer. It does not search or learn again.
 _ALWAYS_RUN = ("answers", "labelled_pairs", "overrides", "stored_keepers", "ranked_documents", "ranked_chunks")
 _READING_CAUSES = ("harmless_cause", "cause_matters")
+_SIZE = "select (select count(*) from item_fates) + (select count(*) from judged_differences) as rows"
 _CHANGES = """
 select level, item_id, doc_id, old.fate, old.canonical_id, old.canonical_doc_id, new.fate, new.canonical_id,
     new.canonical_doc_id
@@ -61,6 +62,11 @@ class Outcome:
         return {item: (then, now) for item, (then, now) in sorted(fates.items()) if then != now}
 
 
+def built_at(workspace: Workspace) -> int:
+    """Changes with every build."""
+    return workspace.last_build.stat().st_mtime_ns if workspace.last_build.exists() else 0
+
+
 def _key(answers: Iterable[Record]) -> frozenset[tuple[object, ...]]:
     return frozenset((slot(each), each["sequence"], each["verdict"], each.get("keeper_id")) for each in answers)
 
@@ -68,9 +74,12 @@ def _key(answers: Iterable[Record]) -> frozenset[tuple[object, ...]]:
 class Forecaster:
     """Forecasts over one build. It opens the database only while it works, and a run waits for that."""
 
-    def __init__(self, workspace: Workspace, built: Sequence[Record], questions: Questions) -> None:
+    def __init__(self, workspace: Workspace, tables: Tables, built: Sequence[Record], questions: Questions) -> None:
         """`built` are the answers that the build read, and `questions` what it left to ask."""
         self._workspace, self._limit = workspace, questions.limit
+        self._built_at, self._is_published = built_at(workspace), tables.has("keepers")
+        self.rows: int = tables.row(_SIZE)["rows"]
+        """How many rows a forecast goes through."""
         self._built = {_key(built): Outcome(questions)}
         self._outcomes: LRU[frozenset[tuple[object, ...]], Outcome] = LRU(max_size=8)
         self._causes = _key(each for each in built if each["kind"] == CAUSES.name)
@@ -102,16 +111,15 @@ class Forecaster:
             self._overlay = None
 
     def _open(self) -> Overlay:
-        with open_tables(self._workspace) as tables:
-            rows = tables.row("select (select count(*) from item_fates) + (select count(*) from differences) as rows")
-            is_published = tables.has("keepers")
-        if rows["rows"] > MOST_ROWS:
+        if self.rows > MOST_ROWS:
             raise InputError("The corpus is too large to build again in memory.")
+        if built_at(self._workspace) != self._built_at:
+            raise InputError(f"{self._workspace.root} has been built again meanwhile.")
         overlay = Overlay(self._workspace)
         try:
             _cut_short(overlay)
             # The next build starts from the keepers that this one published.
-            for source, test in (("keepers", "="), ("set_aside", "<")) if is_published else ():
+            for source, test in (("keepers", "="), ("set_aside", "<")) if self._is_published else ():
                 keepers = overlay.before("keepers")
                 _give(
                     overlay, _SOURCE + source, f"from {keepers} where run_id {test} (select max(run_id) from {keepers})"

@@ -41,8 +41,8 @@ class Questions:
     distant: int = 0
     """How many held pairs are too far apart to be worth a question."""
 
-    asked: frozenset[int] = frozenset()
-    """A hash of each pair that is asked about, whether or not it was let in."""
+    asked: int = 0
+    """How many pairs are asked about, whether or not they were let in."""
 
     read_answers: frozenset[int] = frozenset()
     """The `sequence` of each answer that the build read."""
@@ -60,7 +60,7 @@ class Questions:
     def read(cls, tables: Tables, limit: int = NO_LIMIT) -> Self:
         waiting = tables.rows(_sql("causes"), limit) + tables.rows(_sql("pairs"), limit)
         held = tables.row(
-            "select coalesce(list(hash(level, list_sort([a_id, b_id]))) filter (is_asked), []) as asked, "
+            "select count(*) filter (is_asked) as asked, "
             "count(*) filter (is_distant) as distant, (select count(*) from held_causes) as causes from held_pairs"
         )
         answered = tables.rows(_sql("answered_causes")) + tables.rows(_sql("answered_pairs"))
@@ -71,9 +71,9 @@ class Questions:
         return cls(
             waiting={key_of(row): row for row in waiting},
             limit=limit,
-            left_out=len(held["asked"]) + held["causes"] - len(waiting),
+            left_out=held["asked"] + held["causes"] - len(waiting),
             distant=held["distant"],
-            asked=frozenset(held["asked"]),
+            asked=held["asked"],
             read_answers=frozenset(row["sequence"] for row in tables.rows("select sequence from answers")),
             answered={key_of(row): row for row in answered},
             drops={row["answer_id"]: row["items"] for row in drops},

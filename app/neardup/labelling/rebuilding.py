@@ -6,6 +6,7 @@ import threading
 from typing import Any
 
 from neardup import last_command
+from neardup.labelling.forecasting import built_at
 from neardup.labelling.work import LabellingWork, read_work
 from neardup.tables import last_build, open_tables
 from neardup_udfs.common.errors import InputError
@@ -24,13 +25,16 @@ class Rebuilder:
 
     def read(self) -> LabellingWork:
         with open_tables(self._workspace) as tables:
-            self._read_at, self._is_published = self._built_at(), last_build(self._workspace).get("is_published", True)
+            self._read_at, self._is_published = (
+                built_at(self._workspace),
+                last_build(self._workspace).get("is_published", True),
+            )
             return read_work(tables, self._workspace)
 
     def newer_work(self) -> LabellingWork | None:
         """The results of a build that has ended since they were last read."""
         with self._lock:
-            if self._is_running or self._built_at() == self._read_at:
+            if self._is_running or built_at(self._workspace) == self._read_at:
                 return None
             try:
                 return self.read()
@@ -69,7 +73,7 @@ class Rebuilder:
             "is_running": self._is_running,
             "has_failed": self._has_failed,
             "is_published": self._is_published,
-            "is_unread": self._built_at() != self._read_at,
+            "is_unread": built_at(self._workspace) != self._read_at,
             "output": "".join(self._output[-1 if self._is_running else -_LINES_SHOWN :]),
         }
 
@@ -79,7 +83,3 @@ class Rebuilder:
                 self._output.append(line)
         self._output = [line for line in self._output if not line.startswith(("Step ", "Next: "))]
         self._has_failed, self._is_running = process.returncode != 0, False
-
-    def _built_at(self) -> int:
-        record = self._workspace.last_build
-        return record.stat().st_mtime_ns if record.exists() else 0

@@ -35,8 +35,8 @@ _COLUMNS = (*_REQUIRED, "keep", "labeller", "if_yes", "a_shown", "b_shown", "a_t
 _CHARACTERS_SHOWN = 2000
 _NOUNS = dict(zip(LEVELS, ("cause", "document pair", "passage pair"), strict=True))
 _EFFECTS_SHOWN = 20
-# Each of these takes a run of the rules.
-_CAUSES_FORECAST = 5
+# A cause's forecast is a run of the rules, so a large corpus gets fewer.
+_CAUSES_FORECAST, _ROWS_FORECAST = 5, 200_000
 
 
 def with_former(work: LabellingWork, tables: Tables, path: Path) -> LabellingWork:
@@ -60,7 +60,8 @@ def write(work: LabellingWork, path: Path, labeller: str) -> list[str]:
     with suppress(InputError):
         review.catch_up()
         causes = [(key, each) for key, each in review.waiting(labeller).items() if each["level"] == CAUSE]
-        for key, cause in causes[:_CAUSES_FORECAST]:
+        rows_each = work.forecaster.rows if work.forecaster else 0
+        for key, cause in causes[: min(_CAUSES_FORECAST, 1 + _ROWS_FORECAST // (rows_each + 1))]:
             forecasts[key] = review.forecast(cause, labeller, "yes", may_work=True)
     questions, waiting = review.questions, review.waiting(labeller)
     rows = (_row(key, question, forecasts.get(key)) for key, question in waiting.items())

@@ -84,5 +84,7 @@ def read_work(tables: Tables, workspace: Workspace, *, is_limited: bool = True) 
         tables.row("select explanation from calibration_card")["explanation"],
         tables.rows("select * from labeller_agreement order by round desc, a_labeller, b_labeller"),
         {row["answer_id"]: row["entries"] for row in (tables.rows(_LOGGED) if tables.has("merge_log") else [])},
-        Forecaster(workspace, [line for line in lines if line["sequence"] in questions.read_answers], questions),
+        Forecaster(
+            workspace, tables, [line for line in lines if line["sequence"] in questions.read_answers], questions
+        ),
     )
