@@ -151,7 +151,7 @@ named as (
         -- A mark in a figure, a sign or a word is named with its place, or a yes to a hyphen would cover a minus.
         || if(
             kind in ('punctuation', 'typography') and context != 'code'
-            and (protected_token is not null or regexp_matches(right(text_before, 1) || left(text_after, 1), '^\pL\pL$')),
+            and (protected_token is not null or regexp_matches(text_before[-1] || text_after[1], '\pL{2}')),
             ' between ' || {{ neardup.cited("regexp_extract(text_before, '(\\S+)\\s*$', 1)") }}
             || ' and ' || {{ neardup.cited("regexp_extract(text_after, '\\S+')") }},
             ''

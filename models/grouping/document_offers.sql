@@ -48,8 +48,7 @@ unseating as (
 ),
 
 offers as (
-    select
-        possible.* replace (coalesce(possible.refusal, if(unseating.member_id is null, null, 'stand-in')) as refusal)
+    select possible.* replace (coalesce(possible.refusal, if(unseating.member_id is null, null, 'stand-in')) as refusal)
     from possible
     left join unseating on possible.keeper_id = unseating.keeper_id and possible.member_id = unseating.member_id
 ),

@@ -18,8 +18,7 @@ typed as (
 
 -- A person's latest word on a subject stands, unless it is a withdrawal. A clarification is anyone's to edit.
 select * from typed
-qualify
-    sequence = max(sequence) over (
-        partition by kind, pair_key, cause, if(kind = 'clarification', '', lower(labeller)), round, is_adjudication
-    )
-    and verdict != 'withdrawn'
+window slot as (
+    partition by kind, pair_key, cause, if(kind = 'clarification', '', lower(labeller)), round, is_adjudication
+)
+qualify sequence = max(sequence) over slot and verdict != 'withdrawn'

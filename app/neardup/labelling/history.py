@@ -36,7 +36,8 @@ def entries(store: Store, labeller: str) -> list[Record]:
 
 def logs(store: Store, work: LabellingWork) -> list[tuple[Record, list[Record]]]:
     """For each answer that has ever merged or restored something, its latest line and its entries in the merge log."""
-    latest, found = {}, defaultdict(list)
+    latest = {}
+    found: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
     for line in store.history(LABELS, OVERRIDES, CAUSES):
         latest[slot(line)] = line
         found[slot(line)] += work.merge_log.get(line["sequence"], [])

@@ -1,10 +1,8 @@
 """The answers of review as they stand, the questions that they leave, and what another answer would do."""
 
 from collections import defaultdict
-from collections.abc import Callable
 
 from neardup.labelling import effects
-from neardup.labelling.forecasting import Outcome
 from neardup.labelling.questions import CAUSE, Questions, key_of, kind_of, level_of, record_of
 from neardup.labelling.work import LabellingWork
 from neardup.wording import counted
@@ -73,9 +71,8 @@ class Review:
             return None
         given = record_of(question, labeller, reply, PAGE_ORIGIN, keeper_id) | self._stamps
         answers = [*(each for each in self._standing if slot(each) != slot(given)), given]
-        look_up: Callable[[list[Record]], Outcome | None] = self._work.forecaster.known
-        after = self._work.forecaster.outcome(answers) if may_work else look_up(answers)
-        return after and effects.forecast(question, reply, self._outcome, after)
+        after = self._work.forecaster.outcome(answers) if may_work else self._work.forecaster.known(answers)
+        return effects.forecast(question, reply, self._outcome, after) if after else None
 
     def drops(self, key: str) -> list[Record]:
         """The items that the answers to a question drop."""

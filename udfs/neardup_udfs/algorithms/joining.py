@@ -82,9 +82,9 @@ class _Forest:
         if not self._is_directed:
             self._answered.add(frozenset((stays, goes)))
         # The matches from this item to its former keeper now point the other way.
-        item: int | None = goes
-        while item is not None:
-            self.matches[item], stays, item = stays, item, self.matches.get(item)
+        step: int | None = goes
+        while step is not None:
+            self.matches[step], stays, step = stays, step, self.matches.get(step)
 
 
 def join_groups(
