@@ -26,7 +26,7 @@ from neardup_udfs.inputs.columns import PREFIX
 from neardup_udfs.state import publishing
 
 _KNOWN_ERROR = re.compile(r"\b(InputError|OutOfTimeError): (.*)")
-_FULL_DISK = re.compile(r"No space left|Disk quota exceeded|File too large|Errno (27|28|122)\b")
+_FULL_DISK = re.compile(r"No space left|Disk quota exceeded|File too large")
 _DAMAGE = re.compile(
     r"corrupt database|checksum .* does not match|could not read enough bytes|Serialization Error", re.I
 )
@@ -134,7 +134,7 @@ def run(workspace: Workspace, chosen: dict[str, Any], user_rules: list[Path]) ->
             print("The database is damaged. Building it again from the state and the caches.", file=sys.stderr)
             set_aside(workspace.root / DATABASE_NAME)
             return _build(workspace, plan, request, user_rules)
-    except duckdb.Error as error:
+    except (duckdb.Error, OSError) as error:
         _raise_if_known(str(error), workspace)
         raise
 

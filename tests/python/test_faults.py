@@ -1,6 +1,7 @@
 """Failed gates, damage, kills and busy workspaces: nothing that was published or paid for is lost."""
 
 import json
+import resource
 import shutil
 import signal
 import subprocess
@@ -58,6 +59,21 @@ def test_a_failed_gate_publishes_nothing_until_the_change_is_accepted(neardup):
     accepted = neardup.run(wiki + copies, "--quick", "--set", "accept_changes=true", "--set", f"expectations={suite}")
     assert accepted.rows("from merge_log where run_id = 1 order by all") == good[1][0]
     assert accepted.value("select success from expectation_results where name = 'suite_1'") is False
+
+
+def test_a_disk_that_takes_no_more_is_named_and_the_last_publication_stays(neardup):
+    built = neardup.run(CORPUS, "--quick")
+    good = {path: path.read_bytes() for path in [*built.root.glob("*.jsonl"), *built.root.glob("state/*")]}
+    corpus = neardup.write(CORPUS + documents("more", [prose(n, 2000) for n in range(15)]))
+    full = subprocess.run(
+        [sys.executable, "-m", "neardup", "run", corpus, "--quick", "-w", built.root],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert (full.returncode, "Traceback" in full.stderr) == (3, False), full.stderr
+    assert f"The disk that holds {built.root} is full" in full.stderr
+    assert {path: path.read_bytes() for path in good} == good
 
 
 def test_interrupted_runs_keep_their_vectors(neardup):
