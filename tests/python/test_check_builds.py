@@ -14,6 +14,7 @@ from pipeline import CHECKOUT
 from writing import prose
 
 OTHER_TEAM = """
+{{ config(materialized='view') }}
 with sides as (
     select chunk_inputs.chunk_id, chunk_inputs.team, chunk_inputs.text from {{ ref('chunk_inputs') }}
 )
@@ -25,6 +26,7 @@ inner join sides as b_side on b_chunk = b_side.chunk_id
 where a_side.team != b_side.team and a_side.text != '' and b_side.text != ''
 """
 ON_HOLD = """
+{{ config(materialized='ephemeral') }}
 select a_chunk, b_chunk, 'review' as action, documents.doc_id || ' is on hold' as reason
 from {{ ref('pair_evidence') }}
 inner join {{ ref('documents') }} on documents.doc_id in (a_doc_id, b_doc_id)

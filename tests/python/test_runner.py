@@ -17,12 +17,14 @@ from pipeline import CHECKOUT, CommandLine, dbt
 from writing import LEAVE, NOTICE, RUNBOOK
 
 RULE = """
+{{ config(materialized='view') }}
 select a_chunk, b_chunk, 'exclude' as action, 'other teams' as reason
 from {{ ref('pair_evidence') }}
 inner join {{ ref('documents') }} as a_side on a_doc_id = a_side.doc_id
 inner join {{ ref('documents') }} as b_side on b_doc_id = b_side.doc_id
 where {{ 'a_side.team != b_side.team' if 'team' in neardup.input_column_names() else 'false' }}
 """
+TESTED = "models: [{name: other_team, columns: [{name: reason, data_tests: [not_null]}]}]"
 TEAMS = [{"doc_id": team, "text": LEAVE, "team": team} for team in ("red", "blue")]
 # Each team has three identical documents. The notice has more copies than max_group_size.
 COPIES = [
@@ -54,7 +56,8 @@ def ruled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ruled")
     (folder / "rules").mkdir()
     (folder / "rules/other_team.sql").write_text(RULE)
-    for name, content in project.contents([folder / "rules/other_team.sql"]).items():
+    (folder / "rules/other_team.yml").write_text(TESTED)
+    for name, content in project.contents(project.rule_files(folder / "rules")).items():
         (folder / "project" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "project" / name).write_bytes(content)
     example = (CHECKOUT / "examples/definitions/corpus.jsonl").read_text(encoding="utf-8").splitlines()
@@ -86,6 +89,21 @@ def test_dbt_build_and_the_runner_give_the_same_tables(ruled, definition):
     built, files = taken()
     assert [name for name in expected.keys() | built.keys() if expected.get(name) != built.get(name)] == []
     assert files == expected_files
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "said"),
+    [
+        ("'other teams'", "null::varchar", 1, "The data test not_null_other_team_reason failed"),
+        ("materialized='view'", "post_hook='select 1'", 2, "other_team has a hook"),
+    ],
+)
+def test_a_users_data_test_guards_the_gate_and_a_hook_is_not_passed_over(neardup, old, new, status, said):
+    (rules := neardup.folder / "rules").mkdir()
+    (rules / "other_team.sql").write_text(RULE.replace(old, new))
+    (rules / "other_team.yml").write_text(TESTED)
+    assert said in neardup.run(TEAMS, "--quick", "--rules", rules, status=status).err
+    assert not (neardup.root / "kept_documents.jsonl").exists()
 
 
 def test_one_plan_serves_other_columns_and_settings_without_dbt(neardup):
