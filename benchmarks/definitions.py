@@ -1,6 +1,6 @@
 """Scores a definition against a corpus's truth column, with labels that the truth answers.
 
-    python benchmarks/definitions.py DEFINITION CORPUS.jsonl.gz... [--rounds 2] [--size 50] [-w DIR] [options of neardup run]
+    python benchmarks/definitions.py DEFINITION CORPUS.jsonl.gz... [--rounds 2] [--size 50] [-w DIR] [options of run]
 
 Several corpora are run as one. Each round answers `neardup sample`. Unless the run is --quick, it also sweeps
 the cutoff of SemHash's method, which drops a text whose embedding is close to that of one kept before it. SemHash

@@ -49,7 +49,8 @@ chosen as (
         {% endfor -%}
         or (phrases >= 0.1 and row_number() over (partition by own_hash order by phrases desc, text_hash asc) <= 3)
         or (
-            field >= 0.8 and row_number() over (partition by own_hash order by field desc, blend desc, text_hash asc) <= 3
+            field >= 0.8
+            and row_number() over (partition by own_hash order by field desc, blend desc, text_hash asc) <= 3
         )
         -- A shop's own look-alikes would crowd out the match in another.
         or row_number() over (

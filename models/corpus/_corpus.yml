@@ -247,7 +247,7 @@ models:
           What the document's title names, without case, spacing and the marks of a copied file. Null where there is no
           title, or only a file's name.
       - name: fullness
-        description: Its length in characters where the definition keeps the fuller text, and otherwise 0.
+        description: Its characters other than white space where the definition keeps the fuller text, and otherwise 0.
       - name: preference
         description: Its rank by the setting `keep`, where that is `newest`, `oldest` or `longest`. The lower is kept.
       - name: version

@@ -36,7 +36,7 @@ with_history as (
         -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.
         if(starts_with(documents.text_hash, stored_keepers.text_hash), stored_keepers.kept_since, null) as kept_since,
         if(list_contains(settings.active_rules, 'other_scope'), coalesce(documents.scope, ''), '') as scope_key,
-        if(settings.keeper_order = 'fuller', length(documents.text), 0) as fullness,
+        if(settings.keeper_order = 'fuller', length(regexp_replace(documents.text, '\s+', '', 'g')), 0) as fullness,
         -- An excuse may cover marks that one side has lost, so the side that has them is the one to keep.
         if(settings.support = 'mutual', {{ neardup.mark_count('documents.text') }}, 0) as mark_count,
         dense_rank() over (
@@ -67,6 +67,15 @@ standings as (
     from with_history
 ),
 
+best_copies as (
+    select
+        text_hash,
+        min(standing) as standing
+    from standings
+    semi join document_versions using (text_hash)
+    group by text_hash
+),
+
 versioned_texts as (
     select
         document_versions.text_hash,
@@ -74,13 +83,7 @@ versioned_texts as (
         min(best_copies.standing) over (partition by document_versions.page order by document_versions.text_version)
             as standing
     from document_versions
-    inner join (
-        select
-            text_hash,
-            min(standing) as standing
-        from standings
-        group by text_hash
-    ) as best_copies on document_versions.text_hash = best_copies.text_hash
+    inner join best_copies on document_versions.text_hash = best_copies.text_hash
 ),
 
 -- A page's newer text takes the standing of its older ones. All its copies move together, so they keep their keeper.

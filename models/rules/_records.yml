@@ -82,7 +82,7 @@ models:
       **Why.** neardup guessed which column is the text, and what tells the rows apart may be in another.
 
       **To change it.** Answer the cause that names the column, in `neardup review`. Or name the columns that count with
-      `--text-column`.
+      `--text-column`. `--skip-rule columns_differ` switches it off.
     config:
       meta: {grain: [a_chunk, b_chunk], is_about_place: true, holds_for_copies: true}
     columns:

@@ -63,7 +63,7 @@ undecided as (
 select
     a_doc_id,
     b_doc_id,
-    'title' in [lower(field) for field in agreeing] as titles_agree,
+    list_contains([lower(field) for field in agreeing], 'title') as titles_agree,
     'they agree in ' || array_to_string(agreeing, ', ') || ', and conflict in no field' as reason
 from agreed
 where

@@ -28,8 +28,15 @@ RELATIONS = {
     "abbreviated": [("J Surg Res", "Journal of Surgical Research"), ("Imazio, M.", "Imazio, Massimo")],
     "qualified": [("Obesity", "Obesity (Silver Spring)"), ("Circ Res", "Circulation Research. Conference: Basic")],
     "different": [
-        *[("5", "-5"), ("1.5", "15"), ("C", "C++"), ("A", "A-"), ("5 mW", "5 MW"), ("Co", "CO"), ("+", "-")],
-        *[("Part I.", "Part III."), ("Model S", "Model Slim"), ("x = y", "x != y"), ("a*b", "a/b"), ("?", "!")],
+        *[("5", "-5"), ("1.5", "15"), ("C", "C++"), ("5 mW", "5 MW"), ("8 Mb", "8 MB"), ("Co", "CO"), ("+", "-")],
+        *[
+            ("Part I.", "Part III."),
+            ("Model S", "Model Slim"),
+            ("x = y", "x != y"),
+            ("a*b", "a/b"),
+            ("?", "!"),
+            ("A", "A-"),
+        ],
         *[("open", "not open"), ("logged in", "logged on"), ("blue", "dark blue"), ("cats chase", "chase cats")],
     ],
 }

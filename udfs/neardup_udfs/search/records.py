@@ -111,10 +111,8 @@ class Fields:
             contained=max(shares),
             covered=min(shares),
             likeness=round(fuzz.ratio(a.in_order, b.in_order) / 100, 5),
-            shared_rarity=round(max((a.weights[word] for word in a.weights.keys() & b.weights.keys()), default=0), 5),
-            own_rarity=round(
-                min(max(map(a.weights.get, a_own), default=0), max(map(b.weights.get, b_own), default=0)), 5
-            ),
+            shared_rarity=_rarest(a, a.weights.keys() & b.weights.keys()),
+            own_rarity=min(_rarest(a, a_own), _rarest(b, b_own)),
             own_figures=any(map(has_digit, a_own)) + any(map(has_digit, b_own)),
             gap=round(min(abs(math.log((amounts[0] + 1) / (amounts[1] + 1))), 2), 5) if len(amounts) == 2 else None,
         )
@@ -126,6 +124,10 @@ def _key(value: str) -> int:
 
 def _words(value: str) -> list[str]:
     return words_in(spellings.folded(value[: 12 * _MOST_WORDS]))[:_MOST_WORDS]
+
+
+def _rarest(value: _Value, words: set[str]) -> float:
+    return round(max((value.weights[word] for word in words), default=0), 5)
 
 
 def _share(value: _Value, lacking: set[str]) -> float:

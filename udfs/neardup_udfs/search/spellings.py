@@ -16,7 +16,9 @@ _WORD = regex.compile(
 _ACCENTS = regex.compile(r"(?<=\p{Latin})[\u0300-\u036f]+")
 _RANGE = re.compile(r"\b(\d{2,})-+(\d+)\b")
 _WHOLE_NUMBER = re.compile(r"(?<=\d)\.0{1,2}$")
-_SYMBOL = regex.compile(r"(?<!\p{L})\p{Ll}\p{Lu}\b|^\p{L}\p{L}?$")
+_SYMBOL = regex.compile(
+    r"(?<!\p{L})\p{Ll}\p{Lu}\b|(?<=\d ?)(?!(?i:of|in|on|to|or|at|by|a)\b)\p{L}\p{L}?\b|^\p{L}\p{L}?$"
+)
 _ROMAN = re.compile("[ivx]+")
 _QUALIFIER = re.compile(r"[.:] | [(\[]")
 # What an abbreviated name leaves out.
@@ -31,7 +33,7 @@ class Spelling(NamedTuple):
     stopped: frozenset[str]
     """Those that end in a full stop."""
     symbols: frozenset[str]
-    """Those in which case matters, as in mW and MW, or in a value that is only Co or CO."""
+    """Those in which case matters, as in mW, a unit after its figure, or a value that is only Co or CO."""
 
 
 def folded(value: str) -> str:
