@@ -4,7 +4,7 @@ exposures:
     type: dashboard
     url: report.html
     description: >
-      `report.html` in the workspace: what was dropped, what waits for review and how far to trust the result. Each
+      `report.html` in the workspace: what was dropped, what is held for review and how far to trust the result. Each
       `neardup run` writes it, and `neardup report` writes it again.
     owner: {name: neardup}
     depends_on:
@@ -27,7 +27,7 @@ exposures:
     label: Review page
     type: application
     description: >
-      `neardup review` asks about causes, documents and passages, and `neardup label` about the sample. The answers
+      `neardup review` asks about causes, documents and chunks, and `neardup label` about the sample. The answers
       come back in the next build, through the sources `causes`, `overrides` and `labels`.
     owner: {name: neardup}
     depends_on:

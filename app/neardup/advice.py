@@ -47,7 +47,7 @@ class Advice:
         self._waiting = tables.row(
             "select (select count(*) from held_causes) as cause, "
             "count(*) filter (level = 'document') as \"document pair\", "
-            "count(*) filter (level = 'chunk') as \"passage pair\" from held_pairs where is_asked"
+            "count(*) filter (level = 'chunk') as \"chunk pair\" from held_pairs where is_asked"
         )
         self._others = tables.rows("select * from definition_advice order by definition")
         self._state = tables.row(
@@ -60,7 +60,7 @@ class Advice:
     def waiting(self) -> str:
         """The questions of review."""
         counts = [counted(count, kind) for kind, count in self._waiting.items() if count]
-        return f"{', '.join(counts) or 'nothing'} waiting"
+        return f"{', '.join(counts) or 'nothing'} held"
 
     def held(self) -> str | None:
         """What keeps the most pairs apart, be they held for review or excluded."""
@@ -95,7 +95,7 @@ class Advice:
             )
         labelling = f" For rewrites, label a sample with `neardup label{option}`." if can_label else ""
         if any(self._waiting.values()):
-            return f"go through the review queue with `neardup review{option}`. Then run again.{labelling}"
+            return f"decide the held pairs with `neardup review{option}`. Then run again.{labelling}"
         if rule:
             return f"if what {rule} objects to does not matter here, choose another --definition.{labelling}"
         if state["quick"]:

@@ -59,7 +59,7 @@ def parser(default_workspace: str) -> argparse.ArgumentParser:
     """The parser for every command."""
     raw = argparse.RawDescriptionHelpFormatter
     root = argparse.ArgumentParser(
-        "neardup", description="Finds duplicate passages and documents.", epilog=_EXAMPLES, formatter_class=raw
+        "neardup", description="Finds duplicate documents and chunks.", epilog=_EXAMPLES, formatter_class=raw
     )
     root.add_argument("--version", action="version", version=f"neardup {__version__}")
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")

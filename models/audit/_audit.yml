@@ -143,7 +143,7 @@ models:
       - name: candidate_pairs
         description: How many pairs of chunks were judged.
       - name: review_pairs
-        description: How many pairs waited for review, in the queue or beyond it.
+        description: How many pairs of chunks were held for review, in `review_queue` or beyond it.
       - name: texts_embedded
         description: How many texts the model embedded. Those found in the cache do not count.
       - name: largest_component

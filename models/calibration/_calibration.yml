@@ -2,7 +2,7 @@ models:
   - name: scaled_pairs
     description: >
       One row for each pair that a score decides, on each scale that it counts for. A scale is one score on one
-      population: the cosine of passages, in the corpus or in one family, or the learned score or the cosine of
+      population: the cosine of chunks, in the corpus or in one family, or the learned score or the cosine of
       documents.
     config: {meta: {grain: []}}
 
@@ -15,7 +15,7 @@ models:
       - name: scale
         description: The level, the score and the family, as one name.
       - name: level
-        description: Whether the pairs are of passages (`chunk`) or of whole documents (`document`).
+        description: Whether the pairs are of chunks (`chunk`) or of whole documents (`document`).
       - name: family
         description: The family, or null for the whole corpus.
       - name: score_name
@@ -45,8 +45,8 @@ models:
 
   - name: chosen_cutoffs
     description: >
-      One row for each scale that has enough labels to stand alone: the lowest cutoff that the labels certify, and the
-      one that further labels are likeliest to.
+      One row for each scale that has enough labels to stand alone: the lowest threshold that the labels certify, and
+      the one that further labels are likeliest to.
     config: {meta: {grain: [scale]}}
 
   - name: thresholds
@@ -56,7 +56,7 @@ models:
     config: {meta: {grain: [level, score_name, family], check: frozen}}
     columns:
       - name: level
-        description: Whether the pairs are of passages (`chunk`) or of whole documents (`document`).
+        description: Whether the pairs are of chunks (`chunk`) or of whole documents (`document`).
       - name: score_name
         description: >
           `cosine` or `learned`.
@@ -76,7 +76,7 @@ models:
       - name: false_merge_bound
         description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
       - name: false_miss_rate
-        description: The estimated share of the bands' duplicates that score under the cutoff.
+        description: The estimated share of the bands' duplicates that score under the threshold.
       - name: overall_false_miss_rate
         description: The false-miss rate, also counting the duplicates that the search never proposed.
       - name: explanation
@@ -92,7 +92,7 @@ models:
       - name: false_merge_high
         description: Its upper end.
       - name: next_threshold
-        description: The cutoff that further labels are likeliest to certify.
+        description: The threshold that further labels are likeliest to certify.
       - name: merged_pairs
         description: How many pairs reach the merge threshold that the labels certify.
       - name: more_labels
@@ -146,7 +146,7 @@ models:
 
   - name: cutoff_tradeoffs
     description: >
-      One row for each band edge, with what would go wrong if it were the threshold. A higher cutoff merges fewer
+      One row for each band edge, with what would go wrong if it were the threshold. A higher one merges fewer
       distinct pairs and misses more duplicates. A rate is null if a band that it needs has pairs and no labels.
     config: {materialized: table, contract: {enforced: true}, meta: {grain: [cutoff]}}
     columns:
@@ -170,7 +170,7 @@ models:
         description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
       - name: false_miss_rate
         data_type: double
-        description: The estimated share of the bands' duplicates that score under the cutoff.
+        description: The estimated share of the bands' duplicates that score under the threshold.
       - name: false_miss_low
         data_type: double
         description: The lower end of its 95% interval.
@@ -185,10 +185,10 @@ models:
         description: How many equally weighted labels the false-merge rate rests on.
       - name: lowest_band_rate
         data_type: double
-        description: The lowest duplicate rate of a band at or above the cutoff.
+        description: The lowest duplicate rate of a band at or above this threshold.
       - name: is_indistinct_from_next
         data_type: boolean
-        description: Whether the labels are too few to tell this cutoff's false-merge rate from the next one's.
+        description: Whether the labels are too few to tell this threshold's false-merge rate from the next one's.
 
   - name: threshold_audit
     description: >
@@ -197,7 +197,7 @@ models:
 
   - name: level_cards
     description: >
-      One row for passages and one for documents: the corpus's thresholds, with what the next sample could do for them.
+      One row for chunks and one for documents: the corpus's thresholds, with what the next sample could do for them.
     config: {meta: {grain: [level]}}
 
   - name: score_card
@@ -217,7 +217,7 @@ models:
       - name: merge_threshold
         description: The learned score from which documents merge. Null if the labels give none.
       - name: review_threshold
-        description: The learned score from which they go to review.
+        description: The learned score from which they are held for review.
       - name: merged_pairs
         description: How many pairs reach the merge threshold.
       - name: false_merge_rate
@@ -269,7 +269,7 @@ models:
       - name: false_merge_bound
         description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
       - name: false_miss_rate
-        description: The estimated share of the bands' duplicates that score under the cutoff.
+        description: The estimated share of the bands' duplicates that score under the threshold.
       - name: overall_false_miss_rate
         description: The false-miss rate, also counting the duplicates that the search never proposed.
       - name: labels_needed
@@ -352,4 +352,4 @@ models:
       - name: false_merge_bound
         description: The false-merge rate's one-sided 95% upper bound, which must be under `merge_ceiling`.
       - name: false_miss_rate
-        description: The estimated share of the bands' duplicates that score under the cutoff.
+        description: The estimated share of the bands' duplicates that score under the threshold.

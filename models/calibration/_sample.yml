@@ -1,7 +1,7 @@
 models:
   - name: passage_strata
     description: >
-      One row for each distinct pair of passages that are not identical, with the stratum that it is sampled in: a band
+      One row for each distinct pair of chunks that are not identical, with the stratum that it is sampled in: a band
       of the cosine, a kind of small edit, a rule that objects, or the lexical rung.
     config: {meta: {grain: [pair_key]}}
 
@@ -53,7 +53,7 @@ models:
       - name: stratum
         description: The stratum's kind, and its band, kind of edit or rule.
       - name: level
-        description: Whether the pairs are of passages (`chunk`) or of whole documents (`document`).
+        description: Whether the pairs are of chunks (`chunk`) or of whole documents (`document`).
       - name: is_eligible
         description: Whether a threshold could merge the pair.
       - name: cosine
@@ -114,7 +114,7 @@ models:
       - name: stratum
         description: The stratum's kind, and its band, kind of edit or rule.
       - name: level
-        description: Whether the pairs are of passages (`chunk`) or of whole documents (`document`).
+        description: Whether the pairs are of chunks (`chunk`) or of whole documents (`document`).
 
   - name: stratum_stats
     description: >
@@ -158,7 +158,7 @@ models:
 
   - name: passage_cells
     description: >
-      One row for each cell of passages. It gets a quota of labels first, and then competes for more by its `worth`: how
+      One row for each cell of chunks. It gets a quota of labels first, and then competes for more by its `worth`: how
       far one more label would narrow an error rate.
     config: {meta: {grain: [cell]}}
 
@@ -170,7 +170,7 @@ models:
 
   - name: label_sample
     description: >
-      One row for each pair to label next, of passages or documents. The first are worth most, and any first part of it
+      One row for each pair to label next, of chunks or documents. The first are worth most, and any first part of it
       is a fair sample. No labelled pair is offered again.
     config: {meta: {grain: [pair_key]}}
     columns:
@@ -197,7 +197,7 @@ models:
       - name: sets_threshold
         description: Whether its label will bear on the threshold in `calibration_card`.
       - name: level
-        description: Whether the pairs are of passages (`chunk`) or of whole documents (`document`).
+        description: Whether the pairs are of chunks (`chunk`) or of whole documents (`document`).
       - name: place
         description: Its place in the sample, from 1. The first are worth most.
 

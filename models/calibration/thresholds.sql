@@ -115,7 +115,7 @@ select
                 )
             )
         else format(
-            '{}: every labelled cutoff has too many false merges ({:.1f}% at best, against a tolerance of {:.1f}%) or '
+            '{}: every threshold tried has too many false merges ({:.1f}% at best, against a tolerance of {:.1f}%) or '
             || 'a band under {:.0f}% duplicates. {}',
             nothing_merges, 100 * best_rate, 100 * merge_tolerance, 100 * min_band_rate,
             if(

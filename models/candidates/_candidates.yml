@@ -148,7 +148,7 @@ models:
       - name: crowd_score
         description: >
           The cosine from which a text may have `max_neighbours`. It is `close_score`, or the floor once a pair of
-          passages is labelled duplicate.
+          chunks is labelled duplicate.
 
   - name: neighbour_lists
     description: >

@@ -324,7 +324,7 @@ models:
       - name: design
         description: The sample that it belongs to. Weights are compared only within one.
       - name: is_whole
-        description: Whether the label is of two whole documents, for the learned score, and not of two passages.
+        description: Whether the label is of two whole documents, for the learned score, and not of two chunks.
 
   - name: label_passages
     description: >

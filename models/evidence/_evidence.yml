@@ -1,7 +1,7 @@
 models:
   - name: compared_pairs
     description: >
-      One row for each pair of passages to gather evidence on: candidate chunks, documents that are compared whole, and
+      One row for each pair of texts to gather evidence on: candidate chunks, documents that are compared whole, and
       labelled pairs. From here to `verdicts` all three are treated alike.
     config: {meta: {grain: [a_chunk, b_chunk], check: {pairs: [a_doc_id, b_doc_id]}}}
     columns:
@@ -32,18 +32,18 @@ models:
       - name: b_hash
         description: '{{ doc("neardup_b_hash") }}'
       - name: a_tokens
-        description: The first passage's length in tokens.
+        description: The first side's length in tokens.
       - name: b_tokens
-        description: The second passage's length in tokens.
+        description: The second side's length in tokens.
       - name: pair_key
         description: '{{ doc("neardup_pair_key") }}'
       - &diff_key
         name: diff_key
         description: Names the alignment of these two texts. Null where they are identical, or are not aligned.
       - name: a_unread
-        description: The fingerprints of what a reader could not read in the first passage, such as its pictures.
+        description: The fingerprints of what a reader could not read in the first side, such as its pictures.
       - name: b_unread
-        description: Those of the second passage.
+        description: Those of the second side.
       - name: is_aligned
         description: False for two whole documents that are too unlike to align. They meet the rules all the same.
       - name: is_near_copy

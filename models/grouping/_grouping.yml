@@ -20,7 +20,7 @@ models:
   - name: oversized_texts
     description: >
       One row for each text in a crowd: a text and all that it matches, when they are more than `max_group_size`. So
-      many near copies suggest a template, so they go to review and only their identical copies merge.
+      many near copies suggest a template, so they are held for review and only their identical copies merge.
     config: {meta: {grain: [level, text_hash], check: {by: text_hash}}}
     columns:
       - name: level

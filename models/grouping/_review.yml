@@ -7,38 +7,38 @@ models:
 
   - name: doubtful_documents
     description: >
-      One row for each pair of documents that has a pair of chunks in review, unless a rule about place keeps them
+      One row for each pair of documents that has a held pair of chunks, unless a rule about place keeps them
       apart.
     config: {meta: {grain: [document_pair_id]}}
 
   - name: waiting_pairs
     description: >
-      One row for each pair of kept items that a person could merge: those in review, and those whose group would be too
+      One row for each pair of kept items that a person could merge: the doubtful, and those whose group would be too
       large. `keeper` is the side that would stay.
     config: {meta: {grain: [pair_id]}}
 
   - name: distant_pairs
     description: >
-      One row for each waiting pair of passages in other wording that are not close, and that both have a closer match.
+      One row for each held pair of chunks in other wording that are not close, and that both have a closer match.
       A rewrite stands out from its neighbours, so these only share a subject. They are many, and are left to the
       labels.
     config: {meta: {grain: [pair_id]}}
 
   - name: blocked_pairs
     description: >
-      One row for each waiting pair whose approval would drop nothing, since the two groups that it would join cannot be
+      One row for each held pair whose approval would drop nothing, since the two groups that it would join cannot be
       one.
     config: {meta: {grain: [pair_id]}}
 
   - name: pair_causes
     description: >
-      One row for each waiting pair that answers to causes could settle, with the names that each of its differences
+      One row for each held pair that answers to causes could settle, with the names that each of its differences
       goes by.
     config: {meta: {grain: [pair_id]}}
 
   - name: held_pairs
     description: >
-      One row for each pair of kept documents or kept chunks that waits for an answer. Copies of two texts appear once.
+      One row for each pair of kept documents or kept chunks that is held for review. Copies of two texts appear once.
       `neardup review` asks about these, after the causes in `held_causes`.
     config: {meta: {grain: [level, a_id, b_id]}}
     columns:
@@ -101,7 +101,7 @@ models:
 
   - name: review_queue
     description: >
-      One row for each pair of kept chunks that waits for an answer, up to `review_limit`. Copies of two texts are asked
+      One row for each pair of kept chunks that is held for review, up to `review_limit`. Copies of two texts are asked
       about once. The likeliest pairs come first, and those of two documents stay together. It is the chunks of
       `held_pairs`. Answer them with `neardup review`.
     config: {materialized: table, contract: {enforced: true}, meta: {grain: [a_chunk, b_chunk]}}
@@ -132,4 +132,4 @@ models:
         description: '{{ doc("neardup_score") }}'
       - name: pairs_left_out
         data_type: bigint
-        description: How many waiting pairs did not fit in the queue. Every row has the same number.
+        description: How many held pairs did not fit in the queue. Every row has the same number.

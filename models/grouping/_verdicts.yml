@@ -3,21 +3,21 @@ models:
     description: >
       One row for each objection that still holds. Labels can release a kind of small edit, and a duplicate label
       answers a `review` of a lexical pair. An approval answers any `review` and the built-in rules about wording, but
-      not those about where a passage stands, nor an `exclude` from a rule of your own.
+      not those about where a text stands, nor an `exclude` from a rule of your own.
     config: {meta: {grain: [pair_id, rule]}}
 
   - name: answered_documents
     description: >
       One row for each candidate pair of documents that an answer in review decides, whatever their chunks say. An
       answer holds for the two documents while their texts stay the same, and for copies of them. Only a rule about
-      place, or a no to their texts or to passages that match each other best, outranks an approval.
+      place, or a no to their texts or to chunks that match each other best, outranks an approval.
     config: {meta: {grain: [pair_id]}}
 
   - name: own_verdicts
     description: >
       One row for each compared pair, decided on its own evidence. The first of these that applies decides: a `never`, a
       standing objection, an approval or a label that confirms an edit, identical text, a released kind of edit, the
-      lexical rung, and last the thresholds. A pair that nothing settles goes to review.
+      lexical rung, and last the thresholds. A pair that nothing settles is held for review.
     config: {meta: {grain: [pair_id]}}
 
   - name: chunk_coverage
@@ -29,7 +29,7 @@ models:
   - name: passage_vetoes
     description: >
       One row for each pair of documents that stay apart because a person, or a rule of your own, keeps two of their
-      passages apart.
+      chunks apart.
     config: {meta: {grain: [pair_id]}}
 
   - name: copy_verdicts
@@ -53,13 +53,13 @@ models:
   - name: document_vetoes
     description: >
       One row for each pair of documents that no approval can merge: a rule about place excludes them or two of their
-      passages, or a person said no to their texts or to passages that match each other best.
+      chunks, or a person said no to their texts or to chunks that match each other best.
     config: {meta: {grain: [pair_id]}}
 
   - name: pair_answers
     description: >
       One row for each compared pair that a yes bears on, and one for each that a no bears on, with the answer that
-      counts: the pair's own, or else the latest about its causes or its passages.
+      counts: the pair's own, or else the latest about its causes or its chunks.
     config: {meta: {grain: [pair_id, is_yes]}}
 
   - name: settled_verdicts
@@ -107,7 +107,7 @@ models:
           The merge threshold for this pair: the stricter of its two families', and null if either has none.
       - name: decision
         description: >
-          `merge` (accepted), `review` (waits for an answer), `exclude` (a rule forbids it) or `distinct` (it scores too
+          `merge` (accepted), `review` (held for an answer), `exclude` (a rule forbids it) or `distinct` (it scores too
           low, or someone said so).
       - name: decided_by
         description: >
@@ -155,7 +155,7 @@ models:
       - name: decision
         data_type: varchar
         description: >
-          `merge` (accepted), `review` (waits for an answer), `exclude` (a rule forbids it) or `distinct` (it scores too
+          `merge` (accepted), `review` (held for an answer), `exclude` (a rule forbids it) or `distinct` (it scores too
           low, or someone said so).
       - name: reason
         data_type: varchar
@@ -180,7 +180,7 @@ models:
     description: >
       One row for each candidate pair of documents, with its decision. They merge if they are accepted whole, or if
       every chunk of each, pure boilerplate aside, has an accepted match in the other, in the same order. Anything less
-      could lose the one passage that differs.
+      could lose the one chunk that differs.
     config: {meta: {grain: [a_doc_id, b_doc_id]}}
     columns:
       - name: a_doc_id

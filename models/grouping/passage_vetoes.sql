@@ -28,14 +28,14 @@ marked_apart as (
 vetoes as (
     select
         document_pair_id as pair_id,
-        'two of their passages: ' || reason as reason,
+        'two of their chunks: ' || reason as reason,
         words_differ
     from marked_apart
     union all
     -- The answer follows the two texts into any other documents that have them.
     select
         pairs.pair_id,
-        'two of their passages: ' || marked_apart.reason as reason,
+        'two of their chunks: ' || marked_apart.reason as reason,
         marked_apart.words_differ
     from marked_apart
     inner join ranked_chunks as a_side on marked_apart.a_hash = a_side.text_hash

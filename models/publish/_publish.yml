@@ -41,7 +41,7 @@ models:
         description: How many pairs of chunks were judged.
       - name: review_pairs
         data_type: bigint
-        description: How many pairs waited for review, in the queue or beyond it.
+        description: How many pairs of chunks were held for review, in `review_queue` or beyond it.
       - name: texts_embedded
         data_type: bigint
         description: How many texts the model embedded. Those found in the cache do not count.
@@ -155,7 +155,7 @@ models:
 
   - name: kept_chunks
     description: >
-      One row for each kept chunk, the reference included: what to put in a search index. It also leaves out passages
+      One row for each kept chunk, the reference included: what to put in a search index. It also leaves out chunks
       that repeat between kept documents. The other columns are the input's own, so this table has no enforced contract.
     config: {meta: {grain: [chunk_id]}}
     columns:
@@ -421,9 +421,9 @@ models:
         description: '`given` for the user''s query, `title` for a sampled title.'
       - *searched_with
       - name: distinct_before
-        description: Distinct passages in the top 10 of all chunks. Those that share a keeper or a text count once.
+        description: Distinct texts in the top 10 of all chunks. Those that share a keeper or a text count once.
       - name: distinct_after
-        description: Distinct passages in the top 10 of the kept chunks.
+        description: Distinct texts in the top 10 of the kept chunks.
       - name: best_hit
         description: The first chunk before deduplication.
       - name: stand_in
@@ -438,7 +438,7 @@ models:
   - name: also_in
     description: >
       One row for each kept document or chunk and each other document that it stands for. Use it to cite every source
-      of a passage, or to filter a search by a document whose copy was dropped. An item's own document is not listed.
+      of a chunk, or to filter a search by a document whose copy was dropped. An item's own document is not listed.
     config: {materialized: table, contract: {enforced: true}, meta: {grain: [level, kept_id, doc_id]}}
     columns:
       - name: level

@@ -64,9 +64,9 @@ models:
       - name: b_hash
         description: '{{ doc("neardup_b_hash") }}'
       - name: a_tokens
-        description: The first passage's length in tokens.
+        description: The first side's length in tokens.
       - name: b_tokens
-        description: The second passage's length in tokens.
+        description: The second side's length in tokens.
       - name: pair_key
         description: '{{ doc("neardup_pair_key") }}'
       - name: a_title
@@ -90,7 +90,7 @@ models:
       - name: b_ordinal
         description: The second document's place in its stream.
       - name: has_boilerplate
-        description: Whether either passage has a boilerplate line.
+        description: Whether either side has a boilerplate line.
       - name: residual_tokens
         description: >
           The tokens that remain without boilerplate, on the side with fewer. Null if there is no boilerplate, or plenty
@@ -123,9 +123,9 @@ models:
       - name: b_negations
         description: The negations in the second text.
       - name: a_unread
-        description: The fingerprints of what a reader could not read in the first passage, such as its pictures.
+        description: The fingerprints of what a reader could not read in the first side, such as its pictures.
       - name: b_unread
-        description: Those of the second passage.
+        description: Those of the second side.
       - name: titles_conflict
         description: Whether both documents have titles, and these name different things.
       - name: gravest_edit
@@ -208,11 +208,11 @@ models:
 
   - name: same_document
     description: |
-      One row for each pair whose two passages are in one document. Action: `exclude`.
+      One row for each pair whose two chunks are in one document. Action: `exclude`.
 
       **Example.** A manual gives the same safety warning in its second and ninth chapters.
 
-      **Why.** An author repeats a passage because each place needs it, and overlapping chunks are alike by
+      **Why.** An author repeats a paragraph because each place needs it, and overlapping chunks are alike by
       construction. Dropping one would leave a hole in the document.
 
       **To change it.** If it objects too often, check that `doc_id` names one document and not a whole source.
@@ -262,7 +262,7 @@ models:
 
   - name: too_short
     description: |
-      One row for each pair in which a passage has under `min_tokens` tokens, unless the two are identical whole
+      One row for each pair in which a side has under `min_tokens` tokens, unless the two are identical whole
       documents. Action: `exclude`.
 
       **Example.** Two unrelated guides each have a section that says only "Not supported on Windows."

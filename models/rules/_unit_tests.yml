@@ -9,7 +9,7 @@ unit_tests:
           - {a_chunk: two documents, a_doc_id: manual, b_doc_id: guide}
     expect:
       rows:
-        - {a_chunk: one document, action: exclude, reason: both passages are in the document manual}
+        - {a_chunk: one document, action: exclude, reason: both chunks are in the document manual}
 
   - name: other_scope_objects_across_scopes
     model: other_scope

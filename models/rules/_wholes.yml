@@ -131,7 +131,7 @@ models:
     config: {meta: {grain: [a_chunk, b_chunk]}}
     columns:
       - name: a_chunk
-        description: The first passage, as `pair_evidence` has it.
+        description: The first side, as `pair_evidence` has it.
       - name: b_chunk
         description: The second.
       - name: sentence
@@ -154,7 +154,7 @@ models:
       meta: {grain: [a_chunk, b_chunk], is_about_place: false, holds_for_copies: true, holds_for_excerpts: false}
     columns:
       - name: a_chunk
-        description: The first passage, as `pair_evidence` has it.
+        description: The first side, as `pair_evidence` has it.
       - name: b_chunk
         description: The second.
       - name: action

@@ -8,6 +8,6 @@ select
     a_chunk,
     b_chunk,
     'exclude' as action,
-    'both passages are in the document ' || a_doc_id as reason
+    'both chunks are in the document ' || a_doc_id as reason
 from pair_evidence
 where a_doc_id = b_doc_id

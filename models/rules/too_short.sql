@@ -13,7 +13,7 @@ select
     pair_evidence.b_chunk,
     'exclude' as action,
     format(
-        'one passage has {} tokens, and under {} is too little to judge',
+        'one text has {} tokens, and under {} is too little to judge',
         least(pair_evidence.a_tokens, pair_evidence.b_tokens), settings.min_tokens
     ) as reason
 from pair_evidence

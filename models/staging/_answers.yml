@@ -21,7 +21,7 @@ models:
       - name: answered_at
         description: When it was answered, in UTC. The oldest workspaces do not say.
       - name: pair_key
-        description: The key of two passages' texts, or for an override of two documents, of their ids and texts.
+        description: The key of two chunks' texts, or for an override of two documents, of their ids and texts.
       - name: a_doc_id
         description: The document of the first text, when it was answered.
       - name: b_doc_id

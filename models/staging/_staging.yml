@@ -67,7 +67,7 @@ models:
       - name: model
         description: The sentence-transformers model that embeds the texts, by name or folder.
       - name: prefix
-        description: Text to put before each passage when it is embedded. If empty, the model's own prompt is used.
+        description: Text to put before each chunk when it is embedded. If empty, the model's own prompt is used.
       - name: vector_model
         description: >
           The name of the model that made the input's `embedding` column. It is required with that column, except on a
@@ -122,7 +122,7 @@ models:
         description: Excuses to switch off, by name. The differences that they cover then hold their pairs.
       - name: min_tokens
         description: >
-          The fewest tokens that are enough to judge. `too_short` applies it to a passage, and `thin_residual` to what
+          The fewest tokens that are enough to judge. `too_short` applies it to each side, and `thin_residual` to what
           remains without boilerplate.
       - name: max_score_drop
         description: How far a pair's score may fall without boilerplate before `templated_sibling` excludes it.
@@ -155,14 +155,14 @@ models:
       - name: labelling_rule
         description: The seed, model or file whose `rule` column holds the question that labellers answer.
       - name: merge_tolerance
-        description: The highest estimated false-merge rate at which a cutoff, or a kind of small edit, may merge.
+        description: The highest estimated false-merge rate at which a threshold, or a kind of small edit, may merge.
       - name: merge_ceiling
         description: >
           What the one-sided 95% upper bound of that rate must stay under, so that a few lucky labels set no threshold.
           It cannot be under `merge_tolerance`.
       - name: review_tolerance
         description: >
-          The highest false-merge rate of the cutoff from which pairs go to review. It cannot be under
+          The highest false-merge rate of the threshold from which pairs are held. It cannot be under
           `merge_tolerance`.
       - name: min_band_rate
         description: The lowest duplicate rate that any band at or above the merge threshold may have.
@@ -197,7 +197,7 @@ models:
           much.
       - name: max_group_size
         description: >
-          The most distinct texts in a group. A larger one goes to review. Identical copies count once and still merge.
+          The most distinct texts in a group. A larger one is held. Identical copies count once and still merge.
       - name: review_limit
         description: The most pairs in `review_queue`, and the most questions of each level that the page holds at a time.
       - name: min_kappa
@@ -293,7 +293,7 @@ models:
       - name: keeper_order
         description: Either `standing`, or `fuller` to put the longer text first.
       - name: labels_passages
-        description: Whether samples hold passages, for a cosine threshold, as well as whole documents.
+        description: Whether samples hold chunks, for a cosine threshold, as well as whole documents.
       - name: built_in_definitions
         description: What each built-in definition merges without labels.
 
@@ -395,7 +395,7 @@ models:
       - name: candidate_pairs
         description: How many pairs of chunks were judged.
       - name: review_pairs
-        description: How many pairs waited for review, in the queue or beyond it.
+        description: How many pairs of chunks were held for review, in `review_queue` or beyond it.
       - name: texts_embedded
         description: How many texts the model embedded. Those found in the cache do not count.
       - name: largest_component

@@ -12,7 +12,7 @@ data_tests:
 
   - name: no_group_is_over_the_cap
     description: >
-      A group holds more distinct texts than `max_group_size`, when it should have gone to review. Look at it in
+      A group holds more distinct texts than `max_group_size`, when it should have been held. Look at it in
       `groups` or `document_groups`, and raise the cap with `--set max_group_size=N` only if they are all copies.
 
   - name: one_keeper_in_each_group

@@ -16,9 +16,9 @@ from writing import NOTICE, RUNBOOK
 SCHEMA_NAMES = "{% macro generate_schema_name(name, node) %}{{ name or target.schema }}{% endmacro %}"
 
 
-def written(page, folder):
-    """Write the files that a page shows, with neardup as a package. Gives the page."""
-    text = (CHECKOUT / "docs" / page).read_text()
+def written(heading, folder):
+    """Write the files that a section of the page shows, with neardup as a package. Gives the section."""
+    text = (CHECKOUT / "docs/dbt.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
     for name, content in re.findall(r"```\w+\n(?:#|--) (\S+)\n(.*?)```", text, re.S):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(content)
@@ -28,7 +28,7 @@ def written(page, folder):
 
 
 def test_each_target_has_its_own_corpus_history_and_report(tmp_path, neardup):
-    page = written("corpora.md", tmp_path)
+    page = written("Several corpora", tmp_path)
     (tmp_path / "macros").mkdir()
     (tmp_path / "macros/names.sql").write_text(SCHEMA_NAMES)
     with duckdb.connect(tmp_path / "crm.duckdb") as crm:
@@ -55,7 +55,7 @@ def test_each_target_has_its_own_corpus_history_and_report(tmp_path, neardup):
 
 
 def test_a_postgres_profile_is_sent_to_the_guide_which_writes_the_result_back(tmp_path, monkeypatch):
-    written("guides/postgres.md", tmp_path)
+    written("Postgres and other warehouses", tmp_path)
     monkeypatch.setenv("PGPASSWORD", postgres.PASSWORD)
     with postgres.server() as url, psycopg.connect(url, autocommit=True) as warehouse:
         socket = unquote(urlsplit(url).netloc.partition("@")[2])
@@ -71,4 +71,4 @@ def test_a_postgres_profile_is_sent_to_the_guide_which_writes_the_result_back(tm
         (tmp_path / "profiles.yml").write_text(json.dumps({"deduplication": {"target": "local", "outputs": outputs}}))
         refused = dbt(tmp_path, tmp_path / "dbt", "build")
     assert refused.returncode == 1
-    assert re.search(r"neardup runs on DuckDB, and this target is postgres.*docs/guides/postgres.md", refused.stdout)
+    assert re.search(r"neardup runs on DuckDB, and this target is postgres.*docs/dbt.md", refused.stdout)

@@ -366,11 +366,11 @@ def test_passwords_come_from_the_environment_and_go_nowhere(neardup, runs, datab
 
 
 def test_the_guide_runs_as_written(database, tmp_path):
-    blocks = re.findall(r"```(sh|text)\n(.*?)```", (CHECKOUT / "docs/guides/pgvector.md").read_text(), re.S)
+    blocks = re.findall(r"```(sh|text)\n(.*?)```", (CHECKOUT / "docs/syncing.md").read_text(), re.S)
     path = os.pathsep.join(
         [str(Path(sys.executable).parent), str(programs.need("postgres").parent), os.environ["PATH"]]
     )
-    assert len(blocks) == 8
+    assert len(blocks) == 6
     for (_, commands), (_, printed) in zip(blocks[::2], blocks[1::2], strict=True):
         environment = os.environ | {"STORE": database, "PATH": path}
         done = subprocess.run(["bash", "-ec", commands], cwd=tmp_path, env=environment, capture_output=True, text=True)

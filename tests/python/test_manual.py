@@ -15,29 +15,50 @@ from pipeline import CHECKOUT, CommandLine
 PAGES = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/**/*.md"), *CHECKOUT.glob("examples/*/README.md")]
 
 
-def settings_table():
-    models = yaml.safe_load((CHECKOUT / "models/staging/_staging.yml").read_text())["models"]
-    [columns] = [model["columns"] for model in models if model["name"] == "settings"]
-    described = {column["name"]: " ".join(column["description"].split()) for column in columns}
-
-    def shown(value):
-        if isinstance(value, list):
-            return ", ".join(map(shown, value))
-        return "" if value is None else f"`{value if isinstance(value, str) else json.dumps(value)}`"
-
-    return [f"| `{name}` | {shown(value)} | {described[name]} |" for name, value in project.defaults().items()]
+def shown(value):
+    if isinstance(value, list):
+        return "[a list](../dbt_project.yml)" if len(value) > 1 else "".join(map(shown, value))
+    return "" if value is None else f"`{value if isinstance(value, str) else json.dumps(value)}`"
 
 
 def test_the_settings_page_has_every_var_with_its_default():
     assert list(project.defaults()) == list(KINDS)
-    page = (CHECKOUT / "docs/settings.md").read_text().splitlines()
-    assert [line for line in page if line.startswith("| `")] == settings_table()
+    models = yaml.safe_load((CHECKOUT / "models/staging/_staging.yml").read_text())["models"]
+    [columns] = [model["columns"] for model in models if model["name"] == "settings"]
+    meanings = {each["name"]: re.split(r"(?<=\.) ", " ".join(each["description"].split()))[0] for each in columns}
+
+    rows = re.findall(r"^\| `(\w+)` \| (.*?) \| (.*) \|$", (CHECKOUT / "docs/settings.md").read_text(), re.M)
+    assert sorted(row[:2] for row in rows) == sorted((name, shown(value)) for name, value in project.defaults().items())
+    assert [meaning for *_, meaning in rows[10:]] == [meanings[name] for name, *_ in rows[10:]]
+
+
+def test_every_command_option_rule_and_excuse_is_in_the_manual(neardup):
+    manual = " ".join(page.read_text() for page in PAGES)
+    commands = re.findall(r"^    (\w+) ", neardup("--help").out, re.M)
+    options = {flag for name in commands for flag in re.findall(r"^  (--[\w-]+)", neardup(name, "-h").out, re.M)}
+    assert "run" in commands
+    assert "--quick" in options
+    models = project.defaults()["rules"] + project.defaults()["excuses"]
+    names = [*(f"neardup {name}" for name in commands), *options, *(f"| `{name}` |" for name in models)]
+    assert [name for name in names if name not in manual] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_links_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^):#]+)[^):]*\)", page.read_text())]
+    links = [
+        (page.name, page.parent / (path or page.name), anchor)
+        for page in [*PAGES, CHECKOUT / "CHANGELOG.md"]
+        for path, anchor in re.findall(r"\]\(([^):#]*)(?:#([\w-]+))?\)", page.read_text())
+    ]
+    for folder in ("app", "macros", "models", "udfs"):
+        for source in (path for path in (CHECKOUT / folder).rglob("*") if path.suffix in (".py", ".sql", ".yml")):
+            links += [(source.name, CHECKOUT / path, "") for path in re.findall(r"docs/[\w/]+\.md", source.read_text())]
     assert len(links) > 10
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not link[1].exists() or (link[2] and link[2] not in anchors(link[1]))] == []
 
 
 def test_the_readmes_commands_work(demo, tmp_path, monkeypatch):
@@ -56,4 +77,6 @@ def test_the_readmes_commands_work(demo, tmp_path, monkeypatch):
     shutil.copytree(demo.root / "cache/vectors", line.root / "cache/vectors")
     outcomes = [line(*command[1:]) for command in commands if command[0] == "neardup"]
     assert len(outcomes) >= 4
+    assert "was dropped as a duplicate of" in outcomes[1].out or "Dropped in its favour" in outcomes[1].out
     assert [outcome.err for outcome in outcomes if outcome.status] == []
+    assert 0 < len(list(Path("clean").rglob("*.md"))) < len(list(Path("my-docs").rglob("*.md")))

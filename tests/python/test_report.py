@@ -60,12 +60,12 @@ def test_the_first_screen_answers_three_questions_with_counts_that_add_up(demo, 
     assert f"{100 * demo.value('select false_merge_bound from calibration_card'):.1f}%" in page.inner_text("#safety")
     assert not re.search("rung|lexical|semantic|threshold|jaccard|cosine|kappa|merge", said, re.IGNORECASE)
 
-    documents, passages, waiting = map(int, page.locator("#lists span").all_inner_texts())
+    documents, chunks, held = map(int, page.locator("#lists span").all_inner_texts())
     counts = list(map(int, page.locator("#dropped td.n").all_inner_texts()))
-    assert (sum(counts[::2]), sum(counts[1::2])) == (documents, passages)
+    assert (sum(counts[::2]), sum(counts[1::2])) == (documents, chunks)
     assert documents == run["documents_dropped"]
-    assert f"held {run['chunks_dropped'] - passages}, so {run['chunks_dropped']} of {run['chunks']}" in said
-    assert f"Decide {waiting} pair" in page.inner_text("#next")
+    assert f"had {run['chunks_dropped'] - chunks}, so {run['chunks_dropped']} of {run['chunks']}" in said
+    assert f"Decide {held} held pair" in page.inner_text("#next")
 
 
 def test_the_least_certain_merge_comes_first_and_search_finds_any_dropped_id(demo, tab):

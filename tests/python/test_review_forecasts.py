@@ -129,7 +129,7 @@ def test_answers_on_the_page_do_what_it_said(built, unanswered):
         assert said == "Drops the document note/1, and keeps note/0. Gives another keeper to 2 dropped documents."
         answer(page, "y")
         said = ask(page, questions["passage/0", "passage/1"])
-        assert said == "Drops the passage in passage/1, and keeps the one in passage/0."
+        assert said == "Drops the chunk in passage/1, and keeps the one in passage/0."
         answer(page, "y")
         entry(page, "Sent from my phone").get_by_role("button", name="Withdraw").click()
         expect(page.locator("#given-list")).to_contain_text("withdrawn")

@@ -70,7 +70,7 @@ class Result(Generic[Data]):
     dropped: Any
     """Each other row's position and id, with its keeper's and the reason."""
     review: Any
-    """The pairs that wait for a person: documents and then chunks, the likeliest first."""
+    """The pairs that are held for review: documents and then chunks, the likeliest first."""
     notices: list[str]
     report: Report
 
@@ -131,7 +131,7 @@ class Result(Generic[Data]):
 
     def __repr__(self) -> str:
         kept = len(self._ids) - len(self.dropped)
-        return f"<neardup.Result: {kept:,} kept, {len(self.dropped):,} dropped, {len(self.review):,} to review>"
+        return f"<neardup.Result: {kept:,} kept, {len(self.dropped):,} dropped, {len(self.review):,} held>"
 
     def _id(self, item: str | int) -> str:
         if self._has_ids or not isinstance(item, Integral):

@@ -90,5 +90,5 @@ def _note(tables: Tables) -> str | None:
         return None
     return (
         f"The last build published nothing. What is kept and dropped is as run {run_id} left it; "
-        "comparisons and the review queue are those of the last build, as far as it got."
+        "comparisons and held pairs are those of the last build, as far as it got."
     )

@@ -25,7 +25,7 @@ def item(answer: dict[str, Any]) -> str:
         details = [
             _list("Dropped in its favour", answer["keeps"], answer["keeps_count"], "{id} ({rung}, {score:.3f})"),
             _list("Its dropped chunks", answer["dropped_chunks"], answer["dropped_chunks_count"], "{explanation}"),
-            _list("Waits for review", answer["in_review"], answer["in_review_count"], "{chunk} and {other}: {reason}"),
+            _list("Held for review", answer["in_review"], answer["in_review_count"], "{chunk} and {other}: {reason}"),
             _list("Held as a whole with", answer["held_with"], answer["held_with_count"], "{other}: {reason}"),
             _answers(answer),
         ]
@@ -60,7 +60,7 @@ def pair(answer: dict[str, Any]) -> str:
     }
     fates = "\n".join(_wrapped(answer[side]["explanation"]) for side in "ab")
     form = "{a_chunk} and {b_chunk}, {decision}: {reason}"
-    passages = _list("Their passages", answer["passages"], len(answer["passages"]), form)
+    passages = _list("Their chunks", answer["passages"], len(answer["passages"]), form)
     return _blocks(
         answer,
         [

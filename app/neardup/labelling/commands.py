@@ -46,7 +46,7 @@ def sample(workspace: Workspace, options: argparse.Namespace) -> None:
     if bearing:
         print(f"Of these, {bearing:,} bear on the threshold. The file does not say which, so label them all.")
     if rows:
-        print(f"The rule: {rule}")
+        print(f"The labelling rule: {rule}")
         print(f"Fill in {'' if labeller else 'labeller, and '}is_duplicate with yes, no or unsure.")
     if options.clarify is not None:
         print(

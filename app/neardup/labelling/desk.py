@@ -149,7 +149,7 @@ class Desk:
                 message = f"Round {store.round} has begun. Both of you now label the pairs under Sample."
             elif old := next((each for each in clarifications(store) if history.listed_key(each) == key), None):
                 store.append([clarification(text, self.labeller, PAGE_ORIGIN, old["round"])])
-                message = "The rule is reworded."
+                message = "The labelling rule is reworded."
             else:
                 message = "Not saved: that sentence was withdrawn in the meantime."
             return self._screen(store, place, message)

@@ -7,11 +7,11 @@ from neardup.labelling.questions import CAUSE, CHUNK, DOCUMENT, level_of
 from neardup.wording import counted
 from neardup_udfs.labels.store import Record
 
-_NOUNS = {DOCUMENT: "document", CHUNK: "passage"}
+_NOUNS = {DOCUMENT: "document", CHUNK: "chunk"}
 
 
 def amounts(levels: Iterable[str]) -> str:
-    """Such as `2 documents and 1 passage`, or nothing."""
+    """Such as `2 documents and 1 chunk`, or nothing."""
     given = list(levels)
     return " and ".join(counted(given.count(level), noun) for level, noun in _NOUNS.items() if level in given)
 
@@ -19,7 +19,7 @@ def amounts(levels: Iterable[str]) -> str:
 def one_drop(level: str, doc_id: str, keeper_doc_id: str | None) -> str:
     if level == DOCUMENT:
         return f"Drops the document {doc_id}, and keeps {keeper_doc_id}."
-    return f"Drops the passage in {doc_id}, and keeps the one in {keeper_doc_id}."
+    return f"Drops the chunk in {doc_id}, and keeps the one in {keeper_doc_id}."
 
 
 def forecast(question: Record, reply: str, before: Outcome, after: Outcome) -> str:

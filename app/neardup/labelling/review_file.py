@@ -33,7 +33,7 @@ from neardup_udfs.labels.store import CAUSES, LABELS, OVERRIDES, Record, Store, 
 _REQUIRED = ("level", "a_doc_id", "b_doc_id", "cause", "is_duplicate")
 _COLUMNS = (*_REQUIRED, "keep", "labeller", "if_yes", "a_shown", "b_shown", "a_title", "b_title", "key")
 _CHARACTERS_SHOWN = 2000
-_NOUNS = dict(zip(LEVELS, ("cause", "document pair", "passage pair"), strict=True))
+_NOUNS = dict(zip(LEVELS, ("cause", "document pair", "chunk pair"), strict=True))
 _EFFECTS_SHOWN = 20
 # A cause's forecast is a run of the rules, so a large corpus gets fewer.
 _CAUSES_FORECAST, _ROWS_FORECAST = 5, 200_000
@@ -67,7 +67,7 @@ def write(work: LabellingWork, path: Path, labeller: str) -> list[str]:
     rows = (_row(key, question, forecasts.get(key)) for key, question in waiting.items())
     write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(work, path, labeller))
     counts = Counter(question["level"] for question in waiting.values())
-    distant = f" Not asked: {counted(questions.distant, 'distant passage pair')}, which labels can settle."
+    distant = f" Not asked: {counted(questions.distant, 'distant chunk pair')}, which labels can settle."
     return [
         f"Wrote {', '.join(counted(counts[level], noun) for level, noun in _NOUNS.items())} to {path}."
         + distant * bool(questions.distant),

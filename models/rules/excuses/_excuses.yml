@@ -11,6 +11,16 @@ models:
 
       **Limit.** Code, fractions and raised figures count. So do joiners, vowel points, accents and the Chinese comma
       for lists.
+
+      | script | one spelling, by this excuse or another | a difference |
+      |---|---|---|
+      | all | composed and decomposed letters; other scripts' decimal digits | letters that only look alike |
+      | Latin | ligatures; in Romanian, `ş` and `ș` | `ß` and `ss`; Turkish `ı` and `i` |
+      | Cyrillic, Greek | nothing more | `е` and `ё`; stress marks; the Greek question mark |
+      | Arabic | presentation forms; tatweel; both kafs; in Persian and Urdu, both yehs | hamza; `ة` and `ه`; `ى` and `ي` |
+      | Hebrew | geresh, gershayim and maqaf against ASCII | vowel points |
+      | Chinese, Japanese | widths; spaces beside Latin text | simplified and traditional; hiragana and katakana |
+      | Korean, Thai | in Thai, a line break between letters | spaces |
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: &columns
       - name: a_chunk

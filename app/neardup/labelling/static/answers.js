@@ -30,14 +30,13 @@ export function entryView(entry, isOwn, { open, withdraw, reword }) {
     actions.push(Object.assign(link, { href: `/api/cause.sql?key=${entry.key}`, download: entry.file }));
   }
   const when = entry.answered_at ? `, ${entry.answered_at.slice(0, 16)} UTC` : "";
-  const level = entry.level === "chunk" ? "passage" : entry.level;
   const view = element(
     "li", "card padded stack",
     element("p", "", element("strong", "", `${entry.answer}: `), element("bdi", "", entry.subject)),
     ...(entry.sides ? [pairView(entry.sides, ["A", "B"])] : []),
     ...(entry.effect ? [element("p", "effect", entry.effect)] : []),
     ...(entry.log?.length ? [element("div", "log quiet", ...entry.log.map((line) => element("p", "", line)))] : []),
-    element("p", "row", ...actions, element("span", "quiet", `${level}, by ${entry.labeller}${when}`)),
+    element("p", "row", ...actions, element("span", "quiet", `${entry.level}, by ${entry.labeller}${when}`)),
   );
   return view;
 }

@@ -9,7 +9,7 @@ const MODES = {
     invitation: "Review held pairs",
   },
   sample: {
-    purpose: "Your answers set the merge threshold and measure its errors.",
+    purpose: "Your labels set the merge threshold and measure its errors.",
     finished: "Nothing is left for you to label",
     invitation: "Label the sample",
   },
@@ -23,7 +23,7 @@ const QUESTIONS = {
   label: "Are these two texts duplicates?",
   cause: "Is this difference harmless?",
   document: "Are these two documents duplicates?",
-  chunk: "Are these two passages duplicates?",
+  chunk: "Are these two chunks duplicates?",
 };
 const SHORTCUTS = {
   y: '[data-answer="yes"]',
@@ -184,7 +184,7 @@ function drawLevels() {
   }
   say("#left-out", [
     screen.left_out && `${counted(screen.left_out, "more question")} will follow as these are settled.`,
-    screen.distant && `Not asked: ${counted(screen.distant, "distant passage pair")}, which labels can settle.`,
+    screen.distant && `Not asked: ${counted(screen.distant, "distant chunk pair")}, which labels can settle.`,
   ].filter(Boolean).join(" "));
 }
 

@@ -1,4 +1,4 @@
-// The searchable lists of merges and of pairs in review.
+// The searchable lists of merges and of held pairs.
 (() => {
   const { browser: lists, index, option } = JSON.parse(document.getElementById("data").textContent);
   const [search, coverage, shown, more, indexCoverage, others] =
@@ -8,8 +8,8 @@
   const PAGE = 10;
   const NOUNS = {
     document: "dropped documents",
-    chunk: "passages dropped from kept documents",
-    review: "pairs waiting for you",
+    chunk: "chunks dropped from kept documents",
+    review: "held pairs",
   };
 
   let current = "document";

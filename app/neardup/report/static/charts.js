@@ -42,7 +42,7 @@
     if (!rows.length) return UNBUILT;
     if (!rows[0].pairs_in) return "No pair of chunks was close enough to compare.";
     return {
-      series: [{ name: "kept apart", colour: "bar" }, { name: "sent to review", colour: "warm" }],
+      series: [{ name: "kept apart", colour: "bar" }, { name: "held for review", colour: "warm" }],
       draw: (_, width) => drawFunnel(rows, width),
     };
   }
@@ -63,7 +63,7 @@
     const rate = (name, colour, kind) =>
       ({ name, colour, form: "line", points: points(rows, "cutoff", `${kind}_rate`, `${kind}_low`, `${kind}_high`) });
     return {
-      x: ["score", "cutoff"],
+      x: ["score", "threshold"],
       y: ["share", ""],
       series: [rate("false merges", "warm", "false_merge"), rate("false misses", "accent", "false_miss")],
       guides: thresholdGuides,
@@ -93,7 +93,7 @@
     const largest = (when, colour, radius) =>
       ({ name: `${when} the rules`, colour, radius, form: "line", points: points(rows, "cutoff", `largest_${when}_rules`) });
     return {
-      x: ["score", "cutoff"],
+      x: ["score", "threshold"],
       y: ["count", "distinct texts"],
       series: [largest("before", "warm", 5), largest("after", "accent", 3)],
       guides: thresholdGuides,
@@ -110,7 +110,7 @@
       ["pairs of chunks held", "warm", "review_pairs"],
     ].map(([name, colour, column]) => ({ name, colour, form, points: points(rows, "run_id", column) }));
     if (!series.some((each) => each.points.some(([, count]) => count))) {
-      return "No run has dropped anything or left it for review.";
+      return "No run has dropped or held anything.";
     }
     const note = rows[0].total > rows.length && `The last ${rows.length} of ${number(rows[0].total)} runs.`;
     return { x: ["category", "run"], y: ["count", ""], series, note };

@@ -1,4 +1,4 @@
-// Shows one merge, or one pair in review. Users' text enters the page only as text nodes.
+// Shows one merge, or one held pair. Users' text enters the page only as text nodes.
 function entryViews(option) {
   const SIGNALS = 8;
   const number = (value) => value.toLocaleString("en");
@@ -86,7 +86,7 @@ function entryViews(option) {
     const isReview = list === "review";
     const view = element(
       "div", "member",
-      element("p", "", element("b", "", isReview ? "Why it waits: " : "Why it was dropped: "), `${entry.reason}. `,
+      element("p", "", element("b", "", isReview ? "Why it is held: " : "Why it was dropped: "), `${entry.reason}. `,
         modelLink(entry.decided_in)),
       ...texts(entry, isReview),
     );
