@@ -3,7 +3,7 @@
     python benchmarks/intervals.py WORKSPACE [--trials 100] [--rounds 4] [--size 50]
 
 WORKSPACE is any build under same_thing. Its own SQL draws each sample and sets each threshold, on made-up pairs. Each
-trial has another corpus, from clean to one whose surest pairs are wrong 6% of the time, and each round refits the score.
+trial has another corpus, from clean to one whose surest pairs are wrong 6% of the time. Each round refits the score.
 """
 
 import argparse

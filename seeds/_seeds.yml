@@ -30,6 +30,7 @@ seeds:
       | `short` | words of two letters that a capital makes no symbol of |
       | `unit` | units that mean the same with and without a space after their figure |
       | `status` | words by which a line that looks like furniture says how its page stands |
+      | `loose field` | names of fields and columns whose value stays the same when a database extends it, such as a list of authors |
       | `title affix` | what says nothing in a title. `~` stands for the rest of the title |
       | `banner` | words that put a text out of force |
       | `dispute` | words by which a text disowns what it cites |

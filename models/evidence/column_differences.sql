@@ -61,7 +61,8 @@ select
     a_text,
     b_text
 from compared
--- The side that would stay may say more than the other, but not less.
+-- The side that would stay may say more than the other, but not less. A remark changes most values: "paid (refunded)".
 where
     relation = 'different'
+    or (relation = 'qualified' and {{ neardup.listed_word('loose field', 'field') }} is null)
     or (coalesce(relation, 'qualified') = 'qualified' and (length(a_text) < length(b_text)) = is_a_kept)

@@ -5,14 +5,23 @@ with field_overlaps as (
     where are_records
 ),
 
+fields as materialized (
+    select distinct field from field_overlaps
+),
+
+loose_fields as (
+    select field from fields
+    where {{ neardup.listed_word('loose field', 'field') }} is not null
+),
+
 judged as (
     select
         *,
         case
             when not is_in_both then 'missing'
             when agrees then 'agrees'
-            -- The first field names the thing, and in a short value one more word makes another: "dark blue".
-            when place = 1 then 'conflicts'
+            -- The first field names the thing, and in most others a remark makes another: "M (Tall)", "refurbished".
+            when place = 1 or field not in (select loose_fields.field from loose_fields) then 'conflicts'
             when relation = 'qualified' or (contained = 1 and words >= 3 and own_figures = 0) then 'fits'
             -- A database may add a date or a notice to an abstract.
             when contained = 1 and words >= 40 then 'fits'

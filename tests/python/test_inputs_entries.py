@@ -145,6 +145,24 @@ def test_works_that_differ_only_in_edition_address_or_proceedings_differ_in_a_fi
 
 
 @pytest.mark.parametrize(
+    ("form", "record", "values"),
+    [
+        ("bib", "@book{a, title={Tides}, subtitle={%s}}", ("Ebb", "Flow")),
+        ("bib", "@inbook{a, title={Tides}, booktitle={Seas}, chapter={%s}}", ("1", "2")),
+        ("bib", "@software{a, title={Tides}, version={%s}}", ("1.0", "2.0")),
+        ("bib", "@%s{a, title={Tides}, publisher={Quay}}", ("phdthesis", "techreport")),
+        ("bib", "@article{a, title={Tides}, journal={Quay News}, year=2020, month=%s}", ("jan", "feb")),
+        ("ris", "TY  - NEWS\nTI  - Tides\nJO  - Quay News\nPY  - 2020\nDA  - 2020/01/%s\nER  - ", ("05", "12")),
+        ("nbib", "PMID- 1\nTI  - Reply.\nTA  - Quay\nVI  - 3\nLID - %s [pii]", ("e101", "e207")),
+        ("nbib", "PMID- 1\nTI  - Reply.\nTA  - Quay\nDP  - 2020 Jan %s", ("5", "12")),
+    ],
+)
+def test_namesakes_with_no_doi_and_no_pages_differ_in_a_field(read, form, record, values):
+    first, second = read({f"a.{form}": "\n".join(record % value for value in values)})[1].select(FIELDS).to_pylist()
+    assert first != second
+
+
+@pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.ris", f"{RIS}\n{RIS[:60]}", "line 19 starts a record that has no line 'ER"),

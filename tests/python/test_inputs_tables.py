@@ -339,6 +339,22 @@ def test_a_delta_table_is_read_by_its_log(tmp_path):
         stage([str(table)], [], tmp_path / "other")
 
 
+def test_rows_in_a_deletion_vector_are_not_read(tmp_path):
+    deltalake = pytest.importorskip("deltalake")
+    table, rows = tmp_path / "table", pa.table({"text": [str(number) for number in range(30)]})
+    deltalake.write_deltalake(table, rows, configuration={"delta.enableDeletionVectors": "true"})
+    # The library writes no vector. This one is a Z85 bitmap of six rows.
+    bitmap = "^Bg9^0rr910000000000iXQKl0rr91000f55c8Xg0@@D72lkbi5=-{L"
+    vector = {"storageType": "i", "pathOrInlineDv": bitmap, "sizeInBytes": 44, "cardinality": 6}
+    log = (table / f"_delta_log/{0:020}.json").read_text().splitlines()
+    [added] = [action["add"] for action in map(json.loads, log) if "add" in action]
+    actions = [{"remove": {"path": added["path"], "dataChange": True}}, {"add": added | {"deletionVector": vector}}]
+    (table / f"_delta_log/{1:020}.json").write_text("\n".join(map(json.dumps, actions)))
+    stage([str(table)], [], tmp_path / "staged")
+    live = pq.read_table(tmp_path / "staged/rows.parquet")["text"].to_pylist()
+    assert set(range(30)) - set(map(int, live)) == {3, 4, 7, 11, 18, 29}
+
+
 def test_a_workbooks_styles_may_have_any_name(read):
     with zipfile.ZipFile(io.BytesIO(workbook([("id", "text", "day"), (7, "a", datetime(2024, 2, 1))]))) as archive:
         parts = {name: archive.read(name).replace(b"styles.xml", b"looks.xml") for name in archive.namelist()}

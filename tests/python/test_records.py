@@ -24,7 +24,10 @@ EXPECTED = json.loads((CASES / "rows/expected.json").read_text())
 KEPT_BY_ID = "select canonical_id from dropped where level = 'document' and dropped_id = ?"
 
 RELATIONS = {
-    "equal": [("Gómez-Caro, A.", "gomez caro a"), ("106-11", "106–111"), ("99.0", "99"), ("R & D", "R and D")],
+    "equal": [
+        *[("Gómez-Caro, A.", "gomez caro a"), ("106-11", "106–111"), ("99.0", "99"), ("R & D", "R and D")],
+        ("https://doi.org/10.1000/ABC", "10.1000/abc"),
+    ],
     "abbreviated": [("J Surg Res", "Journal of Surgical Research"), ("Imazio, M.", "Imazio, Massimo")],
     "qualified": [("Obesity", "Obesity (Silver Spring)"), ("Circ Res", "Circulation Research. Conference: Basic")],
     "different": [
@@ -76,6 +79,8 @@ OWN = [
     {"doc_id": "bare", "text": prose("filled"), "scope": "own", "url": "https://example.org/1", "cluster": "a"},
     {"doc_id": "filled", "text": prose("filled"), "scope": "own", "journal": "J Nutr", "cluster": "b"},
     {"doc_id": "spelt", "text": prose("filled"), "scope": "own", "journal": "Journal of Nutrition"},
+    {"doc_id": "a refund", "text": prose("order"), "scope": "own", "state": "paid (refunded)"},
+    {"doc_id": "a sale", "text": prose("order"), "scope": "own", "state": "paid"},
 ]
 
 
@@ -114,7 +119,7 @@ class TestGuessedText:
     def test_every_case_keeps_what_it_should(self, first):
         expected = {name: case["kept"] for name, case in EXPECTED.items() if not case["arguments"]} | TABLES
         in_two_scopes = (expected.pop("merged-scope.xlsx") + 2) // 2
-        expected |= {"acorn": in_two_scopes, "bramble": in_two_scopes, "nested acorn": 1, "nested bramble": 1, "own": 3}
+        expected |= {"acorn": in_two_scopes, "bramble": in_two_scopes, "nested acorn": 1, "nested bramble": 1, "own": 5}
         assert first[1] == expected
         assert re.search(r"Compared .*'question'.* Not compared: .*'cluster'", first[0].out)
 
@@ -183,6 +188,8 @@ PAPERS = {
     "pages": ([{}, {"pages": "112-118"}], 2),
     "erratum": ([{}, {"title": "Erratum: {}"}], 2),
     "little": ([{}, {"author": None, "journal": None, "pages": None}], 2),
+    "variant": ([{"size": "M"}, {"size": "M (Tall)"}], 2),
+    "addition": ([{"size": "fits most heads"}, {"size": "fits most small heads"}], 2),
     "either": ([{}, {"size": "small"}, {"size": "large"}], 3),
 }
 

@@ -10,6 +10,7 @@ MARK = "‣"
 BETWEEN = "\n\n"
 ESCAPE = (f"\n{MARK}", f"\n {MARK}")
 """Keeps a value from starting a field."""
+DOI_PREFIX = re.compile(r"(?i)^(https?://(dx\.)?doi\.org/|doi:\s*)")
 _START = re.compile(rf"(?:\A|{BETWEEN}){MARK} ([^\n:]+): ")
 
 

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from neardup_udfs.common.fields import DOI_PREFIX
+
 Relation = Literal["equal", "abbreviated", "qualified", "different"]
 
 # A sign, a decimal mark and a symbol are part of a value. Other punctuation only parts its words.
@@ -37,9 +39,9 @@ class Spelling(NamedTuple):
 
 
 def folded(value: str) -> str:
-    """Without case and accents, and with a range such as 106-11 in full."""
+    """Without case, accents and what leads into a DOI, and with a range such as 106-11 in full."""
     plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", value))).casefold()
-    plain = plain.replace("–", "-").replace("−", "-").replace(" & ", " and ")
+    plain = DOI_PREFIX.sub("", plain).replace("–", "-").replace("−", "-").replace(" & ", " and ")
     return _RANGE.sub(lambda found: f"{found[1]}-{found[1][: -len(found[2])]}{found[2]}", plain)
 
 

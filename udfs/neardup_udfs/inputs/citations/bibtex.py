@@ -21,11 +21,11 @@ _TAGS = {
     "title": ("title",),
     "author": ("author", "editor"),
     "year": ("year", "date"),
-    "journal": ("journal", "journaltitle", "booktitle"),
+    "journal": ("journal", "journaltitle", "booktitle", "eventtitle"),
     "volume": ("volume",),
     "number": ("number", "issue"),
     "pages": ("pages", "eid", "article-number"),
-    "edition": ("edition",),
+    "edition": ("edition", "version"),
     "doi": ("doi",),
     "identifier": ("isbn", "eprint", "howpublished"),
     "abstract": ("abstract",),
@@ -33,6 +33,7 @@ _TAGS = {
     "publisher": ("publisher", "school", "institution"),
     "url": ("url",),
 }
+_TITLE_PARTS = ("title", "subtitle", "titleaddon")
 _VERBATIM = ("doi", "url", "file", "eprint")
 _INHERITED = ("booktitle", "year", "date", "volume", "publisher")
 _TYPES = {"article", "book", "incollection", "inproceedings", "phdthesis", "techreport", "unpublished", "misc"}
@@ -64,6 +65,8 @@ def parse(text: str, label: str) -> Iterator[Citation]:
                 theirs = _tags(parent, strings)[0]
                 theirs.setdefault("booktitle", theirs.get("title", []))
                 tags = {name: theirs[name] for name in _INHERITED if name in theirs} | tags
+            if titles := [part for name in _TITLE_PARTS for part in tags.pop(name, ()) if part.strip()]:
+                tags["title"] = [": ".join(titles)]
             written = "\n".join(dict.fromkeys([*preambles, *needed, str(block.raw)]))
             citation = Citation((block.start_line or 0) + 1, block.key, {"type": block.entry_type.lower()}, [], written)
             citation.take(tags, _TAGS)
@@ -96,7 +99,8 @@ def _tags(entry: model.Entry, strings: dict[str, tuple[str, list[str]]]) -> tupl
         name, (value, definitions) = _name(field), _expanded(field.value, strings)
         needed += definitions
         if name in ("author", "editor"):
-            values = [_plain(_surname_first(person)) for person in names.split_multiple_persons_names(value)]
+            people = names.split_multiple_persons_names(value.replace("\xa0", " "))
+            values = [_plain(_surname_first(person)) for person in people]
         else:
             values = [re.sub(r"\\(?=[_%&#])|[{}]", "", value) if name in _VERBATIM else _plain(value)]
         tags.setdefault(name, []).extend(values)

@@ -1,15 +1,19 @@
 """One record of a bibliography, in terms that all the formats share."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+
+from neardup_udfs.common.fields import DOI_PREFIX
 
 FIELDS = ("title", "author", "year", "journal", "volume", "number", "pages", "edition", "doi", "identifier", "abstract")
 COLUMNS = (*FIELDS, "type", "keywords", "publisher", "url")
 SEPARATOR = "; "
 LISTS = ("author", "keywords")
 
-_DOI_PREFIX = re.compile(r"(?i)^(https?://(dx\.)?doi\.org/|doi:\s*)")
+# The tags, in any format, that name a part of a work, and those that say when in its year it came out.
+_PARTS = ("chapter", "part", "SE")
+_DATES = ("date", "month", "day", "DA")
 _PAGE_RANGE = re.compile(r"(\D{0,3})(\d+) ?[-–—]+ ?\1?(\d+)")
 
 
@@ -42,7 +46,7 @@ class Citation:
     def cells(self) -> list[str]:
         """With one spelling for what databases spell in several ways."""
         values = dict.fromkeys(COLUMNS, "") | self.values
-        values["doi"] = _DOI_PREFIX.sub("", values["doi"]).lower()
+        values["doi"] = DOI_PREFIX.sub("", values["doi"]).lower()
         if year := re.search(r"(?<!\d)\d{4}(?!\d)", values["year"]):
             values["year"] = year[0]
         if pages := _PAGE_RANGE.fullmatch(values["pages"]):
@@ -50,7 +54,16 @@ class Citation:
             prefix, first, last = pages.groups()
             last = first[: max(len(first) - len(last), 0)] + last
             values["pages"] = prefix + first + (f"-{prefix}{last}" if last != first else "")
-        # Only a work with no DOI and no journal is known by its ISBN or its address.
-        is_placed = values["doi"] or values["journal"]
-        values["identifier"] = "" if is_placed else values["identifier"] or values["url"] or values["publisher"]
+        values["identifier"] = "" if values["doi"] else SEPARATOR.join(filter(None, self._marks(values)))
         return [values[column] for column in COLUMNS]
+
+    def _marks(self, values: Mapping[str, str]) -> Iterator[str]:
+        """What else tells a work with no DOI from its namesakes. The fewer its fields, the more counts."""
+        if not values["journal"]:
+            yield "" if values["type"] in ("article", "misc") else values["type"]
+            yield values["identifier"] or values["url"] or values["publisher"]
+        if not values["pages"]:
+            yield from (value for tag, value in self.others if tag in _PARTS or value.endswith("[pii]"))
+        if not (values["pages"] or values["volume"] or values["number"]):
+            dates = [self.values.get("year", ""), *(value for tag, value in self.others if tag in _DATES)]
+            yield from (date.strip("/") for date in dates if date.strip("/") != values["year"])
