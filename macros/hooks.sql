@@ -5,7 +5,7 @@
     {% if is_building and target.type != 'duckdb' and neardup.own_selected_models() %}
         {{ exceptions.raise_compiler_error(
             "neardup runs on DuckDB, and this target is " ~ target.type ~ ". To deduplicate a table of your warehouse "
-            ~ "and write the result back, follow docs/dbt.md in the package."
+            ~ "and write the result back, see docs/dbt.md#postgres-and-other-warehouses in neardup's manual."
         ) }}
     {% elif is_building and not has_plugin and neardup.own_selected_models() %}
         {{ exceptions.raise_compiler_error(

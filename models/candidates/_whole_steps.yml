@@ -13,7 +13,7 @@ models:
 
   - name: whole_versions
     description: >
-      One row for each of `whole_comparisons`, which says whether the two are versions of one piece. The cutoffs are
+      One row for each of `whole_comparisons`, which says whether the two are versions of one piece. The limits are
       named at its top.
 
 unit_tests:

@@ -86,7 +86,7 @@ models:
           coverage; the lengths of the longest codes that they share or conflict in; whether one has more negations; and
           whether they look like two uses of one template (`fills_a_template`). `field_overlaps` lists their `fields`.
           For close texts, `edits` counts the
-          passages that only one has, the `insertions` and `replacements` within sentences, and the `facts`: edits of a
+          sentences that only one has, the `insertions` and `replacements` within sentences, and the `facts`: edits of a
           figure, sign, name or negation. Those that many other texts have in the same words are `stamps`.
 
   - name: whole_pairs

@@ -398,15 +398,15 @@ models:
 
   - name: passage_boilerplate
     description: >
-      One row for each passage that has a boilerplate line, with what remains without those lines. That remainder is
+      One row for each text that has a boilerplate line, with what remains without those lines. That remainder is
       what tells two fillings of a template apart.
     config: {meta: {grain: [passage_id]}}
     columns:
       - *passage_id
       - name: boilerplate
-        description: The boilerplate lines, as the passage writes them.
+        description: The boilerplate lines, as the text writes them.
       - name: residual_text
-        description: The passage without them.
+        description: The text without them.
       - name: is_pure
         description: Whether no letter or digit remains.
       - name: residual_tokens

@@ -117,7 +117,7 @@ models:
         description: Why the pair needs an answer.
       - name: place
         data_type: bigint
-        description: Its place in the queue, from 1.
+        description: Its place in this table, from 1.
       - name: a_doc_id
         data_type: varchar
         description: '{{ doc("neardup_a_doc_id") }}'
@@ -132,4 +132,4 @@ models:
         description: '{{ doc("neardup_score") }}'
       - name: pairs_left_out
         data_type: bigint
-        description: How many held pairs did not fit in the queue. Every row has the same number.
+        description: How many held pairs did not fit in this table. Every row has the same number.

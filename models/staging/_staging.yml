@@ -158,8 +158,8 @@ models:
         description: The highest estimated false-merge rate at which a threshold, or a kind of small edit, may merge.
       - name: merge_ceiling
         description: >
-          What the one-sided 95% upper bound of that rate must stay under, so that a few lucky labels set no threshold.
-          It cannot be under `merge_tolerance`.
+          What the one-sided 95% upper bound of the false-merge rate must stay under, so that a few lucky labels set no
+          threshold. It cannot be under `merge_tolerance`.
       - name: review_tolerance
         description: >
           The highest false-merge rate of the threshold from which pairs are held. It cannot be under

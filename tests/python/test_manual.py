@@ -56,7 +56,8 @@ def test_links_lead_somewhere():
     ]
     for folder in ("app", "macros", "models", "udfs"):
         for source in (path for path in (CHECKOUT / folder).rglob("*") if path.suffix in (".py", ".sql", ".yml")):
-            links += [(source.name, CHECKOUT / path, "") for path in re.findall(r"docs/[\w/]+\.md", source.read_text())]
+            cited = re.findall(r"(docs/[\w/-]+\.md)(?:#([\w-]+))?", source.read_text())
+            links += [(source.name, CHECKOUT / path, anchor) for path, anchor in cited]
     assert len(links) > 10
     assert [link for link in links if not link[1].exists() or (link[2] and link[2] not in anchors(link[1]))] == []
 
