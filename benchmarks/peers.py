@@ -12,6 +12,7 @@ import json
 import random
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 
 from measuring import Cost, Row, measure, query, read_rows, run_neardup, write_corpus
@@ -21,21 +22,27 @@ from quality import Score, kept_ids, score
 
 
 def passages(rows: list[Row], count: int) -> list[Row]:
-    """Passages of 80 words, in runs of 4 drawn from the corpus. One in ten repeats another, reformatted or edited."""
+    """Passages of six sentences, in runs of 4 words drawn from the corpus. One in ten repeats another.
+
+    Of those, four in five are wrapped anew, and the fifth has a sentence more and must stay.
+    """
     randomness = random.Random(0)
     words = [word for row in rows for word in row["text"].split() if word.isalpha()]
+
+    def sentence() -> str:
+        starts = [randomness.randrange(len(words)) for _ in range(5)]
+        return " ".join(word for at in starts for word in words[at : at + 4]).capitalize() + "."
+
     made: list[Row] = []
     for number in range(count):
-        text = " ".join(
-            word for _ in range(20) for at in [randomness.randrange(len(words))] for word in words[at : at + 4]
-        )
-        cluster = number
+        text, cluster = " ".join(sentence() for _ in range(6)), number
         if number % 10 == 9:
             original = made[randomness.randrange(number)]
             if number % 50 == 9:
-                text = f"{original['text']} within {number} days"
+                text = f"{original['text']} Do so within {number} days."
             else:
-                text, cluster = randomness.choice([original["text"], original["text"].upper()]), original["cluster"]
+                width = randomness.randrange(60, 100)
+                text, cluster = textwrap.fill(original["text"], width, break_long_words=False), original["cluster"]
         made.append({"doc_id": f"p{number:07}", "text": text, "cluster": cluster})
     return made
 
