@@ -43,23 +43,11 @@
 
     The best copy of a text in each scope leads it. Other copies are paired with their leader, and the leaders of other
     scopes with the best of all. Of two different texts, the better leader is paired with every copy of the other. So
-    each item meets every keeper that it could get, and pairs grow linearly with copies. Since a rule can keep a copy from its leader, the copies in each of the `facets` have a leader too.
+    each item meets every keeper that it could get, and pairs grow linearly with copies. Since a rule can keep a copy
+    from its leader, the copies in each of the `facets` have a leader too.
 #}
 {% macro item_pairs(items, text_pairs) %}
-    with leaders as (
-        select
-            scope_key,
-            text_hash,
-            arg_min(item_id, keeper_rank) as item_id,
-            min(keeper_rank) as keeper_rank,
-            min(keeper_rank) = min(min(keeper_rank)) over (partition by text_hash) as is_best
-        from {{ items }}
-        group by scope_key, text_hash
-    ),
-
-    
-
-    directed as (
+    with directed as (
         select a_hash, b_hash from {{ text_pairs }}
         union all
         select b_hash, a_hash from {{ text_pairs }}
@@ -67,25 +55,38 @@
         select text_hash, text_hash from {{ items }} group by text_hash having count(*) > 1
     ),
 
+    involved as (
+        select item_id, doc_id, scope_key, text_hash, keeper_rank from {{ items }}
+        where text_hash in (select a_hash from directed)
+    ),
+
+    leaders as (
+        select
+            scope_key,
+            text_hash,
+            arg_min(item_id, keeper_rank) as item_id,
+            min(keeper_rank) as keeper_rank,
+            min(keeper_rank) = min(min(keeper_rank)) over (partition by text_hash) as is_best
+        from involved
+        group by scope_key, text_hash
+    ),
+
     faceted as (
-    select items.item_id, items.scope_key, items.text_hash, items.keeper_rank, facets.facet
-    from {{ items }} as items
-    inner join {{ ref('neardup', 'facets') }} as facets using (doc_id)
-    where items.text_hash in (select a_hash from directed)
-),
+        select involved.*, facets.facet from involved inner join {{ ref('neardup', 'facets') }} as facets using (doc_id)
+    ),
 
-facet_leaders as (
-    select scope_key, facet, text_hash, arg_min(item_id, keeper_rank) as item_id, min(keeper_rank) as keeper_rank
-    from faceted
-    group by scope_key, facet, text_hash
-),
+    facet_leaders as (
+        select scope_key, facet, text_hash, arg_min(item_id, keeper_rank) as item_id, min(keeper_rank) as keeper_rank
+        from faceted
+        group by scope_key, facet, text_hash
+    ),
 
-paired as (
-    select leader.item_id as first_id, copies.item_id as second_id
+    paired as (
+        select leader.item_id as first_id, copies.item_id as second_id
         from directed
         inner join leaders as leader on directed.a_hash = leader.text_hash
         inner join leaders as other on directed.b_hash = other.text_hash and leader.scope_key = other.scope_key
-        inner join {{ items }} as copies on other.text_hash = copies.text_hash and other.scope_key = copies.scope_key
+        inner join involved as copies on other.text_hash = copies.text_hash and other.scope_key = copies.scope_key
         where leader.keeper_rank <= other.keeper_rank and leader.item_id != copies.item_id
         union all
         select leader.item_id, copies.item_id

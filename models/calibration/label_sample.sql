@@ -14,7 +14,7 @@ labelled_pairs as (
     select * from {{ ref('neardup', 'labelled_pairs') }}
 ),
 
-passages as (
+passages as not materialized (
     select * from {{ ref('neardup', 'passages') }}
 ),
 

@@ -4,7 +4,7 @@ with pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
 ),
 
-documents as (
+documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 

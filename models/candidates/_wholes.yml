@@ -93,7 +93,7 @@ models:
     description: >
       One row for each two documents of one scope whose texts are in `whole_matches`. Copies of a text are paired with
       the best copy of the other.
-    config: {meta: {grain: [a_doc_id, b_doc_id], check: {pairs: [a_doc_id, b_doc_id]}}}
+    config: {meta: {grain: [a_doc_id, b_doc_id], check: {pairs: [a_doc_id, b_doc_id]}, rows_from: [whole_matches]}}
     columns:
       - name: pair_id
         description: '{{ doc("neardup_pair_id") }}'

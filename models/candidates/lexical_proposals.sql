@@ -18,15 +18,28 @@ wanted as (
     select
         proposed.a_hash,
         proposed.b_hash,
-        a_side.text as a_text,
-        b_side.text as b_text,
         mirror_pairs.jaccard as document_jaccard,
         hash(proposed.a_hash || proposed.b_hash, settings.version) as cache_key
     from proposed
-    inner join texts as a_side on proposed.a_hash = a_side.text_hash
-    inner join texts as b_side on proposed.b_hash = b_side.text_hash
     left join mirror_pairs on proposed.a_hash = mirror_pairs.a_hash and proposed.b_hash = mirror_pairs.b_hash
     cross join settings
 ),
 
-{{ neardup.cached(['a_hash', 'b_hash'], 'jaccard', 'coalesce(document_jaccard, neardup_jaccard(a_text, b_text))') }}
+sides as (
+    select
+        text_hash,
+        text
+    from texts
+    where text_hash in (
+        select unnest([wanted.a_hash, wanted.b_hash]) from wanted
+        where wanted.document_jaccard is null
+    )
+),
+
+{{ neardup.cached(
+    ['a_hash', 'b_hash'], 'jaccard', 'coalesce(document_jaccard, neardup_jaccard(a_text, b_text))',
+    gathered='a_side.text as a_text, b_side.text as b_text',
+    joins='
+        left join sides as a_side on a_hash = a_side.text_hash
+        left join sides as b_side on b_hash = b_side.text_hash'
+) }}

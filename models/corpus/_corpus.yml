@@ -131,7 +131,7 @@ models:
       - *text_hash
       - *cache_key
       - name: spans
-        description: Each chunk's first character, text and token count, in order.
+        description: Each chunk's first character, its first and last byte and its token count, in order.
 
   - name: chunks
     description: >
@@ -171,15 +171,11 @@ models:
         name: chunk_id
         description: '{{ doc("neardup_chunk_id") }}'
 
-  - name: texts
-    description: >
-      One row for each distinct chunk text. Signing, embedding and search work on this table, so a text costs the same
-      however many copies it has.
-    config: {meta: {grain: [text_hash], check: {by: text_hash}}}
+  - name: text_copies
+    description: One row for each distinct chunk text, with what is known of it but not the text itself.
+    config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
-      - name: text
-        description: The text.
       - &token_count
         name: token_count
         description: '{{ doc("neardup_token_count") }}'
@@ -193,6 +189,12 @@ models:
         description: Whether it has a letter or a digit.
       - name: unreadable_script
         description: The text's script, if the model cannot read it. Such a text is compared by its words only.
+
+  - name: texts
+    description: >
+      `text_copies` with the column `text`. Signing, embedding and search work on these rows, so a text costs the same
+      however many copies it has.
+    config: {meta: {grain: [text_hash], check: {by: text_hash}}}
 
   - name: stored_keepers
     description: >
@@ -400,7 +402,7 @@ models:
     description: >
       One row for each text that has a boilerplate line, with what remains without those lines. That remainder is
       what tells two fillings of a template apart.
-    config: {meta: {grain: [passage_id]}}
+    config: {meta: {grain: [passage_id], rows_from: [boilerplate_lines]}}
     columns:
       - *passage_id
       - name: boilerplate

@@ -38,15 +38,17 @@ families as (
     group by family
 ),
 
+-- A text of one line has nothing around its content.
 page_lines as (
     select
         family,
         page_key,
         unnest(string_split(text, chr(10))) as raw_line
     from pages
+    where contains(text, chr(10))
 ),
 
-keyed_lines as (
+keyed_lines as materialized (
     select
         family,
         page_key,

@@ -1,6 +1,6 @@
 {{ config(materialized='ephemeral') }}
 
-with documents as (
+with documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 

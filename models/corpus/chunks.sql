@@ -24,7 +24,7 @@ settings as (
 
 pieces as (
     select
-        chunkable_texts.doc_id,
+        chunkable_texts.*,
         unnest(chunk_spans.spans) as span,
         generate_subscripts(chunk_spans.spans, 1) - 1 as ordinal
     from chunkable_texts
@@ -35,10 +35,11 @@ hashed as (
     select
         doc_id,
         ordinal,
-        span.text,
         span.token_count,
         span.first_character,
-        sha256(span.text) as text_hash
+        span.last_byte - span.first_byte + 1 = strlen(text) as is_whole,
+        if(is_whole, text, decode(encode(text)[span.first_byte:span.last_byte])) as chunk_text,
+        if(is_whole, text_hash, sha256(chunk_text)) as chunk_hash
     from pieces
 ),
 
@@ -46,8 +47,15 @@ hashed as (
 made as (
     select
         *,
-        row_number() over (partition by doc_id, left(text_hash, 8) order by ordinal) as occurrence
+        1 as occurrence
     from hashed
+    where is_whole
+    union all
+    select
+        *,
+        row_number() over (partition by doc_id, left(chunk_hash, 8) order by ordinal) as occurrence
+    from hashed
+    where not is_whole
 ),
 
 brought as (
@@ -66,12 +74,12 @@ brought as (
 )
 
 select
-    doc_id || '#' || left(text_hash, 8) || if(occurrence > 1, '-' || occurrence, '') as chunk_id,
+    doc_id || '#' || left(chunk_hash, 8) || if(occurrence > 1, '-' || occurrence, '') as chunk_id,
     doc_id,
     ordinal,
-    text,
+    chunk_text as text,
     token_count,
-    text_hash,
+    chunk_hash as text_hash,
     cast(first_character as bigint) as first_character
 from made
 union all

@@ -1,4 +1,4 @@
-with input_rows as (
+with input_rows as not materialized (
     select
         _nd_has_id as has_id,
         {{ neardup.columns_but(neardup.document_column_names() + ['embedding']) }}

@@ -7,7 +7,7 @@ chunks as (
     select * from {{ ref('neardup', 'chunks') }}
 ),
 
-documents as (
+documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 

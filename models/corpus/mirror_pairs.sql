@@ -10,17 +10,24 @@ proposed as (
     {{ neardup.bucket_pairs(ref('neardup', 'document_signatures')) }}
 ),
 
+sides as (
+    select * from document_texts
+    where text_hash in (select unnest([proposed.a_hash, proposed.b_hash]) from proposed)
+),
+
 wanted as (
     select
         proposed.a_hash,
         proposed.b_hash,
-        a_document.text as a_text,
-        b_document.text as b_text,
         hash(proposed.a_hash || proposed.b_hash, settings.version) as cache_key
     from proposed
-    inner join document_texts as a_document on proposed.a_hash = a_document.text_hash
-    inner join document_texts as b_document on proposed.b_hash = b_document.text_hash
     cross join settings
 ),
 
-{{ neardup.cached(['a_hash', 'b_hash'], 'jaccard', 'neardup_jaccard(a_text, b_text)') }}
+{{ neardup.cached(
+    ['a_hash', 'b_hash'], 'jaccard', 'neardup_jaccard(a_text, b_text)',
+    gathered='a_side.text as a_text, b_side.text as b_text',
+    joins='
+        inner join sides as a_side on a_hash = a_side.text_hash
+        inner join sides as b_side on b_hash = b_side.text_hash'
+) }}

@@ -1,4 +1,4 @@
-with passages as (
+with passages as not materialized (
     select * from {{ ref('neardup', 'passages') }}
 ),
 

@@ -1,10 +1,10 @@
 {{ config(materialized='neardup_view') }}
 
-with chunks as (
+with chunks as not materialized (
     select * from {{ ref('neardup', 'chunks') }}
 ),
 
-documents as (
+documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 

@@ -70,7 +70,7 @@ models:
       One row for each difference between the two texts of a pair, apart from their wrapping. The texts are aligned
       sentence by sentence, and then within the sentences that differ. Nothing here is forgiven: an excuse is a select
       over these rows.
-    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number], rows_from: [alignments, column_differences]}}
     columns:
       - name: a_chunk
         description: '{{ doc("neardup_a_passage") }}'

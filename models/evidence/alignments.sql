@@ -2,7 +2,7 @@ with compared_pairs as (
     select * from {{ ref('neardup', 'compared_pairs') }}
 ),
 
-passages as (
+passages as not materialized (
     select * from {{ ref('neardup', 'passages') }}
 ),
 

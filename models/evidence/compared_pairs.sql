@@ -10,7 +10,7 @@ label_candidates as (
     select * from {{ ref('neardup', 'label_candidates') }}
 ),
 
-passages as (
+passages as not materialized (
     select * from {{ ref('neardup', 'passages') }}
 ),
 

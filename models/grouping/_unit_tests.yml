@@ -132,7 +132,9 @@ unit_tests:
         rows: |
           select '' as level, '' as a_hash, '' as b_hash, 0 as score
           where false
-      - {input: "ref('neardup', 'oversized_texts')", rows: []}
+      - input: ref('neardup', 'oversized_texts')
+        format: sql
+        rows: select '' as level, '' as text_hash where false
       - input: ref('neardup', 'component_members')
         format: sql
         rows: |
@@ -143,7 +145,9 @@ unit_tests:
         rows: |
           select '' as a_hash, '' as b_hash, 0 as score
           where false
-      - {input: "ref('neardup', 'texts')", rows: []}
+      - input: ref('neardup', 'texts')
+        format: sql
+        rows: select '' as text_hash, '' as text where false
       - {input: "ref('neardup', 'text_vectors')", rows: []}
       - {input: "ref('neardup', 'verdicts')", rows: []}
     expect:

@@ -6,11 +6,11 @@ judged_differences as (
     select * from {{ ref('neardup', 'judged_differences') }}
 ),
 
-documents as (
+documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
-passages as (
+passages as not materialized (
     select * from {{ ref('neardup', 'passages') }}
 ),
 

@@ -1,3 +1,5 @@
+{{ config(materialized='ephemeral') }}
+
 with text_links as (
     select * from {{ ref('neardup', 'text_links') }}
 ),

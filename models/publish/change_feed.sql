@@ -6,7 +6,7 @@ parts as (
     select * from {{ ref('neardup', 'parts') }}
 ),
 
-documents as (
+documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
     where not is_reference
 ),

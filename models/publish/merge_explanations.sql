@@ -22,11 +22,11 @@ runs as (
     select * from {{ ref('neardup', 'runs') }}
 ),
 
-documents as (
+documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
-chunks as (
+chunks as not materialized (
     select * from {{ ref('neardup', 'chunks') }}
 ),
 

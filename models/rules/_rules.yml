@@ -138,7 +138,7 @@ models:
       One row for each pair of different texts with boilerplate, scored with and without it for `templated_sibling`.
       Whole documents and quick runs are scored by Jaccard, and the rest by the local model. With the screen on, pairs
       that the test could not change are left out.
-    config: {meta: {grain: [a_chunk, b_chunk]}}
+    config: {meta: {grain: [a_chunk, b_chunk], rows_from: [passage_boilerplate]}}
     columns:
       - *a_chunk
       - *b_chunk
@@ -504,7 +504,7 @@ models:
       One row for each row of `differences`, with the excuse that covers it or else its cause. A pair is held while any
       of its rows has no excuse. To add an excuse, write a model that returns `a_chunk`, `b_chunk` and
       `difference_number` from `differences`. Name it in the setting `extra_excuses`, or pass its folder to `--excuses`.
-    config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
+    config: {meta: {grain: [a_chunk, b_chunk, difference_number], rows_from: [differences]}}
     columns:
       - *a_chunk
       - *b_chunk

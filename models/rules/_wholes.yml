@@ -3,7 +3,7 @@ models:
     description: >
       One row for each of `whole_pairs` that met the rules, with what the definition makes of it without labels, and the
       objection that it treats as a veto.
-    config: {meta: {grain: [a_doc_id, b_doc_id]}}
+    config: {meta: {grain: [a_doc_id, b_doc_id], rows_from: [whole_pairs]}}
     columns:
       - name: pair_id
         description: '{{ doc("neardup_pair_id") }}'
@@ -128,7 +128,7 @@ models:
     description: >
       One row for each rewrite that an entailment model has read, sentence by sentence. Testing stops at the first
       sentence that fails, and scores are cached in the workspace.
-    config: {meta: {grain: [a_chunk, b_chunk]}}
+    config: {meta: {grain: [a_chunk, b_chunk], rows_from: [unopposed_rewrites]}}
     columns:
       - name: a_chunk
         description: The first side, as `pair_evidence` has it.

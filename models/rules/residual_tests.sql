@@ -6,7 +6,7 @@ pair_evidence as (
     select * from {{ ref('neardup', 'pair_evidence') }}
 ),
 
-passages as (
+passages as not materialized (
     select * from {{ ref('neardup', 'passages') }}
 ),
 

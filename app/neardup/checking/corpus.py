@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neardup.checking.indexed_table import IndexedTable
-from neardup_udfs.building.snapshot import INPUT, KEEPERS, Snapshot
+from neardup_udfs.building.snapshot import INPUT, KEEPERS, TEXT_FROM, Snapshot
 
 Record = dict[str, Any]
 
@@ -74,6 +74,11 @@ class Corpus:
                 if column and found[column].type == texts.type:
                     place = found.column_names.index(column)
                     found = found.set_column(place, column, pc.coalesce(found[column], texts))
+        elif name in TEXT_FROM:
+            holders = self.rows(TEXT_FROM[name], ids)
+            texts = holders["text"].take(pc.index_in(found["text_hash"], holders["text_hash"].combine_chunks()))
+            found = found.set_column(found.column_names.index("text"), "text", pc.coalesce(found["text"], texts))
+            found = found.filter(found["text"].is_valid())
         return found
 
     def search(self, name: str, own: pa.Table) -> dict[str, set[str]]:

@@ -67,7 +67,7 @@ class Lookups:
     def _keys(self, text: str) -> tuple[set[str], set[int]]:
         """The hashes and the bands of a text and of its chunks, as the models make them."""
         [spans] = chunking.chunks([text], None, self._settings["chunk_limit"], self._settings["overlap"])
-        texts = list({text, *(chunk for _, chunk, _ in spans)})
+        texts = list({text, *(text[span.start : span.end] for span in spans)})
         return set(map(_hashed, texts)), set(shingles.band_hashes(texts).flatten().to_pylist())
 
     def _twin(self, row: Record, whole: str) -> str | None:

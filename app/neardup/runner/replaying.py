@@ -14,7 +14,7 @@ from neardup.runner.planning import Plan
 from neardup_udfs import functions
 from neardup_udfs.building import builds, compiled, statements
 from neardup_udfs.building.builds import FIRST, GATE, LAST
-from neardup_udfs.building.compiled import Node, as_first_build, literal, quoted, reachable
+from neardup_udfs.building.compiled import Node, as_first_build, literal, quoted
 from neardup_udfs.common.workspace import Workspace
 
 _QUIET_SECONDS = 20
@@ -31,7 +31,7 @@ class Replay:
 
     def __init__(self, plan: Plan, workspace: Workspace, connection: DuckDBPyConnection) -> None:
         self._plan, self._workspace, self._connection = plan, workspace, connection
-        self._entries = {**plan.graph, **plan.tests}
+        self._entries, self._nodes = {**plan.graph, **plan.tests}, compiled.nodes_of(plan.graph)
         functions.register(connection)
         for name, value in plan.options.items():
             connection.execute(f"set {name} = {literal(value)}")
@@ -134,6 +134,12 @@ class Replay:
         elif entry["is_python"]:
             connection.register("python_rows", Node(entry["table"], code).run_python(connection))
             code = "from python_rows"
+        elif self._can_have_no_rows(entry):
+            empty = connection.sql(as_first_build(code))
+            nulls = (
+                f"cast(null as {kind}) as {quoted(name)}" for name, kind in zip(empty.columns, empty.types, strict=True)
+            )
+            code = f"select {', '.join(nulls)} where false"
         elif self._existing.get(relation) != "BASE TABLE":
             code = as_first_build(code)
         if entry["columns"] and entry["materialized"] != "seed":
@@ -148,13 +154,16 @@ class Replay:
             sources = {each["name"]: each for each in self._plan.graph.values() if each["materialized"] is None}
             connection.execute(statements.after_staging(json.loads(staged), entry["table"][:2], sources))
 
+    def _can_have_no_rows(self, entry: Mapping[str, Any]) -> bool:
+        """Whether all that its `meta.rows_from` names is empty. Some models take long to plan, even for nothing."""
+        sources = [compiled.rows_of(self._nodes, name) for name in entry["meta"].get("rows_from", ())]
+        return bool(sources) and not any(
+            self._connection.execute(f"from {rows} limit 1").fetchall() for rows in sources
+        )
+
     def _copy_answers(self) -> None:
         """As the macro `copy_relations` does, for the seeds and models that the settings name."""
-        nodes = compiled.nodes_of({key: self._plan.graph[key] for key in reachable([FIRST], self._parents)})
-        for name in nodes[compiled.name_of(FIRST)].parents:
+        for name in self._nodes[compiled.name_of(FIRST)].parents:
             if not name.startswith("source."):
                 path = self._workspace.cache / f"{name.rpartition('.')[2]}.parquet"
-                self._connection.execute(f"copy (from {compiled.rows_of(nodes, name)}) to {literal(path)}")
-
-    def _parents(self, key: str) -> list[str]:
-        return list(self._entries[key]["parents"])
+                self._connection.execute(f"copy (from {compiled.rows_of(self._nodes, name)}) to {literal(path)}")

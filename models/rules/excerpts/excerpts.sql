@@ -54,7 +54,7 @@ worded as (
         if(
             ending = 'cut' and not is_marked_as_cut,
             regexp_extract(right(excerpt, 20), '\p{Latin}*$')
-            || regexp_extract(text_after, '^\p{Latin}+([''’]t)?|^(\PL*\pL{1,12}){1,{{ turning_words }}}'),
+            || regexp_extract(left(text_after, 60), '^\p{Latin}+([''’]t)?|^(\PL*\pL+){1,{{ turning_words }}}'),
             ''
         ) as turn
     from excerpt_edges as edges

@@ -18,12 +18,14 @@ from duckdb import DuckDBPyConnection
 from neardup_udfs import __version__
 from neardup_udfs.building.compiled import Node, Nodes, as_first_build, literal, quoted, reachable, rows_of
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.common.workspace import Workspace
+from neardup_udfs.common.workspace import PARQUET, Workspace
 
 ANSWERING = ("verdicts", "oversized_texts", "document_groups")
 """The models that an answer is read from."""
 INPUT, KEEPERS = "input_rows", "stored_keepers"
 """The two models that are never run: `check` gives them the new document, and what the build kept."""
+TEXT_FROM = {"chunks": "documents", "texts": "chunks"}
+"""The snapshot leaves out a text of one model where its document has the same in another."""
 _MANIFEST = "models.json"
 _ATTEMPTS, _PAUSE_SECONDS = 5, 0.1
 
@@ -120,6 +122,11 @@ def _published_rows(name: str, role: Role, project: Nodes, cursor: DuckDBPyConne
         kept_if = dict.fromkeys(filter(None, (text, "_nd_text")), "parts.part_count > 1")
         kept_if |= dict.fromkeys(vectors, "false")
         source += f" inner join {table['parts']} as parts on own._nd_row = parts.input_row"
+    elif name == "chunks":
+        kept_if["text"] = "own.text_hash != ranked.text_hash"
+        source += f" inner join {table['ranked_documents']} as ranked using (doc_id)"
+    elif name == "texts":
+        kept_if["text"] = "false"
     items = [f"if({test}, own.{quoted(column)}, null) as {quoted(column)}" for column, test in kept_if.items()]
     return f"select own.* {f'replace ({chr(44).join(items)})' if items else ''} from {source}"
 
@@ -141,7 +148,9 @@ def write(workspace: Workspace, project: Nodes, cursor: DuckDBPyConnection) -> N
             manifest["columns"][name] = dict(zip(relation.columns, map(str, relation.types), strict=True))
         if role.frozen or role.by:
             file = manifest["files"][name] = f"{name if name.isidentifier() else number}.{stamp}.parquet"
-            cursor.execute(f"copy ({_published_rows(name, role, project, cursor)}) to {literal(folder / file)}")
+            cursor.execute(
+                f"copy ({_published_rows(name, role, project, cursor)}) to {literal(folder / file)} ({PARQUET})"
+            )
     with atomic_save(str(folder / _MANIFEST), overwrite_part=True) as file:
         file.write(json.dumps(manifest).encode())
     for path in folder.glob("*.parquet"):

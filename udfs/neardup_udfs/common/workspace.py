@@ -16,6 +16,8 @@ from neardup_udfs.common.user_cache import user_cache
 FORMAT_VERSION = 3
 DEFAULT_FOLDER = "neardup-out"
 DATABASE_NAME = "neardup.duckdb"
+# How DuckDB writes Parquet. This level takes no longer than Snappy, and leaves two thirds of its bytes.
+PARQUET = "format parquet, compression zstd, compression_level 1"
 STAMP = "format.json"
 _OWNER = "target"
 

@@ -9,6 +9,7 @@ from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.text import chunking, differences, shingles, tokens
 from neardup_udfs.text.language import detect
 
+_SPANS = "struct(first_character integer, first_byte integer, last_byte integer, token_count integer)[]"
 _DIFFERENCE = """struct(
     kind varchar, context varchar, a_start integer, a_text varchar, b_start integer, b_text varchar,
     text_before varchar, text_after varchar, word_count integer, is_at_end boolean, is_moved boolean,
@@ -22,12 +23,12 @@ _COMPARISON = f"""struct(
 )"""
 
 
-@udf("varchar", "varchar", returns="struct(first_character integer, text varchar, token_count integer)[]")
+@udf("varchar", "varchar", returns=_SPANS)
 def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> ByRows:
-    """Each text's chunks. Characters are counted from 1."""
+    """Where each text's chunks are. Characters and bytes are counted from 1."""
     run = runtime_of(config)
     limit, overlap = run.values["chunk_limit"], run.values["overlap"]
-    return ByRows(partial(chunking.chunks, tokenizer=run.tokenizer, limit=limit, overlap=overlap), texts)
+    return ByRows(partial(chunking.places, tokenizer=run.tokenizer, limit=limit, overlap=overlap), texts)
 
 
 @udf("varchar", "varchar", returns="integer")

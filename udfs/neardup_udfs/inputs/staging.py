@@ -166,7 +166,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
     pending: list[pa.Table] = []
     with (
         path.open("wb") as handle,
-        pq.ParquetWriter(handle, schema, use_dictionary=False, write_statistics=False) as writer,
+        pq.ParquetWriter(handle, schema, use_dictionary=False, write_statistics=False, compression="zstd") as writer,
     ):
         for source, start, first, cells in rows.pieces():
             texts, vectors = texts_of(source, start, cells), vectors_of(source, start, cells)

@@ -18,7 +18,7 @@ from filelock import FileLock
 
 from neardup_udfs import inputs
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.common.workspace import FORMAT_VERSION, Workspace, stated_version
+from neardup_udfs.common.workspace import FORMAT_VERSION, PARQUET, Workspace, stated_version
 from neardup_udfs.state import answer_migration, history
 from neardup_udfs.state.history import History
 
@@ -162,5 +162,5 @@ def publish(
 
         staging.cache.mkdir(exist_ok=True)
         origin = f"{{state: {_literal(after.folder.name)}, history_key: {_literal(after.key)}}}"
-        feed.query("published", f"copy published to {_literal(staging.feed)} (format parquet, kv_metadata {origin})")
+        feed.query("published", f"copy published to {_literal(staging.feed)} ({PARQUET}, kv_metadata {origin})")
     return pa.table({"file": published})

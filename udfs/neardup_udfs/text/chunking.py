@@ -7,7 +7,7 @@ elsewhere does not move it.
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -108,17 +108,25 @@ def split(text: str, starts: np.ndarray, limit: int, overlap: int = 0) -> list[S
     return spans
 
 
-def chunks(
+def chunks(texts: Sequence[str], tokenizer: "Tokenizer | None", limit: int, overlap: int) -> list[list[Span]]:
+    """Each text's chunks."""
+    starts = token_starts(texts, tokenizer)
+    return [split(text, own_starts, limit, overlap) for text, own_starts in zip(texts, starts, strict=True)]
+
+
+def _in_bytes(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, int, int]]:
+    start = offset = 0
+    for span in spans:
+        offset += len(text[start : span.start].encode())
+        start = span.start
+        yield start + 1, offset + 1, offset + len(text[start : span.end].encode()), span.token_count
+
+
+def places(
     texts: Sequence[str], tokenizer: "Tokenizer | None", limit: int, overlap: int
-) -> list[list[tuple[int, str, int]]]:
-    """Each text's chunks: the first character, counted from 1, the text and its number of tokens."""
-    return [
-        [
-            (span.start + 1, text[span.start : span.end], span.token_count)
-            for span in split(text, starts, limit, overlap)
-        ]
-        for text, starts in zip(texts, token_starts(texts, tokenizer), strict=True)
-    ]
+) -> list[list[tuple[int, int, int, int]]]:
+    """Each chunk's first character, first and last byte, and number of tokens. SQL cuts by bytes in constant time."""
+    return [[*_in_bytes(*each)] for each in zip(texts, chunks(texts, tokenizer, limit, overlap), strict=True)]
 
 
 def _inside_word(text: str, position: int) -> bool:

@@ -76,7 +76,7 @@ unsearched as (
     select
         bool_or(not has_words) as is_wordless,
         max(unreadable_script) as script
-    from texts
+    from text_copies
     where $1 = 'chunk' and text_hash in (select text_hash from items)
 ),
 
