@@ -1,4 +1,4 @@
-with documents as (
+with documents as not materialized (
     select {{ neardup.document_columns() }} from {{ ref('neardup', 'documents') }}
 ),
 
@@ -15,12 +15,9 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-with_history as (
+worded as (
     select
         documents.doc_id,
-        documents.text_hash,
-        documents.is_reference,
-        documents.created_at,
         case
             -- A file's name proves nothing, unless the document says that it is its title.
             when {{ neardup.file_format('documents.title') }} != '' then null
@@ -30,7 +27,26 @@ with_history as (
                 and not contains(replace(left(documents.text, 500), chr(13), ''), documents.title || chr(10))
                 then null
             else {{ neardup.title_words('documents.title') }}
-        end as title_words,
+        end as title_words
+    from documents
+    where documents.title is not null
+),
+
+titles as (
+    select
+        *,
+        {{ neardup.words_key('title_words') }} as title_key
+    from worded
+),
+
+with_history as materialized (
+    select
+        documents.doc_id,
+        documents.text_hash,
+        documents.is_reference,
+        documents.created_at,
+        titles.title_words,
+        titles.title_key,
         coalesce(documents.priority, 0) as priority,
         stored_keepers.item_id is not null as was_kept,
         -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.
@@ -39,17 +55,12 @@ with_history as (
         if(settings.keeper_order = 'fuller', length(regexp_replace(documents.text, '\s+', '', 'g')), 0) as fullness,
         -- An excuse may cover marks that one side has lost, so the side that has them is the one to keep.
         if(settings.support = 'mutual', {{ neardup.mark_count('documents.text') }}, 0) as mark_count,
-        dense_rank() over (
-            order by
-                if(settings.keep = 'longest', length(documents.text), null) desc nulls last,
-                if(settings.keep = 'newest', documents.created_at, null) desc nulls last,
-                if(settings.keep = 'newest', document_versions.version, null) desc nulls last,
-                if(settings.keep = 'oldest', documents.created_at, null) asc nulls last,
-                if(settings.keep = 'oldest', document_versions.version, null) asc nulls last
-        ) as preference,
+        if(settings.keep = 'longest', length(documents.text), null) as characters,
+        document_versions.version as own_version,
         if(starts_with(documents.text, '‣ '), len(string_split(documents.text, chr(10) || '‣ ')), 0) as field_count,
         coalesce(length(documents.other_columns), 0) as column_characters
     from documents
+    left join titles on documents.doc_id = titles.doc_id
     left join document_versions on documents.doc_id = document_versions.doc_id
     left join stored_keepers on documents.doc_id = stored_keepers.item_id
     cross join settings
@@ -57,14 +68,22 @@ with_history as (
 
 standings as (
     select
-        *,
-        {{ neardup.words_key('title_words') }} as title_key,
+        with_history.* exclude (characters, own_version),
+        dense_rank() over (
+            order by
+                characters desc nulls last,
+                if(settings.keep = 'newest', created_at, null) desc nulls last,
+                if(settings.keep = 'newest', own_version, null) desc nulls last,
+                if(settings.keep = 'oldest', created_at, null) asc nulls last,
+                if(settings.keep = 'oldest', own_version, null) asc nulls last
+        ) as preference,
         row_number() over (
             order by
                 was_kept desc, kept_since asc, mark_count desc, created_at asc,
                 field_count desc, column_characters desc, doc_id asc
         ) as standing
     from with_history
+    cross join settings
 ),
 
 best_copies as (

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from neardup.runner.overlay import Overlay
+from neardup_udfs.common.workspace import Workspace
 from pipeline import CHECKOUT
 
 STAGES = ["staging", "corpus", "candidates", "evidence", "rules", "calibration", "grouping", "audit", "publish"]
@@ -58,3 +60,18 @@ def test_every_model_has_the_grain_that_it_declares(models, demo):
         if demo.value(f'select count(*) - count(distinct row({key})) + count(*) filter ({nulls}) from "{name}"'):
             broken.append(name)
     assert broken == []
+
+
+def test_a_model_has_no_rows_without_those_that_it_says_they_come_from(models, demo):
+    declared = {node["name"]: node["config"]["meta"].get("rows_from") for node in models.values()}
+    counts = {}
+    for name, sources in filter(lambda item: item[1], declared.items()):
+        with Overlay(Workspace(demo.root)) as overlay:
+            nothing = {
+                each: overlay.connection.sql(f"from {overlay.before(each)} limit 0").to_arrow_table()
+                for each in sources
+            }
+            for source, rows in nothing.items():
+                overlay.replace(source, rows)
+            [(counts[name],)] = overlay.connection.sql(f"select count(*) from {overlay.after(name)}").fetchall()
+    assert set(counts.values()) == {0}, counts

@@ -1,8 +1,9 @@
 """Packs the rows of queries into a page, within a budget. static/unpack.js reads them back."""
 
 import base64
-import json
 import zlib
+
+import orjson
 
 from neardup.tables import Tables
 
@@ -13,7 +14,7 @@ class Packer:
     """JSON Lines in one gzip stream."""
 
     def __init__(self, tables: Tables) -> None:
-        self._tables, self._zip = tables, zlib.compressobj(3, wbits=31)
+        self._tables, self._zip = tables, zlib.compressobj(1, wbits=31)
         self._packed, self._plain = bytearray(), 0
 
     def add(self, sql: str, limits: tuple[int, int]) -> int:
@@ -24,7 +25,7 @@ class Packer:
                 if len(self._packed) > limits[0] or self._plain > limits[1]:
                     result.abort()
                     return added
-                line = (json.dumps(row, ensure_ascii=False) + "\n").encode()
+                line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
                 self._packed += self._zip.compress(line)
                 self._plain += len(line)
                 added += 1

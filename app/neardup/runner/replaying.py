@@ -4,9 +4,12 @@ import json
 import sys
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from graphlib import TopologicalSorter
 from typing import Any
+from uuid import uuid4
 
+from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
 
 from neardup import project
@@ -135,11 +138,7 @@ class Replay:
             connection.register("python_rows", Node(entry["table"], code).run_python(connection))
             code = "from python_rows"
         elif self._can_have_no_rows(entry):
-            empty = connection.sql(as_first_build(code))
-            nulls = (
-                f"cast(null as {kind}) as {quoted(name)}" for name, kind in zip(empty.columns, empty.types, strict=True)
-            )
-            code = f"select {', '.join(nulls)} where false"
+            code = self._no_rows(entry)
         elif self._existing.get(relation) != "BASE TABLE":
             code = as_first_build(code)
         if entry["columns"] and entry["materialized"] != "seed":
@@ -160,6 +159,18 @@ class Replay:
         return bool(sources) and not any(
             self._connection.execute(f"from {rows} limit 1").fetchall() for rows in sources
         )
+
+    def _no_rows(self, entry: Mapping[str, Any]) -> str:
+        """A query with a model's columns. Finding their types is most of its planning, so the plan keeps them."""
+        path = self._plan.folder / f"empty_{entry['name']}.sql"
+        with suppress(OSError):
+            return path.read_text("utf-8")
+        bound = self._connection.sql(as_first_build(entry["code"]))
+        columns = zip(bound.columns, bound.types, strict=True)
+        query = f"select {', '.join(f'cast(null as {kind}) as {quoted(name)}' for name, kind in columns)} where false"
+        with suppress(OSError), atomic_save(str(path), part_file=f"{path.name}.{uuid4().hex}") as file:
+            file.write(query.encode())
+        return query
 
     def _copy_answers(self) -> None:
         """As the macro `copy_relations` does, for the seeds and models that the settings name."""

@@ -13,12 +13,12 @@ from neardup_udfs.embedding import Embedder, Model, load_model
 from neardup_udfs.search import VectorIndex
 from neardup_udfs.search.growing import GrowingIndex
 from neardup_udfs.search.whole_store import WholeStore
-from neardup_udfs.verifying import Verifier
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
     from neardup_udfs.search import Screen
+    from neardup_udfs.verifying import Verifier
 
 _lock = threading.RLock()
 _open: dict[str, "Runtime"] = {}
@@ -67,9 +67,11 @@ class Runtime:
             return self._embedder
 
     @cached_property
-    def verifier(self) -> Verifier:
+    def verifier(self) -> "Verifier":
         """Tests entailment through the workspace's cache, within the time budget."""
         budget = self.values["time_budget"]
+        from neardup_udfs.verifying import Verifier
+
         return Verifier(
             self.values["verifier_model"],
             self.workspace.cache / "entailment.sqlite",

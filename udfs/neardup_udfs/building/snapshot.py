@@ -96,7 +96,7 @@ def _needed(project: Nodes) -> dict[str, Node]:
                 "rows serve as they are, give it `config: {meta: {check: frozen}}` and run neardup again."
             )
         code = None if role.frozen or role.empty or name in (INPUT, KEEPERS) else as_first_build(node.code or "")
-        meta = {"check": "frozen" if role.frozen else node.meta.get("check"), "is_yours": node.meta.get("is_yours")}
+        meta = node.meta | ({"check": "frozen"} if role.frozen else {})
         needed[name] = Node(node.table, code, node.is_python, parents(name), meta, node.is_ephemeral)
     return needed
 

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from neardup_udfs.cluster.rows import ByRows
 from neardup_udfs.functions.registry import runtime_of, udf
-from neardup_udfs.text import chunking, differences, shingles, tokens
+from neardup_udfs.text import chunking, shingles, tokens
 from neardup_udfs.text.language import detect
 
 _SPANS = "struct(first_character integer, first_byte integer, last_byte integer, token_count integer)[]"
@@ -65,4 +65,6 @@ def jaccard(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> ByRows:
 @udf("varchar", "varchar", returns=_COMPARISON)
 def align(a_texts: pa.ChunkedArray, b_texts: pa.ChunkedArray) -> ByRows:
     """Every difference between two texts."""
-    return ByRows(differences.compare_all, a_texts, b_texts)
+    from neardup_udfs.text.differences import compare_all
+
+    return ByRows(compare_all, a_texts, b_texts)

@@ -110,8 +110,10 @@ def _write_json_lines(relation: DuckDBPyRelation, path: Path) -> None:
 
 
 def _json_lines(relation: DuckDBPyRelation) -> Iterator[bytes]:
-    for batch in relation.set_alias("published").select("to_json(published)").to_arrow_reader(_BATCH_ROWS):
-        yield from (f"{line}\n".encode() for line in batch.column(0).to_pylist())
+    for batch in (
+        relation.set_alias("published").select("encode(to_json(published) || chr(10))").to_arrow_reader(_BATCH_ROWS)
+    ):
+        yield from batch.column(0).to_pylist()
 
 
 def _earlier_exports(workspace: Workspace) -> Iterator[Path]:

@@ -24,15 +24,14 @@ _GROUP_CHARACTERS = 1_000_000
 
 @cache
 def _character_classes() -> np.ndarray:
-    unspaced = re.compile(f"[{UNSPACED}]")
-
-    def classify(character: str) -> int:
-        if character.isspace():
-            return _SPACE
-        is_letter = unicodedata.category(character)[0] in "LMN" and not unspaced.match(character)
-        return _LETTER if is_letter else _SINGLE
-
-    return np.array([classify(chr(code)) for code in range(0x10000)], dtype=np.uint8)
+    characters = "".join(map(chr, range(0x10000)))
+    classes = np.array(
+        [_LETTER if kind[0] in "LMN" else _SINGLE for kind in map(unicodedata.category, characters)], np.uint8
+    )
+    for pattern, kind in ((f"[{UNSPACED}]+", _SINGLE), (r"\s+", _SPACE)):
+        for run in re.finditer(pattern, characters):
+            classes[run.start() : run.end()] = kind
+    return classes
 
 
 def _plain_starts(texts: Sequence[str]) -> list[np.ndarray]:
