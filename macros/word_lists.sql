@@ -8,12 +8,26 @@
 {%- endmacro %}
 
 
+{# The entries of a list as they stand in spaced words. A star at an end of one lets its word go on. #}
+{% macro word_patterns(name) -%}
+    [replace(replace(' ' || entry || ' ', ' *', ''), '* ', '') for entry in {{ neardup.word_list(name) }}]
+{%- endmacro %}
+
+
 {# A word or a phrase of a list that a text has. Null if it has none. #}
 {% macro listed_word(name, text) -%}
+    {{ neardup.listed_among(
+        name, "' ' || regexp_replace(lower(" ~ text ~ "), '[^\\p{L}\\p{M}\\p{N}]+', ' ', 'g') || ' '"
+    ) }}
+{%- endmacro %}
+
+
+{# The same for words that are in lower case already, with a space on each side of every one. #}
+{% macro listed_among(name, spaced) -%}
     trim(list_transform(
         [{
-            'spaced': ' ' || regexp_replace(lower({{ text }}), '[^\p{L}\p{M}\p{N}]+', ' ', 'g') || ' ',
-            'patterns': [replace(replace(' ' || entry || ' ', ' *', ''), '* ', '') for entry in {{ neardup.word_list(name) }}]
+            'spaced': {{ spaced }},
+            'patterns': {{ neardup.word_patterns(name) }}
         }],
         lambda given: list_filter(given.patterns, lambda pattern: contains(given.spaced, pattern))[1]
     )[1])

@@ -20,6 +20,10 @@ unit_tests:
   - name: whole_versions_tells_an_editor_from_a_template
     model: whole_versions
     given:
+      - input: ref('neardup', 'neardup_words')
+        rows:
+          - {list: limit, word: unless}
+          - {list: dispute, word: hoax*}
       - input: ref('neardup', 'whole_comparisons')
         format: sql
         rows: |
@@ -29,13 +33,20 @@ unit_tests:
               {
                   'a_words': words, 'b_words': words, 'jaccard': 0.8, 'own_jaccard': 0.8, 'conflicting_code': 0,
                   'fills_a_template': false, 'negations_differ': false,
-                  'edits': {'a_passages': a, 'b_passages': b, 'insertions': i, 'replacements': r, 'facts': f, 'stamps': 0}
+                  'edits': {
+                      'a_passages': a, 'b_passages': b, 'insertions': i, 'replacements': r, 'facts': f, 'stamps': 0,
+                      'sentences': [' ' || a_doc_id || ' '], 'clauses': [' soon ']
+                  }
               } as overlap
           from (values
               ('shortened', 80, true, 1, 0, 0, 0, 0),
               ('a follow-up', 80, false, 0, 1, 0, 0, 0),
               ('a short text with another word', 80, true, 2, 0, 0, 1, 0),
               ('extended', 400, false, 0, 2, 0, 1, 0),
+              ('extended unless it rains', 400, true, 0, 2, 0, 0, 0),
+              ('revised as a hoax', 400, true, 1, 2, 6, 9, 3),
+              ('three more clauses', 400, true, 0, 0, 3, 0, 0),
+              ('another name and padding', 400, true, 0, 3, 0, 0, 1),
               ('retracted', 400, false, 0, 1, 0, 0, 0),
               ('one more word', 400, true, 0, 0, 1, 0, 0),
               ('a passage each', 400, true, 1, 1, 0, 0, 0),
@@ -49,6 +60,10 @@ unit_tests:
         - {a_doc_id: a follow-up, is_version: false}
         - {a_doc_id: a short text with another word, is_version: false}
         - {a_doc_id: extended, is_version: true}
+        - {a_doc_id: extended unless it rains, is_version: false}
+        - {a_doc_id: revised as a hoax, is_version: false}
+        - {a_doc_id: three more clauses, is_version: false}
+        - {a_doc_id: another name and padding, is_version: false}
         - {a_doc_id: retracted, is_version: false}
         - {a_doc_id: one more word, is_version: false}
         - {a_doc_id: a passage each, is_version: false}

@@ -88,6 +88,7 @@ models:
           For close texts, `edits` counts the
           sentences that only one has, the `insertions` and `replacements` within sentences, and the `facts`: edits of a
           figure, sign, name or negation. Those that many other texts have in the same words are `stamps`.
+          `sentences` has the words of those passages, and `clauses` those of the insertions and replacements.
 
   - name: whole_pairs
     description: >

@@ -46,7 +46,8 @@ select
     doc_id,
     hash(lower(other_columns)) as facet
 from documents
-where other_columns is not null
+-- Copies that have no such column meet too, where their best copy has one.
+where text_hash in (select filled.text_hash from documents as filled where filled.other_columns is not null)
 union all
 select
     doc_id,

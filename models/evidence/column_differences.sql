@@ -66,3 +66,5 @@ where
     relation = 'different'
     or (relation = 'qualified' and {{ neardup.listed_word('loose field', 'field') }} is null)
     or (coalesce(relation, 'qualified') = 'qualified' and (length(a_text) < length(b_text)) = is_a_kept)
+    -- A plain cell says something too, beside one that is struck out.
+    or (field = 'cell formatting' and a_text is distinct from b_text)

@@ -76,6 +76,8 @@ APART = {
         "rating": ("{} It is rated BBB- now.", "{} It is rated BBB now."),
         "remark": ("{}\n\nJust kidding! " + REST, "{}"),
         "million": ("{} The fine is five million pounds. " + REST, "{} The fine is five"),
+        "branch": (f"{REST}\n\n## Leeds office\n\n{{}}\n\n## York office\n\n{prose('york', 30)}", "{}"),
+        "earlier": (f"{REST}\n\n## Frühere Regelung\n\n{{}}", "{}"),
         "far": ("{}\n\n{long}\n\nThe story was a hoax.", "{}"),
     },
     "same_story": {
@@ -85,6 +87,18 @@ APART = {
         "decision": ("{long} Ansökan har beviljats.", "{long} Ansökan har inte beviljats.", "Beslut"),
         "ticked": ("{long} [x] yes [ ] no", "{long} [ ] yes [x] no", "Form"),
         "sequel": ("{}", "{} The driver has since died.", "Bridge crash"),
+        "clauses": (
+            "{long} Fares are paid. Meals are free. Rooms are kept.",
+            "{long} Fares are paid by the guest. Meals are free for infants. Rooms are kept until noon.",
+            "Terms",
+        ),
+        "proviso": ("{long} {}", "{long} Clause four does not apply. {}", "Contract"),
+        "debunked": ("{long} {}", "{long} The council calls all this a hoax. {}", "Pool to close"),
+        "padded": (
+            "Eastwick voted. {long} {} It is agreed.",
+            "Northam voted. Many came. {long} Tea was served. {} It is agreed. Parking is free.",
+            "Council vote",
+        ),
         "retraction": ("{long}", "We have retracted this story.\n\n{long}", "Site story"),
     },
     "same_thing": {

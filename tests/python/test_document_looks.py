@@ -195,6 +195,15 @@ def listing(red):
     return drawn(*steps)
 
 
+def keywords(red):
+    steps = [("setFont", "Courier", 10)]
+    for at, (words, colour) in enumerate(
+        [("if guest:", "blue"), ("# door", "green"), ("allow", "black"), ("deny", "black")]
+    ):
+        steps += [("setFillColor", "red" if at == 2 + red else colour), ("drawString", 50, 700 - 12 * at, words)]
+    return drawn(("drawString", 50, 740, "The rule for the door is this."), *steps)
+
+
 def wrapped_row(column):
     cells = [(50, 700, "Boat"), (200, 700, "Fuel"), (300, 700, "Crew"), (50, 680, "Arctic"), (50, 666, "Tern")]
     return drawn(*(("drawString", *cell) for cell in [*cells, (200 + 100 * column, 673, "yes")]))
@@ -211,6 +220,7 @@ def floating(offset):
 
 DIFFERENT = {
     "red figure in code.pdf": listing,
+    "red word in highlighted code.pdf": keywords,
     "cell in a wrapped row.pdf": wrapped_row,
     "floating picture.docx": lambda n: floating(n * 900_000),
     "floating picture.odt": lambda n: open_document(

@@ -13,6 +13,9 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font, PatternFill
 
 from document_files import strict
 from neardup_udfs.common import settings
@@ -317,6 +320,22 @@ def test_a_merged_cell_covers_its_range(read):
     ]
     rows = read("a.xlsx", with_cells(cells, merged="A2:A4 A5:B5"))[1]
     assert list(zip(rows["scope"], rows["text"], strict=True)) == [("1", "5"), ("1", "6"), ("2", ""), ("", "8")]
+
+
+def test_formatting_that_singles_a_cell_out_is_compared_and_a_theme_is_not(read):
+    book = openpyxl.Workbook()
+    for row in [("text", "price"), *[("tea or milk", 275)] * 8]:
+        book.active.append(row)
+    for number, (words, price) in enumerate(book.active.iter_rows(min_row=2)):
+        price.font = Font(bold=True, color="FF0000" if number == 1 else None)
+        words.font = Font(strike=number == 2)
+        words.fill = PatternFill("solid" if number % 2 else None, fgColor="DDDDDD")
+    book.active["A6"] = CellRichText("tea or ", TextBlock(InlineFont(b=True), "milk"))
+    book.save(buffer := io.BytesIO())
+    staged, rows = read("a.xlsx", buffer.getvalue(), text_column="text")
+    assert (staged.columns, set(rows["_nd_text"])) == (["text", "price"], {"tea or milk"})
+    found = {at: each.removeprefix("‣ cell formatting: ") for at, each in enumerate(rows["_nd_other_columns"]) if each}
+    assert found == {1: "price: red", 2: "text: struck out", 4: 'text: "milk" bold'}
 
 
 def test_a_delta_table_is_read_by_its_log(tmp_path):

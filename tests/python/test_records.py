@@ -8,7 +8,9 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
+import openpyxl
 import pytest
+from openpyxl.styles import Font
 
 from neardup import Checker
 from neardup.explain.diffs import blocks
@@ -103,6 +105,11 @@ class TestGuessedText:
         nested = (CASES / "tables/nested.jsonl").read_text()
         (corpus / "nested.jsonl").write_text(nested.replace('"scope": "', '"scope": "nested '))
         line.write(OWN, "corpus/own.jsonl")
+        book = openpyxl.Workbook()
+        for row in [("scope", "text"), *[("struck", prose("struck"))] * 3]:
+            book.active.append(row)
+        book.active["B2"].font = Font(strike=True)
+        book.save(corpus / "struck.xlsx")
         return line
 
     @staticmethod
@@ -120,7 +127,7 @@ class TestGuessedText:
         expected = {name: case["kept"] for name, case in EXPECTED.items() if not case["arguments"]} | TABLES
         in_two_scopes = (expected.pop("merged-scope.xlsx") + 2) // 2
         expected |= {"acorn": in_two_scopes, "bramble": in_two_scopes, "nested acorn": 1, "nested bramble": 1, "own": 5}
-        assert first[1] == expected
+        assert first[1] == expected | {"struck": 2}
         assert re.search(r"Compared .*'question'.* Not compared: .*'cluster'", first[0].out)
 
     def test_the_chunks_of_held_rows_stay(self, first):

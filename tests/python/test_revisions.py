@@ -11,9 +11,9 @@ TEXT = "The gate opens early. Pay $40 for 5 Mb a day. Built by spf13/cobra on 12
     ("old", "new", "edits"),
     [
         ("gate opens", "GATE\nopens", Edits()),
-        ("early.", "early. Dogs wait outside.", Edits(b_passages=1)),
-        ("opens", "usually opens", Edits(insertions=1)),
-        ("early", "late", Edits(replacements=1)),
+        ("early.", "early. Dogs wait outside.", Edits(b_passages=1, sentences=(" dogs wait outside ",))),
+        ("opens", "usually opens", Edits(insertions=1, clauses=(" usually ",))),
+        ("early", "late", Edits(replacements=1, clauses=(" early late ",))),
         ("opens", "never opens", Edits(facts=1)),
         ("$", "£", Edits(facts=1)),
         ("Mb", "MB", Edits(facts=1)),

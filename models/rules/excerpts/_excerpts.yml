@@ -105,6 +105,7 @@ unit_tests:
               cast(null as varchar) as gap, cast(null as varchar) as sentence_before, text_after as sentence_after,
               true as starts_a_sentence, false as has_a_lead_in, false as is_enclosed, false as is_marked_as_cut,
               cast(null as varchar) as remark_before, cast(null as varchar) as remark_after,
+              false as is_one_of_several_cases,
               if(a_doc_id like '%Swedish', 'sv', 'en') as language, false as is_newer, false as names_agree, false as names_conflict
           from (values
               ('plain', 'sentence', ' Go home.', '', 'Tanks'),

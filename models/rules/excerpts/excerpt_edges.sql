@@ -22,6 +22,7 @@ surroundings as (
         left(text_after, 1000) as near_after,
         regexp_extract(near_before, '[^\f]*$') as block_before,
         regexp_extract(near_before, '[^\f\n]*$') as line_before,
+        string_split(regexp_extract_all(chr(10) || text_before, '[\f\n]#+ [^\n\f]+')[-1][2:], ' ') as own_heading,
         regexp_matches(excerpt, '[.!?؟।。！？]{{ closers }}$') as has_a_stop,
         [part for part in regexp_split_to_array(near_before, '{{ sentence_end }}') if regexp_matches(part, '\pL')][-1]
             as sentence_before,
@@ -31,7 +32,7 @@ surroundings as (
 )
 
 select
-    * exclude (near_before, near_after, block_before, line_before, has_a_stop),
+    * exclude (near_before, near_after, block_before, line_before, own_heading, has_a_stop),
     len(regexp_extract_all(text_before, '{{ neardup.word_pattern() }}')) as words_before,
     len(regexp_extract_all(text_after, '{{ neardup.word_pattern() }}')) as words_after,
     neardup_language(near_before || excerpt || near_after) as language,
@@ -80,6 +81,15 @@ select
             chr(12) || replace(near_before, chr(12), chr(12) || chr(12)), '\f[^\n\f]{0,79}[^\n\f.!。`][\f\n]'
         )[-1]
     ) as headings,
+
+    -- Headings that start or end alike part the cases of one matter, as "Leeds office" and "York office" do.
+    not starts_with(excerpt, '#') and not ends_with(near_before, '# ') and list_bool_or([
+        other != own_heading and other[1] = own_heading[1] and (other[2] = own_heading[2] or other[-1] = own_heading[-1])
+        for other in [
+            string_split(found[2:], ' ')
+            for found in regexp_extract_all(chr(10) || text_before || text_after, '[\f\n]#+ [^\n\f]+')
+        ]
+    ]) is true as is_one_of_several_cases,
 
     -- A sentence of a few words says little alone, so it is taken to speak of its neighbour.
     nullif(regexp_extract(

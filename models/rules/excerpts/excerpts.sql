@@ -68,6 +68,7 @@ looked_up as materialized (
         {{ neardup.listed_word('banner', 'notices') }} as banner_word,
         {{ neardup.listed_word('dispute', 'frame') }} as dispute,
         {{ neardup.listed_word('limit', 'headings') }} is not null
+        or is_one_of_several_cases
         or regexp_matches(headings, '\pL [^#\pL]*\pN')
         or {{ neardup.listed_word('status', 'headings') }} is not null
         or {{ neardup.listed_word('banner', 'headings') }} is not null as is_under_a_limit,

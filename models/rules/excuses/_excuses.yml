@@ -43,7 +43,8 @@ models:
       **Example.** `* **First**` and `* _Then_` against `- First` and `- Then`.
 
       **Limit.** One bold phrase, one bullet of five and one heading's level count. So do marks in code and diffs, and
-      who is quoted.
+      who is quoted. Emphasis that picks an item, a cell or an alternative, or that the text explains, shows no pattern.
+      List numbers count where the text cites one.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -198,7 +199,7 @@ models:
   - name: not_in_format
     description: |
       One row for each difference that is what the other side's format cannot carry: Markdown's front matter, comments
-      and escapes, and the line breaks and indentation of a PDF.
+      and escapes, and a PDF's line breaks, indentation and colours of highlighted code.
 
       **Ground.** Systematic, as the format forces it. Proved for an escape, and for code that a page wraps after a
       hyphen.

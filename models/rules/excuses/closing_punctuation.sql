@@ -14,3 +14,5 @@ where
     and text_kind = 'prose'
     and regexp_full_match(a_text || b_text, '[.:;。：；]{1,2}|:[-–—]|[-–—]:')
     and regexp_matches(text_before, '[\pL)"”’*`] ?$')
+    -- French sets a colon apart, but a stop that stands alone names a folder.
+    and not (a_text || b_text = '.' and ends_with(text_before, ' '))

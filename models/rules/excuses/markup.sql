@@ -33,5 +33,7 @@ where
             then is_one_sided and not is_moved
         when a_format != b_format and kind = 'heading mark' and 'pdf' in (a_format, b_format) then true
         when a_format != b_format and (not is_one_sided or other_format in ('', 'txt')) then places = changed_places
+        -- No converter turns bold into italics.
+        when kind = 'emphasis' and not is_one_sided then false
         else is_systematic and text_kind = 'prose' and kind != 'quote mark'
     end

@@ -26,7 +26,8 @@ _OVERLAP = """struct(
     shared_heading_code integer, conflicting_heading_code integer, missing_heading_code integer,
     negations_differ boolean, fills_a_template boolean,
     edits struct(
-        a_passages integer, b_passages integer, insertions integer, replacements integer, facts integer, stamps integer
+        a_passages integer, b_passages integer, insertions integer, replacements integer, facts integer, stamps integer,
+        sentences varchar[], clauses varchar[]
     ),
     are_records boolean,
     fields struct(

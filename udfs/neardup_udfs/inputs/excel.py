@@ -5,7 +5,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import cached_property
 from itertools import islice
 from typing import IO, Any
@@ -14,11 +14,12 @@ import openpyxl
 import pyarrow as pa
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.xml.constants import ARC_STYLE, STYLES_TYPE
+from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, STYLES_TYPE
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits
 from neardup_udfs.inputs.excel_cells import Range, Uncalculated, merged_ranges, shown_rows, with_merged
+from neardup_udfs.inputs.excel_looks import singled_out
 from neardup_udfs.inputs.formats import InputFile
 from neardup_udfs.inputs.header import SEARCHED_ROWS, find_header, matches, to_pieces
 from neardup_udfs.inputs.notices import cause, listed, quoted
@@ -44,6 +45,7 @@ def read_excel(file: InputFile, reading: Reading) -> Iterator[Piece]:
                 return
             sheet, header_row, names = found
             limits.check_columns(len(names), file.label)
+            reading.looks = book.looks(sheet, names, header_row)
             rows = islice(enumerate(book.rows(sheet), 1), header_row, None)
             fitted = ((number, _fit(row, names, number, file.label)) for number, row in rows)
             yield from to_pieces(names, with_merged(_calculated(fitted, file.label), book.merged(sheet)))
@@ -84,9 +86,22 @@ class _Book:
         return shown_rows(sheet, lambda: self._results[sheet.title], self._is_stale)
 
     def merged(self, sheet: Any) -> list[Range]:
-        name = next(relation.target for each, relation in self._reader.parser.find_sheets() if each.name == sheet.title)
-        with self._reader.archive.open(name) as part:
+        with self._reader.archive.open(self._part_name(sheet)) as part:
             return merged_ranges(part)
+
+    def looks(self, sheet: Any, names: list[str], header_row: int) -> dict[int, str]:
+        archive, strings = self._reader.archive, self._reader.package.find(SHARED_STRINGS)
+        if ARC_STYLE not in archive.NameToInfo:
+            return {}
+        with (
+            archive.open(self._part_name(sheet)) as part,
+            archive.open(ARC_STYLE) as styles,
+            archive.open(strings.PartName[1:]) if strings else nullcontext() as shared,
+        ):
+            return singled_out(part, styles, shared, names, header_row)
+
+    def _part_name(self, sheet: Any) -> str:
+        return next(relation.target for each, relation in self._reader.parser.find_sheets() if each.name == sheet.title)
 
     @cached_property
     def _results(self) -> Any:

@@ -35,6 +35,8 @@ class Reading:
     """The fields of a format that has its own, for when the user names none."""
     writes_nulls: bool = False
     """A JSON file spells out its nulls, where others leave the key out."""
+    looks: dict[int, str] = field(default_factory=dict)
+    """The formatting that singles out cells of a sheet, by the row's number."""
 
 
 def in_blocks(rows: Iterable[tuple[int, Any, int]]) -> Iterator[tuple[list[int], list[Any]]]:

@@ -126,9 +126,12 @@ def texts_of(source: Source, start: int, cells: Cells) -> pa.ChunkedArray:
     return texts
 
 
-def compared_cells(source: Source, cells: Cells) -> dict[str, pa.ChunkedArray]:
-    """The other columns of a piece that have some content, by their names in the staged file."""
+def compared_cells(source: Source, start: int, cells: Cells) -> dict[str, pa.ChunkedArray]:
+    """The other columns of a piece that have some content, by their names in the staged file, and its formatting."""
     found = {source.names[column]: content_cells(cells[column]) for column in source.compared if column in source.names}
+    if looks := source.reading.looks:
+        numbers = source.numbers[start : start + _length(cells)].tolist()
+        found["cell formatting"] = pa.chunked_array([pa.array(map(looks.get, numbers), pa.string())])
     return {name: values for name, values in found.items() if values.null_count < len(values)}
 
 

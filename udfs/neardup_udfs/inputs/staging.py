@@ -30,7 +30,7 @@ from neardup_udfs.inputs.sources import Source
 from neardup_udfs.inputs.values import VECTOR
 
 # Raise it when the same files would be staged differently, so that workspaces are staged again.
-_VERSION = 4
+_VERSION = 5
 
 _STANDARD = {
     "row": pa.int64(),
@@ -171,7 +171,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
         for source, start, first, cells in rows.pieces():
             texts, vectors = texts_of(source, start, cells), vectors_of(source, start, cells)
             _check_lengths(vectors, first, lengths, rows)
-            compared.update(others := compared_cells(source, cells))
+            compared.update(others := compared_cells(source, start, cells))
             columns = [*own.conform(source, cells, len(texts)), texts, vectors, other_columns(others, len(texts))]
             low, high = np.searchsorted(staged_rows, [first, first + len(texts)])
             if high - low < len(texts):

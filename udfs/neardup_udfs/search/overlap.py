@@ -35,7 +35,7 @@ class Overlap(NamedTuple):
     missing_heading_code: int
     negations_differ: bool
     fills_a_template: bool
-    edits: dict[str, int] | None
+    edits: dict[str, int | tuple[str, ...]] | None
 
 
 def coverage(a: Profile, b: Profile) -> tuple[float, float]:

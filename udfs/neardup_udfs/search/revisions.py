@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 from rapidfuzz.distance import Indel
@@ -17,6 +17,7 @@ _SIGN = r"(?![|`~®™©])[\p{S}%‰]|(?<!\w)-(?= ?\d)|(?<=\b\p{Lu}+|\d)-(?!\w)"
 _WORD = regex.compile(
     rf"(\d+(?:[-.,:/]\d+)*|[{UNSPACED}]|[^\W\d_{UNSPACED}]+|{_SIGN})((?:(?!{_SIGN})[\W_])*)",
 )
+_BETWEEN_UNSPACED = regex.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _LONGEST_UNIT = 4
 _CONTEXT_WORDS = 3
 _SENTENCE_END = regex.compile(r"[.!?:]|\n\s*\n")
@@ -31,6 +32,9 @@ class Edits(NamedTuple):
     replacements: int = 0
     facts: int = 0
     stamps: int = 0
+    # The words that only one text has at each place, in lower case and with a space on each side of every word.
+    sentences: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
 
 
 class _Stretch(NamedTuple):
@@ -79,6 +83,10 @@ def _kind(a: _Stretch, b: _Stretch) -> str:
     return "replacements" if a.words and b.words else "insertions"
 
 
+def _spaced(a: _Stretch, b: _Stretch) -> str:
+    return _BETWEEN_UNSPACED.sub("", f" {' '.join(a.words + b.words).lower()} ")
+
+
 def count(a_text: str, b_text: str, is_common: Callable[[str], bool]) -> Edits:
     """The edits of each kind, apart from spacing, punctuation, and case that makes no unit.
 
@@ -93,4 +101,9 @@ def count(a_text: str, b_text: str, is_common: Callable[[str], bool]) -> Edits:
             is_stamp = kind == "facts" and is_common(a.around(a_end, match.a)) and is_common(b.around(b_end, match.b))
             kinds[place] = "stamps" if is_stamp else kind
         a_end, b_end = match.a + match.size, match.b + match.size
-    return Edits(**Counter(kinds.values()))
+    counts: dict[str, Any] = Counter(kinds.values())
+    return Edits(
+        **counts,
+        sentences=tuple(_spaced(a, b) for (a, b), kind in kinds.items() if kind.endswith("passages")),
+        clauses=tuple(_spaced(a, b) for (a, b), kind in kinds.items() if kind in ("insertions", "replacements")),
+    )

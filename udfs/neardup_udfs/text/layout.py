@@ -51,6 +51,7 @@ _AUTOLINK = re.compile(r"<(https?://[^\s<>]+)>")
 _ANCHOR = re.compile(r"(<a href=[\"']([^\"'\s<>]+)[\"']>)[^<]*(</a>)", re.I)
 # A tag with attributes may hide or strike its text, and one that is never closed is a placeholder such as `<name>`.
 _TAG = re.compile(r"</?(b|i|em|strong|span|code|tt|kbd|p|div|h[1-6]|[uod]l|li|d[td]|pre|blockquote)>|<[bh]r ?/?>", re.I)
+_TAGGED_PHRASE = re.compile(r"<(b|i|em|strong)>.{0,400}?(</\1>)", re.S)
 _EMPHASIS = re.compile(
     r"(?<![*/.\\])(?<![A-Za-z\d_])(\*{2,3}(?=[^\s*/,.)])|(?<!\w)(?:\*|_(?!_)|__(?!\w+__))(?=[^\W_]|[`\"“'‘\[(*_]))"
     rf"(?:{_SAME_PARAGRAPH}{{1,400}}?)(?<![\s(/\\])(\1)(?![A-Za-z\d*])"
@@ -97,6 +98,8 @@ class Layout:
         self.outline: list[tuple[int, str]] = []
         # How many places have a mark, by its role and form.
         self.marks: dict[tuple[str, str], float] = defaultdict(float)
+        # For each mark of emphasis, the span of its phrase with both marks.
+        self.phrases: dict[int, tuple[int, int]] = {}
         self._standings: dict[int, Standing] = {}
         if front_matter := _FRONT_MATTER.match(text):
             self._atom(*front_matter.span(), "front matter")
@@ -300,6 +303,8 @@ class Layout:
         for found in self._free(_PICTURE, "!["):
             self._atom(*found.span(), "picture")
         self._read_links()
+        for found in self._free(_TAGGED_PHRASE, "</"):
+            self.phrases[found.start()] = self.phrases[found.start(2)] = found.span()
         for found in self._free(_TAG, "<"):
             if not found[1] or f"</{found[1]}>" in self.text:
                 self._atom(*found.span(), "emphasis" if found[1] in ("b", "i", "em", "strong") else "tag")
@@ -315,6 +320,7 @@ class Layout:
             if not any(self.roles[at] or self.contexts[at] == CODE for at in (found.start(1), found.start(2))):
                 self._atom(*found.span(1), "emphasis")
                 self._atom(*found.span(2), "emphasis")
+                self.phrases[found.start(1)] = self.phrases[found.start(2)] = found.span()
 
     def _read_links(self) -> None:
         for found in self._free(_LINK, "]("):

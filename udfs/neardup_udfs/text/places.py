@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from neardup_udfs.text import marks
+from neardup_udfs.text import choices, marks
 from neardup_udfs.text.alignment import Span, Text
 from neardup_udfs.text.changes import Change
 from neardup_udfs.text.tokens import UNSPACED
@@ -70,11 +70,17 @@ def _flush_paragraphs(text: Text) -> int:
     return sum(not depth and not text.contexts[start] for start, depth in text.depths.items())
 
 
-def _lost_marks(kind: str, written: str, own: Text, other: Text) -> Iterator[_Part]:
+def _lost_marks(kind: str, side: Side, other: Text) -> Iterator[_Part]:
+    own, written = side.text, side.written
     share, form = marks.share(kind, written), marks.form(kind, written)
+    # An author may take back every choice, so only other marks can show a converter.
+    if kind == "emphasis" and choices.is_marked(own, side.span[0]):
+        share = 0
     left = other.count(*(("cell", "empty cell", "table edge") if "cell" in kind else [kind]))
     # Bullets keep the order of a list, but not where its numbers start.
     left += kind == "list number" and (kind, "1") not in own.marks
+    # Nor do they give "step 2" anything to point to.
+    left += kind == "list number" and bool(re.search(rf"[^\W\d] \(?{re.escape(written)}\b(?![.,]\d)", other.text))
     yield _Part(kind, share, left)
     if kind in ("emphasis", "code mark"):
         yield _Part((kind, form), share, other.marks.get((kind, form), 0))
@@ -123,7 +129,7 @@ def _parts(kind: str, own: Side, other: Side) -> Iterator[_Part]:
         if "\n" in written:
             yield _Part(kind, 1, len(other.text.breaks) + _paragraph_ends(other.text))
     elif kind in marks.ROLES and not became:
-        yield from _lost_marks(kind, written, own.text, other.text)
+        yield from _lost_marks(kind, own, other.text)
     elif kind in marks.ROLES:
         form = marks.form(kind, written)
         name = kind, form, marks.form(kind, became)

@@ -55,7 +55,7 @@ def read(original: Original) -> Document:
                 texts += [page.recognised + write_page(page.lines) for page in pages]
                 scans += sum(page.is_scan for page in pages)
                 limits.check_document(sum(map(len, texts)), original.label)
-            whole = "\n\n".join(filter(None, ["\n\f".join(texts), *_enclosures(document)]))
+            whole = "\n\n".join(filter(None, ["\n\f".join(texts), marker.highlighting(), *_enclosures(document)]))
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         raise UnreadableError(DAMAGED) from error
     if scans > len(texts) / 2:

@@ -19,7 +19,7 @@ import pypdfium2
 from PIL.Image import Image
 from pypdfium2 import raw
 
-from neardup_udfs.inputs.documents import colours
+from neardup_udfs.inputs.documents import colours, fingerprints
 from neardup_udfs.inputs.documents.looks import LARGER, Look, Theme
 from neardup_udfs.inputs.documents.pdf_page import Box, Glyph, Line, around
 
@@ -133,6 +133,12 @@ class Marker:
     def __init__(self) -> None:
         self._sizes: Counter[float] = Counter()
         self._lengths: Counter[Look] = Counter()
+        self._highlighted: list[tuple[str, str]] = []
+
+    def highlighting(self) -> str:
+        """A colour that someone gave to a word of code may pass for a highlighter's, so they leave a fingerprint."""
+        runs = [(look, "".join(each for _, each in run)) for look, run in groupby(self._highlighted, itemgetter(0))]
+        return f"![colours of code](highlighted:{fingerprints.of_values(runs)})" if runs else ""
 
     def mark(self, pages: Sequence[tuple[Box, Sequence[Line]]]) -> None:
         looks = Counter(glyph.look for _, lines in pages for line in lines for glyph in line.glyphs if glyph.look)
@@ -180,3 +186,6 @@ class Marker:
                 roles[key] = glyph.look._replace(role=glyph.look.role or role, part=part, themed=themed)
             glyph.look = roles[key]
             self._lengths[glyph.look] += 1
+            if is_code and is_highlighted:
+                look = glyph.look
+                self._highlighted.append((colours.name(look.colour) + "b" * look.bold + "i" * look.italic, glyph.text))

@@ -1,0 +1,44 @@
+"""Finds the emphasis that picks something from among its like, as a bold answer does in a quiz."""
+
+import re
+from functools import lru_cache
+
+from neardup_udfs.text.layout import Layout
+
+_OR = r"(?:\b(?:or|oder|ou|o|или|lub|veya|eller)\b|/|或者?|または)"
+_AFTER_OR = re.compile(rf"(?<![*_>]) {_OR} \Z|(?<![*_>])(?:或者?|または)\Z")
+_BEFORE_OR = re.compile(rf",? ?{_OR} ?(?![ *_<])")
+_NAMES_EMPHASIS = re.compile(
+    r"\b(?:bold|italic|fett(?:gedruckt|druck|\b)|kursiv|en gras|italique|negri(?:t[ao]|lla)|cursi[ve]|itálico|grassetto"
+    r"|corsivo|vetgedrukt|(?:полу)?жирным|курсив)|粗体|粗體|加粗|斜体|太字",
+    re.I,
+)
+_OPENS_ITEM = re.compile(r"[ \t>]*(?:[-*+•]|\(?\w{1,3}[.)]) +(?:\w[.)] +)?")
+_MARKED = re.compile(r"[*_]|<(?:b|i|em|strong)>")
+_CELL_BORDER = re.compile(r"[|\t]")
+_NEAR = 20
+
+
+@lru_cache(maxsize=2)
+def _has_a_key(text: Layout) -> bool:
+    """Whether it may say what its emphasis means, as in "allergens are in bold"."""
+    return bool(_NAMES_EMPHASIS.search(text.text))
+
+
+def is_marked(layout: Layout, at: int) -> bool:
+    """Whether the mark of emphasis at an offset is around an alternative, an item or a cell whose like are plain."""
+    if at not in layout.phrases:
+        return False
+    text, (start, end) = layout.text, layout.phrases[at]
+    if _has_a_key(layout) or _BEFORE_OR.match(text, end) or _AFTER_OR.search(text, max(0, start - _NEAR), start):
+        return True
+    line_start = text.rfind("\n", 0, start) + 1
+    before, after = text[line_start:start], text[end : line_end if (line_end := text.find("\n", end)) >= 0 else None]
+    if _OPENS_ITEM.fullmatch(before) and not after.strip(" \r.,;"):
+        return any(
+            not _MARKED.match(line.text, item.end()) for line in layout.lines if (item := _OPENS_ITEM.match(line.text))
+        )
+    *cells_before, own_before = _CELL_BORDER.split(before)
+    own_after, *cells_after = _CELL_BORDER.split(after)
+    others = [cell.strip() for cell in (*cells_before, *cells_after)]
+    return not (own_before + own_after).strip() and any(cell and not _MARKED.match(cell) for cell in others)
