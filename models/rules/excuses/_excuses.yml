@@ -150,7 +150,8 @@ models:
 
       **Example.** `/guide.md` and `/guide.html`; a page beside its plain text.
 
-      **Limit.** Two targets that disagree count, as does one link that the other side could have had.
+      **Limit.** Two targets that disagree count, as does one link that the other side could have had. So does a full
+      address where the side that lacks it would be the keeper.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
