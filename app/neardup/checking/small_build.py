@@ -103,7 +103,7 @@ class SmallBuild:
 
     def _run(self, name: str) -> pa.Table:
         sources = self._nodes[name].meta.get("rows_from")
-        if sources and not any(len(self.table(each)) for each in sources):
+        if sources and not any(self._roles[each].frozen or len(self.table(each)) for each in sources):
             return self._run_on_nothing(name)
         live = [each for each in self._nodes[name].parents if not (self._roles[each].frozen or self._roles[each].empty)]
         parents = {each: self.table(each) for each in live}
