@@ -9,8 +9,8 @@ neardup:
         | replace('?', '<3F>') | replace('#', '<23>') }}/neardup.duckdb
       threads: 3
       settings:
-        # Compressed texts and vectors take half the space, and make a table several times slower to write.
-        disabled_compression_methods: fsst,dict_fsst,dictionary,zstd,alp,alprd
+        # These make texts slow to read and vectors slow to write. FSST stays, and halves the database.
+        disabled_compression_methods: zstd,alp,alprd
       plugins:
         - module: neardup_udfs.plugin
           # With this, a command that only compiles creates no database.

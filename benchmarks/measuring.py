@@ -21,10 +21,11 @@ NEARDUP = [sys.executable, "-m", "neardup"]
 
 @dataclass(frozen=True)
 class Cost:
-    """Wall-clock seconds and peak resident gigabytes."""
+    """Seconds by the clock, peak resident gigabytes, and seconds of processor time, the workers' included."""
 
     seconds: float
     gigabytes: float
+    processor_seconds: float
 
 
 def read_rows(path: Path, sources: list[str] | None = None) -> list[Row]:
@@ -49,7 +50,13 @@ def measure(command: Sequence[str | Path]) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(map(str, command))} exited with {os.waitstatus_to_exitcode(status)}")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
+    gigabytes = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    return Cost(time.perf_counter() - started, gigabytes, usage.ru_utime + usage.ru_stime)
+
+
+def bytes_in(folder: Path) -> int:
+    """The size of all that a folder holds."""
+    return sum(path.stat().st_size for path in folder.rglob("*"))
 
 
 def run_neardup(corpus: Path, workspace: Path, *options: str | Path) -> Cost:

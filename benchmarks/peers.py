@@ -1,9 +1,9 @@
 """Runs neardup and a peer on the same input, one after the other, and prints time, memory and quality as ratios.
 
     python benchmarks/peers.py CORPUS.jsonl.gz [--sources A B]     against SemHash, given the same model and chunks
-    python benchmarks/peers.py CORPUS.jsonl.gz --passages 200000   --quick against datasketch
+    python benchmarks/peers.py CORPUS.jsonl.gz --passages 200000   --quick against datasketch and Rensa
 
-Needs the extra `bench`. Times include each process's start, and dbt's. The model is downloaded and prepared before.
+Needs the extra `bench`. Times include each process's start. The model is downloaded and prepared before.
 SemHash's own default is a static model, which is far faster than any transformer.
 """
 
@@ -15,7 +15,7 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from measuring import Cost, Row, measure, query, read_rows, run_neardup, write_corpus
+from measuring import Cost, Row, bytes_in, measure, query, read_rows, run_neardup, write_corpus
 from neardup.project import defaults
 from neardup_udfs.embedding import load_model
 from quality import Score, kept_ids, score
@@ -54,15 +54,13 @@ def run_peer(tool: str, texts: list[str], scratch: Path, *arguments: str) -> tup
     return cost, set(json.loads(target.read_text()))
 
 
-def print_comparison(peer: str, results: list[tuple[Cost, Score]]) -> None:
-    """A line for each tool, and one of ratios."""
-    for name, (cost, quality) in zip(("neardup", peer), results, strict=True):
-        print(f"{name}: {cost.seconds:.1f} s, {cost.gigabytes:.2f} GB, {quality}")
-    (our_cost, ours), (their_cost, theirs) = results
+def report(name: str, cost: Cost, quality: Score, ours: Cost) -> None:
+    """A tool's line, with its times as multiples of neardup's."""
     print(
-        f"{peer} / neardup: time {their_cost.seconds / our_cost.seconds:.1f}, "
-        f"memory {their_cost.gigabytes / our_cost.gigabytes:.1f}, "
-        f"lost {theirs.lost}/{ours.lost}, left {theirs.left}/{ours.left}"
+        f"{name}: {cost.seconds:.1f} s ({cost.seconds / ours.seconds:.2f} times), "
+        f"{cost.processor_seconds:.1f} s of processor time ({cost.processor_seconds / ours.processor_seconds:.2f} times), "
+        f"{cost.gigabytes:.2f} GB, {quality}",
+        flush=True,
     )
 
 
@@ -78,21 +76,20 @@ def main() -> None:
         scratch = Path(folder)
         workspace = scratch / "workspace"
         if options.passages:
-            peer, rows = "datasketch", passages(rows, options.passages)
-            ours = run_neardup(write_corpus(rows, scratch / "corpus.jsonl"), workspace, "--quick")
-            items = [(row["doc_id"], row["text"]) for row in rows]
+            peers, arguments, rows = ["datasketch", "rensa"], [], passages(rows, options.passages)
         else:
-            peer = "semhash"
+            peers, arguments = ["semhash"], [options.model]
             load_model(options.model)
-            ours = run_neardup(write_corpus(rows, scratch / "corpus.jsonl"), workspace, "--model", options.model)
-            items = query(workspace, "select doc_id, text from chunks order by doc_id, ordinal")
-        embedded = query(workspace, "select texts_embedded from runs")[0][0]
-        print(f"neardup took {ours.seconds:.1f} s and embedded {embedded} texts, for {len(items)} chunks", flush=True)
-        arguments = [] if options.passages else [options.model]
-        theirs, dropped = run_peer(peer, [text for _, text in items], scratch, *arguments)
-        # A peer drops chunks. A document is gone when all of its chunks are.
-        surviving = {doc_id for position, (doc_id, _) in enumerate(items) if position not in dropped}
-        print_comparison(peer, [(ours, score(rows, kept_ids(workspace))), (theirs, score(rows, surviving))])
+        corpus = write_corpus(rows, scratch / "corpus.jsonl")
+        ours = run_neardup(corpus, workspace, *(["--quick"] if options.passages else ["--model", options.model]))
+        report("neardup", ours, score(rows, kept_ids(workspace)), ours)
+        print(f"Its workspace is {bytes_in(workspace) / corpus.stat().st_size:.1f} times the input")
+        items = query(workspace, "select doc_id, text from chunks order by doc_id, ordinal")
+        for peer in peers:
+            theirs, dropped = run_peer(peer, [text for _, text in items], scratch, *arguments)
+            # A peer drops chunks. A document is gone when all of its chunks are.
+            surviving = {doc_id for position, (doc_id, _) in enumerate(items) if position not in dropped}
+            report(peer, theirs, score(rows, surviving), ours)
 
 
 if __name__ == "__main__":

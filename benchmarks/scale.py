@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from measuring import query, run_neardup
+from measuring import bytes_in, query, run_neardup
 
 DIMENSIONS, TOPICS, BATCH, REPEAT_EVERY = 384, 2000, 10_000, 20
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmprst" for vowel in "aiou"]
@@ -80,7 +80,7 @@ def main() -> None:
             (write_documents if options.quick else write_chunks)(corpus, size)
             cost = run_neardup(corpus, workspace, *mode, *(f"--set={setting}" for setting in options.set))
             [(count,)] = query(workspace, "select chunks_dropped from runs" if options.quick else PLANTED_PAIRS)
-            disk = sum(path.stat().st_size for path in workspace.rglob("*")) / 1e9
+            disk = bytes_in(workspace) / 1e9
         seconds.append(cost.seconds)
         print(
             f"{size:,} texts: {cost.seconds:.0f} s ({cost.seconds / seconds[0]:.1f} times the first), "
