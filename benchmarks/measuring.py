@@ -64,6 +64,11 @@ def run_neardup(corpus: Path, workspace: Path, *options: str | Path) -> Cost:
     return measure([*NEARDUP, "run", corpus, "-w", workspace, *options])
 
 
+def compile_plan(scratch: Path) -> None:
+    """Pay for what only the first run after an install pays for."""
+    run_neardup(write_corpus([{"text": "One row."}], scratch / "one.jsonl"), scratch / "one", "--quick")
+
+
 def query(workspace: Path, sql: str) -> list[tuple[Any, ...]]:
     """The rows of a query on a workspace."""
     with duckdb.connect(workspace / "neardup.duckdb", read_only=True) as connection:

@@ -3,7 +3,7 @@
     python benchmarks/peers.py CORPUS.jsonl.gz [--sources A B]     against SemHash, given the same model and chunks
     python benchmarks/peers.py CORPUS.jsonl.gz --passages 200000   --quick against datasketch and Rensa
 
-Needs the extra `bench`. Times include each process's start. The model is downloaded and prepared before.
+Needs the extra `bench`. Times include each process's start. The plan and the model are prepared before.
 SemHash's own default is a static model, which is far faster than any transformer.
 """
 
@@ -15,7 +15,7 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from measuring import Cost, Row, bytes_in, measure, query, read_rows, run_neardup, write_corpus
+from measuring import Cost, Row, bytes_in, compile_plan, measure, query, read_rows, run_neardup, write_corpus
 from neardup.project import defaults
 from neardup_udfs.embedding import load_model
 from quality import Score, kept_ids, score
@@ -58,7 +58,8 @@ def report(name: str, cost: Cost, quality: Score, ours: Cost) -> None:
     """A tool's line, with its times as multiples of neardup's."""
     print(
         f"{name}: {cost.seconds:.1f} s ({cost.seconds / ours.seconds:.2f} times), "
-        f"{cost.processor_seconds:.1f} s of processor time ({cost.processor_seconds / ours.processor_seconds:.2f} times), "
+        f"{cost.processor_seconds:.1f} s of processor time "
+        f"({cost.processor_seconds / ours.processor_seconds:.2f} times), "
         f"{cost.gigabytes:.2f} GB, {quality}",
         flush=True,
     )
@@ -80,6 +81,7 @@ def main() -> None:
         else:
             peers, arguments = ["semhash"], [options.model]
             load_model(options.model)
+        compile_plan(scratch)
         corpus = write_corpus(rows, scratch / "corpus.jsonl")
         ours = run_neardup(corpus, workspace, *(["--quick"] if options.passages else ["--model", options.model]))
         report("neardup", ours, score(rows, kept_ids(workspace)), ours)

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from measuring import bytes_in, query, run_neardup
+from measuring import bytes_in, compile_plan, query, run_neardup
 
 DIMENSIONS, TOPICS, BATCH, REPEAT_EVERY = 384, 2000, 10_000, 20
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmprst" for vowel in "aiou"]
@@ -78,6 +78,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             corpus, workspace = Path(folder) / "corpus.parquet", Path(folder) / "workspace"
             (write_documents if options.quick else write_chunks)(corpus, size)
+            compile_plan(Path(folder))
             cost = run_neardup(corpus, workspace, *mode, *(f"--set={setting}" for setting in options.set))
             [(count,)] = query(workspace, "select chunks_dropped from runs" if options.quick else PLANTED_PAIRS)
             disk = bytes_in(workspace) / 1e9
