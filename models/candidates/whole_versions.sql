@@ -58,7 +58,7 @@ judged as (
                 then edit_count = growth and would_keep_longer
             when edit_count >= {{ revised.edits }} and additions >= {{ revised.additions }}
                 then turns <= {{ revised.fact_share }} * edit_count
-            -- An editor adds and removes, and whoever fills in a template replaces. Words put into a sentence show neither.
+            -- An editor adds and removes, and whoever fills in a template replaces. Insertions show neither.
             else turns = 0 and growth > overlap.edits.replacements
         end as is_edited
     from counted

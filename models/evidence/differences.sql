@@ -132,7 +132,8 @@ named as (
             when kind in ('flattened', 'raised spelling') then 'raised or lowered text is written another way'
             when kind = 'code mark' and is_one_sided then 'only one side marks some text as code'
             when kind in ('link mark', 'link target') and is_one_sided then 'only one side has a link'
-            when is_one_sided and kind in ('cell', 'empty cell') then 'only one side has a border between cells of a table'
+            when is_one_sided and kind in ('cell', 'empty cell')
+                then 'only one side has a border between cells of a table'
             when is_one_sided then 'only one side has some ' || kind
             else 'the sides differ in ' || kind
         end || if(context = 'code', ', in code', '') as general_cause,

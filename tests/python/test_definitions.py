@@ -77,10 +77,6 @@ APART = {
         "remark": ("{}\n\nJust kidding! " + REST, "{}"),
         "million": ("{} The fine is five million pounds. " + REST, "{} The fine is five"),
         "branch": (f"{REST}\n\n## Leeds office\n\n{{}}\n\n## York office\n\n{prose('york', 30)}", "{}"),
-        "linked": (
-            "{} Pay here and sign there.\n\n{long}",
-            "{} Pay [here](https://a.example/pay) and sign [there](https://b.example/form).",
-        ),
         "earlier": (f"{REST}\n\n## Frühere Regelung\n\n{{}}", "{}"),
         "far": ("{}\n\n{long}\n\nThe story was a hoax.", "{}"),
     },

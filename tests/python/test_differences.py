@@ -424,7 +424,8 @@ def judge(demo):
             "compared_pairs": "select n::varchar as a_chunk, '' as b_chunk, n::ubigint as diff_key, "
             "'a.' || a_format as a_doc_id, 'b.' || b_format as b_doc_id from made_up",
             "alignments": "select n::ubigint as diff_key, neardup_align(a, b) as alignment from made_up",
-            "ranked_documents": "select distinct 'b.' || b_format doc_id, 'parental leave' as title_key from made_up",
+            "ranked_documents": "select distinct 'b.' || b_format doc_id, 'parental leave' as title_key from made_up "
+            "union all by name from (values ('a.first', 1), ('b.first', 2)) as given (doc_id, keeper_rank)",
         }.items():
             models.fill(table, models.connection.sql(query).to_arrow_table())
         found = [[] for _ in pairs]
@@ -459,6 +460,11 @@ def test_each_excuse_covers_its_kind(judge):
     cases += [(excuse, swapped(pair)) for excuse, pair in cases if excuse != "title_line"]
     found = zip(cases, judge([pair for _, pair in cases]), strict=True)
     assert [case for case, rows in found if held(rows) or case[0] not in [row["excuse"] for row in rows]] == []
+
+
+def test_addresses_are_lost_only_from_the_side_that_is_dropped(judge):
+    linked = (*inside("[pay](https://a.example) and [sign](https://b.example)", "pay and sign"), "first", "first")
+    assert merging(judge, [linked, swapped(linked)]) == [linked]
 
 
 def test_copies_in_any_script_are_excused(judge):

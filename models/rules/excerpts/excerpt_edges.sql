@@ -84,7 +84,8 @@ select
 
     -- Headings that start or end alike part the cases of one matter, as "Leeds office" and "York office" do.
     not starts_with(excerpt, '#') and not ends_with(near_before, '# ') and list_bool_or([
-        other != own_heading and other[1] = own_heading[1] and (other[2] = own_heading[2] or other[-1] = own_heading[-1])
+        other != own_heading and other[1] = own_heading[1]
+        and (other[2] = own_heading[2] or other[-1] = own_heading[-1])
         for other in [
             string_split(found[2:], ' ')
             for found in regexp_extract_all(chr(10) || text_before || text_after, '[\f\n]#+ [^\n\f]+')

@@ -25,7 +25,9 @@ where
         -- Other formats say which colours are a highlighter's, and their readers leave those out.
         when kind = 'picture' then regexp_full_match(a_text || b_text, '!\[colours of code\]\(highlighted:\w+\)')
         when kind = 'indentation'
-            then text_kind not in ('code', 'diff') and ('pdf' in (a_format, b_format) or places > 0 and text_kind = 'prose')
+            then
+                text_kind not in ('code', 'diff')
+                and ('pdf' in (a_format, b_format) or places > 0 and text_kind = 'prose')
         -- A page wraps what is too long for it, and Markdown joins the lines of a paragraph.
         when kind = 'line break'
             then
