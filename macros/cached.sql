@@ -6,9 +6,9 @@
     and may use the tables that `joins` adds. Results that are no longer wanted are dropped.
 
     A join hands a UDF a few rows at a time, too few to share among workers. With `gathered`, those columns of the
-    joined tables are collected first.
+    joined tables are collected first, in the order of `gathered_by` if that is given.
 #}
-{% macro cached(keys, column, expression, still_good='true', joins='', gathered='') %}
+{% macro cached(keys, column, expression, still_good='true', joins='', gathered='', gathered_by='') %}
     {% call neardup.if_built_before() -%}
     stored as (
         select distinct on (cache_key) cache_key, {{ column }} from {{ this }} as earlier where {{ still_good }}
@@ -19,7 +19,11 @@
         select * from wanted {% call neardup.if_built_before() %}anti join stored using (cache_key){% endcall %}
     )
 
-    {% if gathered %}, gathered as materialized (select missing.*, {{ gathered }} from missing {{ joins }}){% endif %}
+    {% if gathered -%}
+    , gathered as materialized (
+        select missing.*, {{ gathered }} from missing {{ joins }} {{ 'order by ' ~ gathered_by if gathered_by }}
+    )
+    {%- endif %}
 
     select {{ keys | join(', ') }}, cache_key, {{ expression }} as {{ column }}
     from {{ 'gathered' if gathered else 'missing ' ~ joins }}

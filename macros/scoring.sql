@@ -1,3 +1,9 @@
+{# The Jaccard from which two texts have the same wording, so that their differences are edits and no rewrite. #}
+{% macro same_wording_jaccard() -%}
+    0.65
+{%- endmacro %}
+
+
 {# Whether a cosine threshold could merge passages. Otherwise labels are of whole documents only. #}
 {% macro scores_passages() -%}
     (settings.labels_passages or settings.threshold is not null)

@@ -91,7 +91,11 @@ select
     banded.edit_kind,
     banded.changed_words,
     case
-        when banded.rung = 'semantic' and (settings.quick or not coalesce(banded.score >= search_floor.floor, false))
+        when banded.rung = 'semantic' and settings.quick then 'below floor'
+        -- An edit needs no cosine to be sampled.
+        when
+            banded.rung = 'semantic'
+            and not coalesce(banded.cosine >= search_floor.floor, banded.is_sampled_by_kind and banded.level = 'chunk', false)
             then 'below floor'
         when banded.is_settled then 'settled'
         when banded.is_sampled_by_kind then 'edit'

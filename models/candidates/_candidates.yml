@@ -54,6 +54,10 @@ models:
         description: Whether this run uses the screen.
       - name: fingerprint
         description: Names the fitted screen. Null when it is off.
+      - name: settled_jaccard
+        description: >
+          The Jaccard from which a pair is judged without a cosine. It is `min_jaccard`, or, with the screen on and
+          neither a threshold nor a label, the lower one from which two texts have the same wording.
 
   - name: screen_vectors
     description: >

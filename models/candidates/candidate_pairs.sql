@@ -10,6 +10,18 @@ covered_documents as (
     select * from {{ ref('neardup', 'covered_documents') }}
 ),
 
+label_passages as (
+    select * from {{ ref('neardup', 'label_passages') }}
+),
+
+screen_fit as (
+    select * from {{ ref('neardup', 'screen_fit') }}
+),
+
+settings as (
+    select * from {{ ref('neardup', 'settings') }}
+),
+
 items as (
     select
         chunk_id as item_id,
@@ -89,3 +101,12 @@ left join text_pairs
     on
         least(a_side.text_hash, b_side.text_hash) = text_pairs.a_hash
         and greatest(a_side.text_hash, b_side.text_hash) = text_pairs.b_hash
+cross join screen_fit
+cross join settings
+-- A large corpus does not pay to align the parts of one document, which a rule refuses whatever they say.
+-- A labelled pair stays, or its label would count as if no rule objected.
+where not (
+    screen_fit.is_on and list_contains(settings.active_rules, 'same_document')
+    and a_side.doc_id = b_side.doc_id and text_pairs.rung is not distinct from 'semantic'
+    and a_side.text_hash not in (select label_passages.text_hash from label_passages)
+)

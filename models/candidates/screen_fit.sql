@@ -2,6 +2,10 @@ with embeddable_texts as (
     select * from {{ ref('neardup', 'embeddable_texts') }}
 ),
 
+labelled_pairs as (
+    select * from {{ ref('neardup', 'labelled_pairs') }}
+),
+
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
@@ -37,6 +41,13 @@ fitted as (
 )
 
 select
-    count(*) > 0 as is_on,
-    any_value(fingerprint) as fingerprint
-from fitted
+    fitted.fingerprint is not null as is_on,
+    fitted.fingerprint,
+    -- The rules judge texts in the same wording by their edits. Only a threshold could turn on their cosine.
+    if(
+        is_on and settings.labels_passages and list_contains(settings.active_rules, 'small_edit')
+        and settings.threshold is null and not exists (select 1 from labelled_pairs),
+        least(settings.min_jaccard, {{ neardup.same_wording_jaccard() }}), settings.min_jaccard
+    ) as settled_jaccard
+from settings
+left join fitted on true

@@ -8,6 +8,10 @@ search_floor as (
     select * from {{ ref('neardup', 'search_floor') }}
 ),
 
+screen_fit as (
+    select * from {{ ref('neardup', 'screen_fit') }}
+),
+
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 )
@@ -21,5 +25,6 @@ select
     coalesce(text_scores.scores.cosine, text_scores.scores.jaccard) as score
 from text_scores
 cross join search_floor
+cross join screen_fit
 cross join settings
-where rung = 'lexical' or text_scores.scores.cosine >= search_floor.floor
+where text_scores.scores.jaccard >= screen_fit.settled_jaccard or text_scores.scores.cosine >= search_floor.floor

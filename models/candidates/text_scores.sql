@@ -14,6 +14,10 @@ text_vectors as (
     select * from {{ ref('neardup', 'text_vectors') }}
 ),
 
+screen_fit as (
+    select * from {{ ref('neardup', 'screen_fit') }}
+),
+
 settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
@@ -26,8 +30,8 @@ proposed as (
         semantic_proposals.cosine
     from lexical_proposals
     full outer join semantic_proposals using (a_hash, b_hash)
-    cross join settings
-    where lexical_proposals.jaccard >= settings.min_jaccard or semantic_proposals.cosine is not null
+    cross join screen_fit
+    where lexical_proposals.jaccard >= screen_fit.settled_jaccard or semantic_proposals.cosine is not null
 ),
 
 unscored as (

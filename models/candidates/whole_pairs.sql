@@ -1,5 +1,4 @@
 {% set excerpt_share = 0.8 %}
-{% set same_wording_jaccard = 0.65 %}
 {# How well a rewrite must be covered, by the support that the definition asks for. #}
 {% set covered = {'mutual': 0.4, 'keeper': 0.3} %}
 
@@ -24,7 +23,7 @@ flagged as (
         and (
             settings.support = 'none'
             or (
-                pairs.overlap.jaccard < {{ same_wording_jaccard }}
+                pairs.overlap.jaccard < {{ neardup.same_wording_jaccard() }}
                 and not (settings.labels_passages and pairs.are_single_chunks)
             )
         ) as is_scored,

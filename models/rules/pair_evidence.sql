@@ -73,8 +73,11 @@ select
     -- Two texts that were not aligned are not known to agree in anything.
     compared_pairs.rung != 'exact' and coalesce(held.is_held, alignments.diff_key is null) as words_differ,
     coalesce(alignments.alignment.aligned_share, if(compared_pairs.rung = 'exact', 1, 0)) as aligned_share,
-    coalesce(compared_pairs.rung != 'semantic' or compared_pairs.jaccard >= 0.65 or aligned_share >= 0.8, false)
-        as is_same_wording,
+    coalesce(
+        compared_pairs.rung != 'semantic' or compared_pairs.jaccard >= {{ neardup.same_wording_jaccard() }}
+        or aligned_share >= 0.8,
+        false
+    ) as is_same_wording,
     cast(coalesce(real_edits.edit_count, 0) as integer) as edit_count,
     cast(real_edits.changed_words as integer) as changed_words,
     -- Texts with the same word pairs and no alignment hold the same pieces in another order.

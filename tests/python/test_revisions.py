@@ -2,7 +2,7 @@
 
 import pytest
 
-from neardup_udfs.search.revisions import Edits, count
+from neardup_udfs.search.revisions import Edits, Wording, count
 
 TEXT = "The gate opens early. Pay $40 for 5 Mb a day. Built by spf13/cobra on 12-Jun-2026"
 
@@ -21,4 +21,5 @@ TEXT = "The gate opens early. Pay $40 for 5 Mb a day. Built by spf13/cobra on 12
     ],
 )
 def test_an_edit_is_counted_under_its_kind(old, new, edits):
-    assert count(TEXT, TEXT.replace(old, new), lambda words: words.startswith("spf13/cobra on")) == edits
+    a, b = Wording(TEXT), Wording(TEXT.replace(old, new))
+    assert count(a, b, lambda words: words.startswith("spf13/cobra on")) == edits

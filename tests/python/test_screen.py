@@ -7,6 +7,7 @@ from neardup.project import defaults
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import load_model
 from neardup_udfs.search import Screen, token_counts
+from writing import prose
 
 MODEL = "all-MiniLM-L6-v2"
 ORIGINAL = (
@@ -85,3 +86,28 @@ def test_counting_word_by_word_agrees_with_the_tokenizer(monkeypatch):
     model, texts = load_model(MODEL), [*TEXTS, "", "x=f(a[0])\tDéjà\u00a0vu 今天"]
     counts = token_counts.TokenCounter(model).count(texts).toarray()
     assert np.array_equal(counts, [np.bincount(ids, minlength=counts.shape[1]) for ids in model.token_ids(texts)])
+
+
+def test_no_vector_is_made_and_no_pair_aligned_where_the_rules_decide_without(neardup):
+    words = prose(1, 100).split()
+    edited = ["lantern" if place % 14 == 7 else word for place, word in enumerate(words)]
+    texts = {"first": [" ".join(words)], "edited": [" ".join(edited)], "both": [ORIGINAL, REWRITE], "one": [REWRITE]}
+    rows = [
+        {"doc_id": doc_id, "chunk_id": f"{doc_id}{place}", "ordinal": place, "text": text}
+        for doc_id, chunks in texts.items()
+        for place, text in enumerate([*chunks, *UNRELATED[:1] * (doc_id == "both")])
+    ]
+    edit = "select * from verdicts where a_chunk = 'edited0' and b_chunk = 'first0'"
+
+    built = neardup.run(rows, "--set", "screen=on")
+    [pair] = built.rows(edit)
+    assert (pair["rung"], pair["cosine"], pair["decision"], pair["rule"]) == ("semantic", None, "review", "small_edit")
+    assert built.value("select count(*) from text_vectors") == 2
+    assert "edit swapped" in built.column("select stratum_name from label_sample")
+    assert built.rows("select a_chunk, b_chunk from candidate_pairs where cosine < 1") == [
+        {"a_chunk": "both0", "b_chunk": "one0"}
+    ]
+
+    built = neardup.run(rows, "--set", "screen=on", "--threshold", "0.99", "--skip-rule", "unsupported_sentence")
+    [pair] = built.rows(edit)
+    assert (pair["cosine"] > 0.75, pair["decision"]) == (True, "review")

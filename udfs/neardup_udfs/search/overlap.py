@@ -106,5 +106,5 @@ def compare(
         negations_differ=a.negation_count != b.negation_count,
         fills_a_template=is_close
         and (templates.name_others(a, b) or any(templates.are_siblings(a, b, other, shared) for other in others)),
-        edits=revisions.count(a.text, b.text, is_common)._asdict() if is_close else None,
+        edits=revisions.count(a.wording, b.wording, is_common)._asdict() if is_close else None,
     )

@@ -11,6 +11,7 @@ import numpy as np
 import regex
 
 from neardup_udfs.common.fields import BETWEEN, by_name
+from neardup_udfs.search.revisions import Wording
 from neardup_udfs.text.spelling import negations
 from neardup_udfs.text.tokens import UNSPACED
 
@@ -141,6 +142,11 @@ class Profile:
     def negation_count(self) -> int:
         """How many of its words negate."""
         return len(negations(self.text))
+
+    @cached_property
+    def wording(self) -> Wording:
+        """The text as its edits are counted."""
+        return Wording(self.text)
 
     @cached_property
     def names(self) -> set[str]:

@@ -1,5 +1,7 @@
 """Counts the edits that turn one whole text into another. `whole_versions` says whether they make it a version."""
 
+import sys
+from array import array
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
@@ -47,23 +49,26 @@ class _Stretch(NamedTuple):
         return not all(map(str.isalpha, self.words)) or all(word[0].isupper() for word in self.words)
 
 
-class _Text:
+class Wording:
+    """A text as `count` reads it. It is small, since one is kept for each text that has a close pair."""
+
     def __init__(self, text: str) -> None:
         self._text = plain(_MARKUP.sub("", text))
         matches = list(_WORD.finditer(self._text))
-        self._offsets = [*(match.start() for match in matches), len(self._text)]
+        self._offsets = array("I", [*(match.start() for match in matches), len(self._text)])
         found = [match.groups() for match in matches]
-        self.words = [word for word, _ in found]
+        self.words = [sys.intern(word) for word, _ in found]
         self.folded = [
-            word if len(word) <= _LONGEST_UNIT and before[-1:].isdigit() else word.casefold()
+            word if len(word) <= _LONGEST_UNIT and before[-1:].isdigit() else sys.intern(word.casefold())
             for before, word in pairwise(["", *self.words])
         ]
-        self._starts = [True, *(_SENTENCE_END.search(marks) is not None for _, marks in found[:-1]), True]
+        ends = (marks != " " and _SENTENCE_END.search(marks) is not None for _, marks in found[:-1])
+        self._starts = bytes([True, *ends, True])
 
     def stretch(self, start: int, end: int) -> _Stretch:
         """A passage is made of sentences. Where two begin alike, it may be lined up from within the first."""
         starts = self._starts[start : end + 1]
-        return _Stretch(tuple(self.words[start:end]), (starts[0] and starts[-1]) or any(starts[1:-1]))
+        return _Stretch(tuple(self.words[start:end]), bool(starts[0] and starts[-1]) or any(starts[1:-1]))
 
     def around(self, start: int, end: int) -> str:
         """Some words as they are written, between their neighbours."""
@@ -87,12 +92,11 @@ def _spaced(a: _Stretch, b: _Stretch) -> str:
     return _BETWEEN_UNSPACED.sub("", f" {' '.join(a.words + b.words).lower()} ")
 
 
-def count(a_text: str, b_text: str, is_common: Callable[[str], bool]) -> Edits:
+def count(a: Wording, b: Wording, is_common: Callable[[str], bool]) -> Edits:
     """The edits of each kind, apart from spacing, punctuation, and case that makes no unit.
 
     A fact that many other texts state in the words of each side, such as the day on which a site was built, is a stamp.
     """
-    a, b = _Text(a_text), _Text(b_text)
     kinds, a_end, b_end = {}, 0, 0
     for match in Indel.editops(a.folded, b.folded).as_matching_blocks():
         if "".join(a.folded[a_end : match.a]) != "".join(b.folded[b_end : match.b]):
