@@ -99,7 +99,9 @@
 {# Some of a user's words, for a cause. Answers are stored under it, so a hash stands for what is cut off. #}
 {% macro cited(words) -%}
     {%- set spaced = neardup.single_spaced(words) -%}
-    '"' || left({{ spaced }}, 120) || if(length({{ spaced }}) > 120, '…" #' || left(md5({{ spaced }}), 8), '"')
+    '"' || left({{ spaced }}, 120) || if(
+        strlen({{ words }}) > 120 and length({{ spaced }}) > 120, '…" #' || left(md5({{ spaced }}), 8), '"'
+    )
 {%- endmacro %}
 
 

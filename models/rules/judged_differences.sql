@@ -1,4 +1,4 @@
-with differences as (
+with differences as not materialized (
     select * from {{ ref('neardup', 'differences') }}
 ),
 

@@ -32,7 +32,9 @@ broken as (
                 )
         end as is_proved
     from differences
-    where kind in ('words', 'spacing') and contains(a_text || b_text, chr(10))
+    where
+        kind in ('words', 'spacing') and contains(a_text || b_text, chr(10))
+        and (kind = 'spacing' or regexp_matches(a_text || b_text, '[-‐\x{AD}][ \t\r]*\n|^https?://'))
 )
 
 select

@@ -66,7 +66,9 @@ class TermIndex:
     def likely_holders(self, terms: np.ndarray, count: int) -> list[int]:
         """The rows of the texts that hold most of some terms, going by a sample of them."""
         sample = self._columns(terms[:: max(1, len(terms) // _TERMS_ASKED)])
-        rows, held = np.unique(self._postings[sample].indices, return_counts=True)
+        starts, holders = self._postings.indptr, self._postings.indices
+        lists = [holders[start:end] for start, end in zip(starts[sample], starts[sample + 1], strict=True)]
+        rows, held = np.unique(np.concatenate([holders[:0], *lists]), return_counts=True)
         return rows[np.argsort(-held, kind="stable")[:count]].tolist()
 
     def _weighted(
