@@ -33,16 +33,18 @@ def main() -> None:
         "a threshold pinned": (rows, ["--threshold", "0.97"]),
         "another threshold": (rows, ["--threshold", "0.95"]),
     }
-    seconds = []
+    costs = []
     with tempfile.TemporaryDirectory() as scratch:
         workspace = options.workspace or Path(scratch) / "workspace"
         for name, (corpus, run_options) in steps.items():
             before = stored_vectors(workspace)
             cost = run_neardup(write_corpus(corpus, Path(scratch) / "corpus.jsonl"), workspace, *run_options)
             [(embedded,)] = query(workspace, "select arg_max(texts_embedded, run_id) from runs")
-            seconds.append(cost.seconds)
+            costs.append(cost)
             print(
-                f"{name}: {cost.seconds:.0f} s ({cost.seconds / seconds[0]:.1%} of the first), "
+                f"{name}: {cost.seconds:.0f} s ({cost.seconds / costs[0].seconds:.1%} of the first), "
+                f"{cost.processor_seconds:.0f} s of processor time "
+                f"({cost.processor_seconds / costs[0].processor_seconds:.1%}), "
                 f"{cost.gigabytes:.1f} GB, "
                 f"{embedded:,} texts embedded, {stored_vectors(workspace) - before:,} vectors new to the cache",
                 flush=True,
