@@ -10,8 +10,9 @@
 #}
 {% macro cached(keys, column, expression, still_good='true', joins='', gathered='', gathered_by='') %}
     {% call neardup.if_built_before() -%}
-    stored as (
-        select distinct on (cache_key) cache_key, {{ column }} from {{ this }} as earlier where {{ still_good }}
+    stored as not materialized (
+        select cache_key, {{ column }} from {{ this }} as earlier
+        where rowid in (select min(rowid) from {{ this }} group by cache_key) and {{ still_good }}
     ),
     {%- endcall %}
 

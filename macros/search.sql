@@ -81,19 +81,28 @@
         group by scope_key, facet, text_hash
     ),
 
+    -- Materialized, or the planner may pair all items of a scope or a facet before it looks at their texts.
+    led as materialized (
+        select leaders.item_id, leaders.scope_key, leaders.keeper_rank, directed.b_hash
+        from directed inner join leaders on directed.a_hash = leaders.text_hash
+    ),
+
+    led_in_facets as materialized (
+        select leader.item_id, leader.scope_key, leader.facet, leader.keeper_rank, directed.b_hash
+        from directed inner join facet_leaders as leader on directed.a_hash = leader.text_hash
+    ),
+
     paired as (
         select leader.item_id as first_id, copies.item_id as second_id
-        from directed
-        inner join leaders as leader on directed.a_hash = leader.text_hash
-        inner join leaders as other on directed.b_hash = other.text_hash and leader.scope_key = other.scope_key
+        from led as leader
+        inner join leaders as other on leader.b_hash = other.text_hash and leader.scope_key = other.scope_key
         inner join involved as copies on other.text_hash = copies.text_hash and other.scope_key = copies.scope_key
         where leader.keeper_rank <= other.keeper_rank and leader.item_id != copies.item_id
         union all
         select leader.item_id, copies.item_id
-        from directed
-        inner join facet_leaders as leader on directed.a_hash = leader.text_hash
+        from led_in_facets as leader
         inner join faceted as copies
-        on directed.b_hash = copies.text_hash and leader.scope_key = copies.scope_key and leader.facet = copies.facet
+            on leader.b_hash = copies.text_hash and leader.scope_key = copies.scope_key and leader.facet = copies.facet
         where leader.keeper_rank < copies.keeper_rank
         union all
         select leader.item_id, other.item_id

@@ -223,7 +223,7 @@ models:
     description: >
       One row for each two chunks that may be duplicates, from all three rungs. Two chunks that are not here never
       merge. Identical copies are paired with the keepers that they could get, and not each with each, so the table
-      grows in step with the copies.
+      grows in step with the copies. With the screen on, rewrites within one document are left out.
     config:
       materialized: table
       contract: {enforced: true}
