@@ -95,7 +95,9 @@ select
         -- An edit needs no cosine to be sampled.
         when
             banded.rung = 'semantic'
-            and not coalesce(banded.cosine >= search_floor.floor, banded.is_sampled_by_kind and banded.level = 'chunk', false)
+            and not coalesce(
+                banded.cosine >= search_floor.floor, banded.is_sampled_by_kind and banded.level = 'chunk', false
+            )
             then 'below floor'
         when banded.is_settled then 'settled'
         when banded.is_sampled_by_kind then 'edit'
