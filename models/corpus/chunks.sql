@@ -26,6 +26,7 @@ pieces as (
     select
         chunkable_texts.*,
         unnest(chunk_spans.spans) as span,
+        unnest(if(len(chunk_spans.spans) > 1, neardup_cut(chunkable_texts.text, chunk_spans.spans), null)) as piece,
         generate_subscripts(chunk_spans.spans, 1) - 1 as ordinal
     from chunkable_texts
     inner join chunk_spans on chunkable_texts.text_hash = chunk_spans.text_hash
@@ -38,7 +39,7 @@ hashed as (
         span.token_count,
         span.first_character,
         span.last_byte - span.first_byte + 1 = strlen(text) as is_whole,
-        if(is_whole, text, decode(encode(text)[span.first_byte:span.last_byte])) as chunk_text,
+        if(is_whole, text, coalesce(piece, decode(encode(text)[span.first_byte:span.last_byte]))) as chunk_text,
         if(is_whole, text_hash, sha256(chunk_text)) as chunk_hash
     from pieces
 ),

@@ -31,6 +31,15 @@ def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> ByRows:
     return ByRows(partial(chunking.places, tokenizer=run.tokenizer, limit=limit, overlap=overlap), texts)
 
 
+@udf("varchar", _SPANS, returns="varchar[]")
+def cut(texts: pa.ChunkedArray, spans: pa.ChunkedArray) -> list[list[str]]:
+    """Each text's chunks. A slice in SQL copies the whole text, which is too much to do for each of many chunks."""
+    return [
+        [text[span["first_byte"] - 1 : span["last_byte"]].decode() for span in own]
+        for text, own in zip(map(str.encode, texts.to_pylist()), spans.to_pylist(), strict=True)
+    ]
+
+
 @udf("varchar", "varchar", returns="integer")
 def count_tokens(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> list[int]:
     """Each text's length in tokens."""

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import regex
-from rapidfuzz.distance import Indel
 
+from neardup_udfs.text.alignment import matching_blocks
 from neardup_udfs.text.spelling import negations, plain
 from neardup_udfs.text.tokens import UNSPACED
 
@@ -98,7 +98,7 @@ def count(a: Wording, b: Wording, is_common: Callable[[str], bool]) -> Edits:
     A fact that many other texts state in the words of each side, such as the day on which a site was built, is a stamp.
     """
     kinds, a_end, b_end = {}, 0, 0
-    for match in Indel.editops(a.folded, b.folded).as_matching_blocks():
+    for match in matching_blocks(a.folded, b.folded):
         if "".join(a.folded[a_end : match.a]) != "".join(b.folded[b_end : match.b]):
             place = a.stretch(a_end, match.a), b.stretch(b_end, match.b)
             kind = _kind(*place)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, MatchingBlock
 
 from neardup_udfs.text import spelling
 from neardup_udfs.text.layout import CODE, Layout
@@ -63,11 +63,16 @@ class Text(Layout):
         return self.all_tokens if span == (0, len(self.text)) else tokenise(self, *span)
 
 
-def _common(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[Span]:
-    """The indexes of a longest sequence that both have."""
+def matching_blocks(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[MatchingBlock]:
+    """The runs of a longest sequence that both have, and last an empty one at their ends."""
     is_small = len(a) * len(b) <= _MAX_CELLS
     operations = Indel.editops(a, b) if is_small else Levenshtein.editops(a, b, score_hint=64)
-    blocks = operations.as_matching_blocks()
+    return operations.as_matching_blocks()
+
+
+def _common(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[Span]:
+    """The indexes of a longest sequence that both have."""
+    blocks = matching_blocks(a, b)
     found = [(a_start + at, b_start + at) for a_start, b_start, size in blocks for at in range(size)]
     # The library compares hashes.
     return [(a_at, b_at) for a_at, b_at in found if a[a_at] == b[b_at]]

@@ -125,7 +125,7 @@ def _in_bytes(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, int,
 def places(
     texts: Sequence[str], tokenizer: "Tokenizer | None", limit: int, overlap: int
 ) -> list[list[tuple[int, int, int, int]]]:
-    """Each chunk's first character, first and last byte, and number of tokens. SQL cuts by bytes in constant time."""
+    """Each chunk's first character, first and last byte, and number of tokens."""
     return [[*_in_bytes(*each)] for each in zip(texts, chunks(texts, tokenizer, limit, overlap), strict=True)]
 
 
