@@ -54,6 +54,24 @@ unit_tests:
         - {scale: 25 labels, cutoff: null, review_cutoff: 0.98, labels_short: 4}
         - {scale: 29 labels, cutoff: 0.98, review_cutoff: 0.98, labels_short: null}
 
+  - name: one_answer_in_a_thin_top_band_leaves_the_labels_sound
+    description: Labels are sound by their pooled rate at the top. Labels that go against the score are not.
+    model: chosen_cutoffs
+    given:
+      - *settings
+      - input: ref('neardup', 'score_bands')
+        format: csv
+        rows: |
+          scale,band_lower,population,labelled,effective_labels,duplicate_rate
+          thin,0.95,75,15,15,0.933
+          thin,0.98,6,3,3,0.667
+          random,0.95,75,15,15,0.533
+          random,0.98,6,3,3,1
+    expect:
+      rows:
+        - {scale: thin, are_labels_sound: true, cutoff: null}
+        - {scale: random, are_labels_sound: false, cutoff: null}
+
   - name: a_cutoff_stops_at_an_unlabelled_band
     description: A band without labels is unknown, so no cutoff under it can merge, however good its own labels are.
     model: chosen_cutoffs

@@ -48,7 +48,8 @@ select
     -- Where the labels rule out every cutoff, only the highest band that has pairs is worth a look.
     coalesce(min(cutoff) filter (can_review), max(cutoff) filter (false_merge_rate is not null)) as review_cutoff,
     min(false_merge_rate) filter (cutoff > 0) as best_rate,
-    coalesce(bool_or(cutoff > 0 and lowest_band_rate >= settings.min_band_rate and effective_labels >= 10), false)
+    -- By the pooled rate, so that one answer in a thin top band does not undo every merge that a label confirmed.
+    coalesce(bool_or(cutoff > 0 and 1 - false_merge_rate >= settings.min_band_rate and effective_labels >= 10), false)
         as are_labels_sound,
     arg_min(cutoffs, (labels_short, cutoff)) filter (is_open and is_within_tolerance) as promising,
     -- The cutoff that further labels are likeliest to certify.

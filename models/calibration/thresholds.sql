@@ -96,7 +96,7 @@ select
             then format(
                 '{}: at {} the false-merge rate could still be {:.1f}%, over the ceiling of {:.0f}%.',
                 nothing_merges, promising.cutoff, 100 * promising.false_merge_bound, 100 * merge_ceiling
-            ) || if(more_labels is not null, '', format(
+            ) || if(more_labels is not null or (level = 'document' and are_labels_sound), '', format(
                 ' Labels cannot settle it, since only {} pairs are left. To merge the pairs that '
                 || 'are labelled duplicate, set merge_labelled.', promising.unlabelled_pairs
             ))
