@@ -96,8 +96,6 @@ class Advice:
         labelling = f" For rewrites, label a sample with `neardup label{option}`." if can_label else ""
         if any(self._waiting.values()):
             return f"decide the held pairs with `neardup review{option}`. Then run again.{labelling}"
-        if rule:
-            return f"if what {rule} objects to does not matter here, choose another --definition.{labelling}"
         if state["quick"]:
             return "run without --quick to find rewrites too."
-        return f"open the report, or ask about one id with `neardup explain ID{option}`."
+        return f"open the report, or ask about one id with `neardup explain ID{option}`.{labelling}"

@@ -5,16 +5,19 @@ models:
       One row for each document whose text is in `whole_matches`. Its `name` is its title, or else its `headline`: a
       short first line. Its `opening` is all of a record, and the start of a longer text. Its `notices` are the words at
       either end that withdraw or dispute it.
+    config: {meta: {grain: [doc_id]}}
 
   - name: whole_comparisons
     description: >
       One row for each two documents of one scope whose texts are in `whole_matches`, with how their names, openings
       and notices compare, and whether the order of keepers prefers the longer.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
 
   - name: whole_versions
     description: >
       One row for each of `whole_comparisons`, which says whether the two are versions of one piece. The limits are
       named at its top.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
 
 unit_tests:
   - name: whole_versions_tells_an_editor_from_a_template

@@ -220,14 +220,14 @@ unit_tests:
         format: sql
         rows: |
           from (values
-            (4, 'marked never')
-          ) as given (pair_id, reason)
+            (4, 'own_rule', 'own_rule: it objects')
+          ) as given (pair_id, rule, reason)
     expect:
       rows:
-        - {pair_id: 1, decision: merge, decided_by: coverage}
-        - {pair_id: 2, decision: exclude, decided_by: rule}
-        - {pair_id: 3, decision: merge, decided_by: coverage}
-        - {pair_id: 4, decision: exclude, decided_by: veto}
+        - {pair_id: 1, decision: merge, decided_by: coverage, rule: null, score: 1}
+        - {pair_id: 2, decision: exclude, decided_by: rule, rule: figures_differ, score: 0.9}
+        - {pair_id: 3, decision: merge, decided_by: coverage, rule: null, score: 1}
+        - {pair_id: 4, decision: exclude, decided_by: veto, rule: own_rule, score: null}
 
   - name: the_strongest_step_speaks_for_two_documents
     description: An answer outranks all. What wholes say outranks copies, unless these merge or meet a veto.

@@ -29,7 +29,7 @@ models:
   - name: passage_vetoes
     description: >
       One row for each pair of documents that stay apart because a person, or a rule of your own, keeps two of their
-      chunks apart.
+      chunks apart. `rule` is null for a person.
     config: {meta: {grain: [pair_id]}}
 
   - name: copy_verdicts

@@ -17,6 +17,7 @@ judged as (
         pair_id,
         whole as whole_verdict,
         coverage.weakest,
+        vetoes.rule as veto_rule,
         coalesce(coverage.approval is not null or whole.decided_by = 'override', false) as is_approved,
         case
             when vetoes.reason is not null then ['exclude', 'whole', 'veto', vetoes.reason]
@@ -52,9 +53,9 @@ select
     outcome[1] as decision,
     outcome[2] as basis,
     outcome[3] as decided_by,
-    if(decided_by = 'rule', whole_verdict.rule, null) as rule,
+    if(decided_by = 'rule', whole_verdict.rule, veto_rule) as rule,
     if(basis = 'whole', whole_verdict.rung, weakest.rung) as rung,
-    if(basis = 'whole', coalesce(whole_verdict.score, 0), weakest.score) as score,
+    if(basis = 'whole', whole_verdict.score, weakest.score) as score,
     if(basis = 'whole', null, weakest.threshold) as threshold,
     is_approved,
     outcome[4] as reason

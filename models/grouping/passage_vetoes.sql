@@ -43,9 +43,10 @@ vetoes as (
     inner join compared_pairs as pairs
         on {{ neardup.document_pair_id('a_side.doc_id', 'b_side.doc_id') }} = pairs.pair_id
     where pairs.rung != 'exact'
-    union all
+    union all by name
     select
         standing_objections.document_pair_id as pair_id,
+        standing_objections.rule,
         standing_objections.rule || ': ' || standing_objections.reason as reason,
         false as words_differ
     from standing_objections
@@ -55,6 +56,7 @@ vetoes as (
 
 select
     pair_id,
+    arg_min_null(vetoes.rule, vetoes.reason) as rule,
     min(vetoes.reason) as reason
 from vetoes
 left join own_verdicts as whole using (pair_id)

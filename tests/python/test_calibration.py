@@ -29,7 +29,11 @@ def test_the_demo_calibrates_itself_and_loses_nothing(demo):
     assert all("model-labelled" in name for name in card["labellers"])
     assert {TOPICS[doc_id] for doc_id in demo.kept()} == set(TOPICS.values())
     assert demo.value("select count(*) from merge_log where level = 'document' and rung = 'semantic'") >= 20
-    assert demo.kept("pdf-export/") == set()
+    # A running line may say anything, so one question holds the printouts. test_guides.py answers it.
+    header = 'only one side has "Kelvara Systems - Staff Handbook"'
+    unexcused = "select distinct exact_cause from judged_differences where a_chunk like 'pdf-export/%#whole'"
+    assert demo.column(f"{unexcused} and b_chunk like 'wiki/%' and excuse is null") == [header]
+    assert demo.value("select pairs from held_causes where cause = ?", header) == len(demo.kept("pdf-export/")) == 5
     assert set(demo.column("select band_lower from bands")) <= set(demo.column("select band_lower from pair_strata"))
     [effect] = demo.rows("from rule_effects where rule = 'small_edit'")
     assert effect["false_merge_rate_without"] > effect["false_merge_rate_with"]

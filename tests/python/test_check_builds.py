@@ -32,11 +32,15 @@ from {{ ref('pair_evidence') }}
 inner join {{ ref('documents') }} on documents.doc_id in (a_doc_id, b_doc_id)
 where documents.on_hold
 """
+# $1 has the ids in the order in which they arrived. `check` cannot foresee a later document, nor a pair held with it.
 OUTCOMES = """
-with in_review as (
-    select unnest([a_doc_id, b_doc_id]) as doc_id from review_queue
+with held as (
+    select a_doc_id, b_doc_id from review_queue
     union
-    select unnest([a_doc_id, b_doc_id]) from document_decisions where decision = 'review'
+    select a_doc_id, b_doc_id from document_decisions where decision = 'review'
+),
+in_review as (
+    select $1[greatest(list_position($1, a_doc_id), list_position($1, b_doc_id))] as doc_id from held
 )
 select
     doc_id, canonical_id,
@@ -87,7 +91,7 @@ def test_answers_agree_with_the_next_build_under_the_screen_and_a_users_rules(ne
         "lexical",
         "semantic",
     }
-    outcomes = {row["doc_id"]: (row["verdict"], row["canonical_id"]) for row in built.rows(OUTCOMES)}
+    outcomes = {row["doc_id"]: (row["verdict"], row["canonical_id"]) for row in built.rows(OUTCOMES, list(answers))}
     said = {
         key: (each.verdict, each.keeper_id if each.verdict == "duplicate" else None) for key, each in answers.items()
     }
@@ -146,7 +150,7 @@ def test_a_batch_agrees_with_checks_in_turn_and_with_the_next_build(neardup, mon
         with Checker(neardup.root) as checker:
             assert [checker.check(row) for row in batch] == answers
 
-    outcomes = neardup.run(corpus + arriving, *options).rows(OUTCOMES)
+    outcomes = neardup.run(corpus + arriving, *options).rows(OUTCOMES, [row["doc_id"] for row in arriving])
     for answer in answers[1 : len(arriving)]:
         [built] = [row for row in outcomes if row["doc_id"] == answer.doc_id]
         replaced = [row["doc_id"] for row in outcomes if row["canonical_id"] == answer.doc_id and row["doc_id"] in kept]

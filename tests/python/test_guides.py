@@ -1,6 +1,7 @@
 """The manual's worked examples run as written, and print what they show."""
 
 import csv
+import json
 import os
 import re
 import shlex
@@ -96,6 +97,12 @@ def test_the_guide_goes_from_the_first_run_to_ci(demo, tmp_path, monkeypatch, ca
         "where level = 'document' and documents.topic_key != keepers.topic_key"
     )
     assert wrong == []
+    assert Built(Path("neardup-out")).kept("pdf-export/") == set()
+    words = ["explain", "drive/sickness-absence", "wiki/sick-leave", "--json"]
+    capsys.readouterr()
+    assert main(words) == 0
+    said = json.loads(capsys.readouterr().out)
+    assert (said["cause"], said["decided_in"], said["score"]) == ("rule", "leave_policy", None)
 
 
 def test_the_python_examples_print_what_they_show(tmp_path, monkeypatch, capsys):

@@ -28,7 +28,8 @@ def builds(tmp_path_factory):
     found = {}
     for name in ("same_facts", "nothing_new"):
         built = line.run(rows, "--threshold", "0.7", "--definition", name, "--set", "min_tokens=5", *SMALL_VERIFIER)
-        found[name] = TEXTS.keys() - built.kept(), built.column("select reason from unsupported_sentence")
+        reasons = built.column("select reason from objections where rule = 'unsupported_sentence'")
+        found[name] = TEXTS.keys() - built.kept(), reasons
     return found
 
 

@@ -3,12 +3,15 @@
 import base64
 import hashlib
 import json
+import os
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
 import jinja2
 
 from neardup.wording import counted, shortened
+from neardup_udfs.common.user_cache import user_cache
 
 _SCRIPTS = ("unpack.js", "search_index.js", "entry.js", "browser.js", "plot.js", "charts.js")
 
@@ -18,9 +21,9 @@ def render(facts: dict[str, Any], data: dict[str, Any]) -> str:
     scripts = list(map(static, _SCRIPTS))
     hashes = [f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" for script in scripts]
     environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(static),
+        loader=jinja2.PackageLoader("neardup.report", "static"),
         # Compiling the template takes longer than all of a small report's queries.
-        bytecode_cache=jinja2.FileSystemBytecodeCache(),
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -30,6 +33,15 @@ def render(facts: dict[str, Any], data: dict[str, Any]) -> str:
     return environment.get_template("page.html").render(
         facts, styles=static("page.css"), scripts=scripts, script_hashes=" ".join(hashes), data=as_json(data)
     )
+
+
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """Jinja keeps a file for each template's path, so two installations share none."""
+    with suppress(OSError):
+        (folder := user_cache() / "templates").mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return jinja2.FileSystemBytecodeCache(str(folder))
+    return None
 
 
 def as_json(value: Any) -> str:

@@ -3,6 +3,7 @@ models:
     description: >
       One row for each two documents of which the shorter has nothing of its own. It has the `excerpt`, what the longer
       has before and after it, and the first `gap` in it.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
 
   - name: excerpt_edges
     description: >
@@ -10,6 +11,7 @@ models:
       sentence, its `ending` (`sentence`, `cut`, or a `false stop` where the longer goes on), whether something leads
       into it or encloses it, its headings, and the sentences on either side. It reads no words, so it holds for any
       `language`.
+    config: {meta: {grain: [a_doc_id, b_doc_id]}}
 
   - name: excerpts
     description: >

@@ -7,5 +7,5 @@ import platformdirs
 
 
 def user_cache() -> Path:
-    """Holds prepared models and compiled plans."""
+    """Holds prepared models, and compiled plans and templates."""
     return Path(os.environ.get("NEARDUP_CACHE") or platformdirs.user_cache_dir("neardup"))

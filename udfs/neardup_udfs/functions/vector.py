@@ -1,7 +1,6 @@
 """UDFs that embed and search."""
 
 import time
-from collections.abc import Iterator
 from typing import Any
 
 import duckdb
@@ -115,15 +114,11 @@ def exact_neighbours(
 
 def update_index(config: str, name: str | None, vectors: duckdb.DuckDBPyRelation) -> pa.Table:
     """Bring an index in line with a relation of `vector_key` and `vector`. Without a name there is nothing to do."""
-
-    def batches() -> Iterator[tuple[list[str], np.ndarray]]:
-        for batch in vectors.select("vector_key, vector").order("vector_key").to_arrow_reader(8192):
-            if batch.num_rows:
-                yield batch.column(0).to_pylist(), to_matrix(batch.column(1))
-
     size, fingerprint = 0, ""
     if name is not None:
         index = runtime.for_config(config).index(name)
-        index.update(batches())
+        # A reader that an error left open would block the connection.
+        with vectors.select("vector_key, vector").order("vector_key").to_arrow_reader(8192) as batches:
+            index.update((each.column(0).to_pylist(), to_matrix(each.column(1))) for each in batches if each.num_rows)
         size, fingerprint = len(index), index.fingerprint
     return pa.table({"index_name": pa.array([name], pa.string()), "vector_count": [size], "fingerprint": [fingerprint]})

@@ -147,7 +147,7 @@ answered as (
                 then [
                     case compared.decided_by
                         when 'threshold' then 'score'
-                        when 'veto' then 'passages'
+                        when 'veto' then if(compared.rule is null, 'passages', 'rule')
                         when 'coverage' then 'passages'
                         when 'documents' then 'override'
                         when 'whole score' then 'score'
@@ -156,6 +156,7 @@ answered as (
                     end,
                     case compared.decided_by
                         when 'rule' then compared.rule
+                        when 'veto' then coalesce(compared.rule, 'copy_verdicts')
                         when 'override' then 'overrides'
                         when 'documents' then 'answered_documents'
                         when 'threshold' then 'thresholds'
@@ -165,7 +166,7 @@ answered as (
                     || if(compared.decision = 'review', 'They are apart until a review approves them', 'They are apart')
                     || case compared.decided_by
                         when 'rule' then ', because of the rule '
-                        when 'veto' then ', because of '
+                        when 'veto' then if(compared.rule is null, ', because of ', ', because of the rule ')
                         else ': '
                     end
                     || compared.reason || '.'
