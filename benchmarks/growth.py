@@ -106,6 +106,8 @@ def runs(rows: Iterable[Row], options: list[str]) -> dict[str, tuple[Cost, int]]
 
 def growth(costs: list[float], least: float) -> str:
     start, small, large = costs
+    if large - start < least:
+        return f"{small:.2f} and {large:.2f} (too little to measure)"
     ratio = (large - start) / max(small - start, least)
     return f"{small:.2f} and {large:.2f} ({'at least ' * (small - start < least)}{ratio:.1f} times)"
 
