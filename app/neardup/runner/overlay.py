@@ -133,11 +133,20 @@ class Overlay(AbstractContextManager["Overlay"]):
                 self.connection.execute(f"create view {node.relation} as\n{query}")
                 self._kinds[name] = "view"
 
+    def _show_as_cache(self, name: str) -> None:
+        """A model may read its earlier rows by their `rowid`, which a view lacks. Its new rows replace the view."""
+        self._show(name)
+        node = self.nodes[name]
+        if self._kinds.get(name) == "view" and self._stored.get((node.table[1], node.table[2])) == "BASE TABLE":
+            built = quoted(_BUILT, *node.table[1:])
+            self.connection.execute(f"create or replace view {node.relation} as select *, rowid from {built}")
+
     def _build(self, name: str) -> None:
         node = self.nodes[name]
         try:
-            # A model may read its own earlier rows, as a cache.
-            self._show(*node.parents, *([name] if node.relation in (node.code or "") else []))
+            self._show(*node.parents)
+            if node.relation in (node.code or ""):
+                self._show_as_cache(name)
             if node.is_python:
                 self.connection.register("given_rows", node.run_python(self.connection))
             self._store(name, "from given_rows" if node.is_python else node.code or "")
