@@ -6,7 +6,8 @@
 
 {#
     A text with one spelling for each quote and space, and with a comma for each pause between words. Every mark that
-    is not known to be a pause, or a hyphen within a word, stays as it is, and so does indentation.
+    is not known to be a pause stays as it is, and so does indentation. A hyphen within a word becomes U+2010 and a
+    space.
 #}
 {% macro plain_words(text) -%}
     {%- set steps = [
@@ -15,7 +16,7 @@
         [' *(\\r?\\n)+', ' '],
         ['(\\pL\\pL|[)\\]])(?:[,:.]| [–—:]) (\\pL\\pL|\\pL |[^\\pL\\pN+.−-])', '\\1, \\2'],
         ['([\\pL\\pN]): (\\pL)|(\\pN)\\. (\\p{Lu})', '\\1\\3, \\2\\4'],
-        ['(\\pL\\pL)-(\\pL)', '\\1 \\2'],
+        ['(\\pL\\pL)-(\\pL)', '\\1‐ \\2'],
         ['((?:^| )\\pN[\\pN.,]*)(\\pL)', '\\1 \\2'],
         ['(\\pL) \\?$', '\\1?'],
     ] -%}
@@ -27,22 +28,24 @@
 {%- endmacro %}
 
 
-{# `plain_words` without their case, their pauses and the mark that closes a sentence. #}
+{# `plain_words` without their case, their pauses, their hyphens and the mark that closes a sentence. #}
 {% macro words_key(words) -%}
-    lower(replace(regexp_replace({{ words }}, '([\pL\pM\pN)\]])[.?]$', '\1'), ', ', ' '))
+    lower(replace(replace(regexp_replace({{ words }}, '([\pL\pM\pN)\]])[.?]$', '\1'), ', ', ' '), '‐', ''))
 {%- endmacro %}
 
 
 {#
     Whether two `plain_words` with one key differ by an edit. A style changes case or pauses throughout, so one place
-    alone is an edit, and no style changes the case of a unit, an option, a path or an address.
+    alone is an edit, and no style changes the case of a unit, an option, a path or an address. A question mark says
+    nothing only where the words ask.
 #}
 {% macro is_retouched(a_words, b_words) -%}
     list_transform(
-        [[
+        [{'proper': {{ neardup.word_list('proper') }}, 'modifiers': {{ neardup.word_list('modifier') }}, 'places': [
             {
-                'a': regexp_replace(pair[1], '[,.?]$', ''),
-                'b': regexp_replace(pair[2], '[,.?]$', ''),
+                'a': regexp_replace(pair[1], '[,.?‐]$', ''),
+                'b': regexp_replace(pair[2], '[,.?‐]$', ''),
+                'is_hyphen_changed': ends_with(pair[1], '‐') != ends_with(pair[2], '‐'),
                 'is_pause_changed': ends_with(pair[1], ',') != ends_with(pair[2], ','),
                 'before': pair[3],
                 'after': pair[4]
@@ -52,10 +55,12 @@
                 string_split(' ' || {{ a_words }}, ' '), string_split({{ a_words }} || ' ', ' ')[2:]
             )
             if pair[1] != pair[2]
-        ]],
-        lambda places: list_bool_or([
+        ]}],
+        lambda given: list_bool_or([
             case
+                when word.is_hyphen_changed and list_contains(given.modifiers, lower(word.a)) then true
                 when word.a = word.b then false
+                when list_has_any(given.proper, [word.a, word.b]) then true
                 when regexp_matches(word.a, '^[^\pL\pN(\[]|[/\\_=@$]|\pL\.\pL') then true
                 when regexp_matches(word.a || ' ' || word.b, '\p{Ll}\pN*\p{Lu}\S*\pN|\pN\S*\p{Ll}\p{Lu}|\b\p{Ll}\p{Lu}\b')
                     then true
@@ -65,11 +70,11 @@
                 when word.a = 'A' or word.b = 'A' then not ends_with(word.before, ',')
                 when {{ a_words }} in (lower({{ a_words }}), upper({{ a_words }}))
                     or {{ b_words }} in (lower({{ b_words }}), upper({{ b_words }}))
-                    then len([other for other in places if other.a != other.b]) < 2
+                    then len([other for other in given.places if other.a != other.b]) < 2
                 when regexp_matches(word.a, '[\pL\pN]\p{Lu}') or regexp_matches(word.b, '[\pL\pN]\p{Lu}') then true
                 -- Only its first letter differs, as it would in title case.
                 else
-                    len([other for other in places if other.a != other.b and other.before != '']) < 2
+                    len([other for other in given.places if other.a != other.b and other.before != '']) < 2
                     and (
                         length(word.a) = 1
                         or (
@@ -85,13 +90,19 @@
                     then
                         word.before = '' or regexp_matches(word.a, '\pN|^.{0,3}$')
                         or contains({{ a_words }}, ', ') = contains({{ b_words }}, ', ')
-                        or len([other for other in places if other.is_pause_changed]) < 2
+                        or len([other for other in given.places if other.is_pause_changed]) < 2
                 else regexp_matches(word.a, '^\pL{1,3}$')
             end
-            for word in places
+            for word in given.places
         ])
     )[1] is true
     or list_sort([right({{ a_words }}, 1), right({{ b_words }}, 1)]) = ['.', '?']
+    or (
+        ends_with({{ a_words }}, '?') != ends_with({{ b_words }}, '?')
+        and not list_has_any(
+            regexp_extract_all(lower({{ a_words }}), '(?:^|[,.?!] )([^ '',]+)', 1), {{ neardup.word_list('asking') }}
+        )
+    )
 {%- endmacro %}
 
 

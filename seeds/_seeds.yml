@@ -28,6 +28,9 @@ seeds:
       | `opener` | words that open an English sentence, and are no part of a dotted name |
       | `section` | words that label the sections of an abstract |
       | `short` | words of two letters that a capital makes no symbol of |
+      | `proper`, `acronym` | words that are another with a first capital, as `Polish` is, or in capitals, as `US` is |
+      | `modifier` | words that say something else without a hyphen after them, as in `little-used car` |
+      | `asking` | words that open a question |
       | `unit` | units that mean the same with and without a space after their figure |
       | `status` | words by which a line that looks like furniture says how its page stands |
       | `loose field` | names of fields and columns whose value stays the same when a database extends it, such as a list of authors |

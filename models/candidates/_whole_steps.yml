@@ -45,7 +45,9 @@ unit_tests:
               ('shortened', 80, true, 1, 0, 0, 0, 0),
               ('a follow-up', 80, false, 0, 1, 0, 0, 0),
               ('a short text with another word', 80, true, 2, 0, 0, 1, 0),
-              ('extended', 400, false, 0, 2, 0, 1, 0),
+              ('extended', 400, false, 0, 2, 0, 0, 0),
+              ('extended with another word', 400, false, 0, 3, 0, 1, 0),
+              ('extended with one more word', 400, false, 0, 3, 1, 0, 0),
               ('extended unless it rains', 400, true, 0, 2, 0, 0, 0),
               ('revised as a hoax', 400, true, 1, 2, 6, 9, 3),
               ('three more clauses', 400, true, 0, 0, 3, 0, 0),
@@ -63,6 +65,8 @@ unit_tests:
         - {a_doc_id: a follow-up, is_version: false}
         - {a_doc_id: a short text with another word, is_version: false}
         - {a_doc_id: extended, is_version: true}
+        - {a_doc_id: extended with another word, is_version: false}
+        - {a_doc_id: extended with one more word, is_version: false}
         - {a_doc_id: extended unless it rains, is_version: false}
         - {a_doc_id: revised as a hoax, is_version: false}
         - {a_doc_id: three more clauses, is_version: false}

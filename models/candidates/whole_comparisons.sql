@@ -29,6 +29,7 @@ sided as (
         whole_matches.overlap,
         a_side,
         b_side,
+        coalesce({{ neardup.are_same_words('a_side.name', 'b_side.name') }}, false) as names_agree,
         a_side.characters >= b_side.characters as is_a_longer,
         whole_matches.overlap.a_words <= whole_matches.overlap.b_words as is_first_text_shorter
     from paired
@@ -52,7 +53,7 @@ select
     if(is_first_text_shorter, overlap.b_covered, overlap.a_covered) as longer_covered,
     coalesce(a_side.source = b_side.source, coalesce(a_side.source, b_side.source) is null) as is_same_source,
     a_side.chunk_count = 1 and b_side.chunk_count = 1 as are_single_chunks,
-    coalesce({{ neardup.are_same_words('a_side.name', 'b_side.name') }}, false) as names_agree,
+    names_agree,
     coalesce(
         not names_agree
         and list_has_all(a_side.name_words, b_side.name_words) = list_has_all(b_side.name_words, a_side.name_words),

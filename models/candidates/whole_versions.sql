@@ -58,8 +58,8 @@ judged as (
                 then edit_count = growth and would_keep_longer
             when edit_count >= {{ revised.edits }} and additions >= {{ revised.additions }}
                 then turns <= {{ revised.fact_share }} * edit_count
-            -- An editor adds and removes, and whoever fills in a template replaces. Insertions show neither.
-            else turns = 0 and growth > overlap.edits.replacements
+            -- Among few edits, one word may turn its sentence round, so only whole sentences may come and go.
+            else turns = 0 and growth > 0 and overlap.edits.replacements + overlap.edits.insertions = 0
         end as is_edited
     from counted
 )

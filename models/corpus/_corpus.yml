@@ -243,7 +243,7 @@ models:
         name: keeper_rank
         description: Its place in the order. Of two duplicates, the lower number is kept.
       - name: title_words
-        description: The title's words as they are compared, with their case and their pauses.
+        description: The title's words as they are compared, with their case, their pauses and their hyphens.
       - name: title_key
         description: >
           What the document's title names, without case, spacing and the marks of a copied file. Null where there is no

@@ -8,7 +8,7 @@ models:
 
       **Example.** The dash of `BBB-`, the space in `– 20 °C`, the stop in `Welcome2024.`
 
-      **Limit.** Marks that enclose a token, such as emphasis, leave it as it is.
+      **Limit.** Marks that enclose a token, such as emphasis, leave it as it is, except in an assignment.
     config: {materialized: ephemeral, meta: {grain: [diff_key, difference_number]}}
     columns:
       - name: diff_key

@@ -37,6 +37,8 @@ protected as (
         * exclude (head, tail, tokens, seam, bracketed),
         case
             when kind = 'bullet' and a_text || b_text = '-' and regexp_matches(text_after, '^ \p{Sc}?\d') then 'sign'
+            -- In an assignment, as in day=`date`, the marks are part of the value.
+            when kind in ('code mark', 'emphasis') and regexp_matches(seam, '\w=␣\w') then 'code'
             -- These stand around tokens or between them, and leave them as they are.
             when kind not in (
                 'words', 'case', 'punctuation', 'symbol', 'spacing', 'typography', 'flattened', 'rewritten',
@@ -65,6 +67,13 @@ protected as (
                         when regexp_matches(text_after, '^[ [:punct:]−£€]{0,2}\pN') then 'figure'
                         when regexp_matches(tokens, '\w_\w') then 'identifier'
                     end
+            when
+                kind = 'case' and (
+                    lower(a_text) in (a_text, b_text) and list_contains({{ neardup.word_list('proper') }}, lower(a_text))
+                    or upper(a_text) in (a_text, b_text)
+                    and list_contains({{ neardup.word_list('acronym') }}, lower(a_text))
+                )
+                then 'identifier'
             when kind = 'case' and length(a_text) > 4 and not regexp_matches(tokens, '_') then null
             when regexp_matches(tokens, '\pN') or (kind != 'case' and regexp_matches(text_after, '^\s?\pN'))
                 then 'figure'

@@ -78,6 +78,8 @@ APART = {
         "million": ("{} The fine is five million pounds. " + REST, "{} The fine is five"),
         "branch": (f"{REST}\n\n## Leeds office\n\n{{}}\n\n## York office\n\n{prose('york', 30)}", "{}"),
         "earlier": (f"{REST}\n\n## Frühere Regelung\n\n{{}}", "{}"),
+        "cattle": ("{} The water is safe for our cattle but never for people. " + REST, "{} The water is safe"),
+        "imagined": (REST + " Imagine a depot where things are done differently. {}", "{}"),
         "far": ("{}\n\n{long}\n\nThe story was a hoax.", "{}"),
     },
     "same_story": {
@@ -99,6 +101,8 @@ APART = {
             "Northam voted. Many came. {long} Tea was served. {} It is agreed. Parking is free.",
             "Council vote",
         ),
+        "antonym": ("They approved it. {long} {}", "They rejected it. {long} Many came. {} Tea was served.", "Plan"),
+        "almost": ("They approved it. {long} {}", "They almost approved it. {long} Many came. {}", "Road plan"),
         "retraction": ("{long}", "We have retracted this story.\n\n{long}", "Site story"),
     },
     "same_thing": {
@@ -107,13 +111,19 @@ APART = {
         "operator": ("What does the ?. operator do?", "What does the ?? operator do?"),
         "comma": ("No, refund received, thanks", "no refund received thanks"),
         "country": ("Contact us office hours", "Contact US office hours"),
+        "hyphen": ("Little-used car for sale in town", "Little used car for sale in town"),
+        "polish": ("Polish remover for oak tables", "polish remover for oak tables"),
+        "asked": ("The harbour plan was approved?", "The harbour plan was approved"),
         "unit": ("Green laser 5 mW", "GREEN LASER 5 MW"),
     },
 }
 ALIKE = {
     "nothing_new": {"severed": ("{} The canteen serves hot food until noon. " + REST, "{} The canteen serves hot fo")},
     "same_story": {"longer": ("Site opens\n{long}\n\nMore follows on Friday.", "SITE OPENS\n\n" + "{long}")},
-    "same_thing": {"table": ("Oak Table, Round, Natural 90cm", "oak table round natural 90 cm")},
+    "same_thing": {
+        "table": ("Oak Table, Round, Natural 90cm", "oak table round natural 90 cm"),
+        "question": ("Where is the long-stay car park?", "where is the long stay car park"),
+    },
 }
 PAIRS = [
     row for cases in (*APART.values(), *ALIKE.values()) for name, texts in cases.items() for row in pair(name, *texts)

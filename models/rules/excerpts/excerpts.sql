@@ -56,7 +56,9 @@ worded as (
             regexp_extract(right(excerpt, 20), '\p{Latin}*$')
             || regexp_extract(left(text_after, 60), '^\p{Latin}+([''’]t)?|^(\PL*\pL+){1,{{ turning_words }}}'),
             ''
-        ) as turn
+        ) as turn,
+        -- A cut between words may be an author's, who leaves out the condition that the sentence goes on to state.
+        if(turn = '', '', regexp_extract(left(text_after, 300), '^[\s,][^.!?\f]*')) as rest_of_sentence
     from excerpt_edges as edges
     left join governing on edges.a_doc_id = governing.a_doc_id and edges.b_doc_id = governing.b_doc_id
 ),
@@ -72,7 +74,7 @@ looked_up as materialized (
         or regexp_matches(headings, '\pL [^#\pL]*\pN')
         or {{ neardup.listed_word('status', 'headings') }} is not null
         or {{ neardup.listed_word('banner', 'headings') }} is not null as is_under_a_limit,
-        {{ neardup.listed_word('limit', 'turn') }} is not null
+        {{ neardup.listed_word('limit', "turn || ' ' || rest_of_sentence") }} is not null
         or {{ neardup.listed_word('magnitude', 'turn') }} is not null as is_turned
     from worded
 ),

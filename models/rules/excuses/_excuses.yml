@@ -44,7 +44,7 @@ models:
 
       **Limit.** One bold phrase, one bullet of five and one heading's level count. So do marks in code and diffs, and
       who is quoted. Emphasis that picks an item, a cell or an alternative, or that the text explains, shows no pattern.
-      List numbers count where the text cites one.
+      Nor does `*tmp*`, which may be a glob. List numbers count where the text cites one.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -85,7 +85,7 @@ models:
       **Example.** `Safety at the dock` and `SAFETY AT THE DOCK`.
 
       **Limit.** Case counts in prose, code, symbols and units: `CO` and `Co`, `mW` and `MW`. So do capitals that hide a
-      letter, as `I` does in Turkish.
+      letter, as `I` does in Turkish, or that make another word by the lists `proper` and `acronym`: `Polish`, `US`.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -97,7 +97,8 @@ models:
 
       **Example.** `Methods:` and `Results:` against `Methods` and `Results`.
 
-      **Limit.** One closing mark counts, as do `?`, `!`, a mark after a figure, and punctuation inside a sentence.
+      **Limit.** One closing mark counts, as do `?`, `!`, the Greek `;`, a mark after a figure, and punctuation inside a
+      sentence.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -179,7 +180,8 @@ models:
 
       **Example.** `Page 2 of 9` on each page of a printout.
 
-      **Limit.** A lone `page 3` counts. So does any other running line, such as `Staff Handbook` or `DRAFT`.
+      **Limit.** A lone `page 3` counts, as do bare figures without a page of text between them. So does any other running
+      line, such as `Staff Handbook` or `DRAFT`.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

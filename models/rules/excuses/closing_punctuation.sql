@@ -14,5 +14,7 @@ where
     and text_kind = 'prose'
     and regexp_full_match(a_text || b_text, '[.:;。：；]{1,2}|:[-–—]|[-–—]:')
     and regexp_matches(text_before, '[\pL)"”’*`] ?$')
+    -- In Greek, a semicolon is the question mark.
+    and not (contains(a_text || b_text, ';') and regexp_matches(text_before, '[Ά-ώ]'))
     -- French sets a colon apart, but a stop that stands alone names a folder.
     and not (a_text || b_text = '.' and ends_with(text_before, ' '))

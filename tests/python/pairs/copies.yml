@@ -1,5 +1,7 @@
 # Pairs that say the same, in the layout of different.yml. A model wrote them.
 en inside:
+  - ["Please don&#39;t park there.", "Please don't park there."]
+  - ["It is *very* wide and *far too* deep.", "It is very wide and far too deep."]
   - ["It costs $1,250 a year.", "It costs $1250 a year."]
   - ["It fell to −5 °C.", "It fell to -5 °C."]
   - ["Ask for “X200” or “X300” in sizes 10–20.", "Ask for \"X200\" or \"X300\" in sizes 10-20."]

@@ -46,12 +46,16 @@ de inside:
   - ["Es sind - 3 Grad.", "Es sind -3 Grad."]
   - ["Bitte in Maßen trinken.", "Bitte in Massen trinken."]
   - ["Wählen Sie **Ja** oder Nein.", "Wählen Sie Ja oder Nein."]
+el apart:
+  - ["- Η πληρωμή έγινε;\n- Το δέμα έφτασε;", "- Η πληρωμή έγινε\n- Το δέμα έφτασε"]
 el inside:
   - ["Η άδεια ισχύει;", "Η άδεια ισχύει."]
   - ["Ο νόμος ισχύει εδώ.", "Ο νομός ισχύει εδώ."]
   - ["Κοστίζει 1,250 ευρώ.", "Κοστίζει 1250 ευρώ."]
   - ["Πότε ανοίγει εδώ.", "Ποτέ ανοίγει εδώ."]
 en above:
+  - ["# Where to buy polish remover", "# Where To Buy Polish Remover"]
+  - ["# Shipping to us", "# SHIPPING TO US"]
   - ["# reboot now", "reboot now"]
   - ["Help | Contact | Next | Recall notice", ""]
   - ["---\nexpires: 2020\n---", "---\nexpires: 2030\n---", md, rst]
@@ -61,6 +65,8 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["Free beds in the east\n1\n\fIn the west\n2\n\fIn the annex\n3", "Free beds in the east\n\fIn the west\n\fIn the annex"]
+  - ["Tablets a day\n\f2\nTake them with water.", "Tablets a day\n\fTake them with water."]
   - ["Plants take in:\n\n- **carbon dioxide**\n- oxygen\n\nThey give off:\n\n- neon\n- **oxygen**", "Plants take in:\n\n- carbon dioxide\n- oxygen\n\nThey give off:\n\n- neon\n- oxygen"]
   - ["| home | away |\n|---|---|\n| *Leeds* | York |\n| Hull | *Bath* |", "| home | away |\n|---|---|\n| Leeds | York |\n| Hull | Bath |"]
   - ["Allergens are in bold: sugar, **oats**, rice, **lupin**, salt.", "Allergens are in bold: sugar, oats, rice, lupin, salt."]
@@ -296,6 +302,9 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["Delete every file that matches *tmp* or *bak* today.", "Delete every file that matches tmp or bak today."]
+  - ["Set name=`hostname` and then who=`whoami` in the script.", "Set name=hostname and then who=whoami in the script."]
+  - ["Please answer questions 1,200 and 340.", "Please answer questions 1200 and 340."]
   - ["The drift was -5 mm.", "The drift was - 5 mm."]
   - ["Give group A+ blood.", "Give group A + blood."]
   - ["Use flat 12 A for it.", "Use flat 12A for it."]

@@ -73,6 +73,14 @@ def page_number_span(line: str) -> tuple[int, int] | None:
     return None
 
 
+def _are_a_page_apart(lines: Sequence[Line], places: Sequence[int]) -> list[bool]:
+    """For each line but the first, whether a page's worth of text comes before it, and does not lead into it."""
+    return [
+        lines[later].start - lines[at].end >= _LEAST_PAGE_CHARACTERS and not lines[later - 1].text.endswith(":")
+        for at, later in pairwise(places)
+    ]
+
+
 def _numbering(lines: Sequence[Line], spans: dict[int, tuple[int, int]], at_breaks: set[int]) -> set[int]:
     """The lines whose numbers count the pages: one by one through the text, or as its form feeds do."""
     shapes: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -82,18 +90,20 @@ def _numbering(lines: Sequence[Line], spans: dict[int, tuple[int, int]], at_brea
         value = int(_DIGITS.findall(phrase)[0])
         # At the end of a sentence, even a stated count may be a reference to a page.
         is_set_apart = not _PAGE_LINES[2].fullmatch(lines[at].text) or _PAGE_LINES[1].fullmatch(lines[at].text)
-        if (is_set_apart and _STATED_COUNT.search(phrase)) or (at in at_breaks and value == lines[at].page):
+        if is_set_apart and _STATED_COUNT.search(phrase):
             counting.add(at)
         if at in at_breaks or not (at and lines[at - 1].text.endswith(":")):
             shapes[_DIGITS.sub("0", phrase)].append((at, value))
-    for numbered in shapes.values():
-        if at_breaks:
-            numbered = [each for each in numbered if each[0] in at_breaks]
-        if len(numbered) > 1 and all(
-            later_value == value + 1 and (at_breaks or lines[later].start - lines[at].end >= _LEAST_PAGE_CHARACTERS)
-            for (at, value), (later, later_value) in pairwise(numbered)
-        ):
-            counting.update(at for at, _ in numbered)
+    for shape, listed in shapes.items():
+        values = {at: value for at, value in listed if at in at_breaks or not at_breaks}
+        if len(values) > 1 and all(later == value + 1 for value, later in pairwise(values.values())):
+            found = list(values)
+        else:
+            found = [at for at in values if at in at_breaks and values[at] == lines[at].page]
+        apart = _are_a_page_apart(lines, found)
+        # A bare figure may equal its page's number by chance, so it takes several, with a page between them.
+        if (shape != "0" or any(apart)) if at_breaks else all(apart):
+            counting.update(found)
     return counting
 
 

@@ -19,6 +19,7 @@ from neardup_udfs.text.tokens import UNSPACED
 _MARKUP = ("emphasis", "heading mark", "code mark", "link mark", "ruler", "tag", "escape")
 _QUOTES, _DASHES, _WIDE = "[‘’‚‛ʼ“”„«»]", "[‐‑‒–—―−]", "[。、！？，；：]"
 _TYPOGRAPHY = [re.compile(each) for each in (_QUOTES, _DASHES, _WIDE, f"{_QUOTES}|{_DASHES}|{_WIDE}|[…ﬀ-ﬆ]")]
+_PATTERN = re.compile(r"([*_])[^\s*_]\S*\1")
 _SIGNS = re.compile("[®™¶]")
 _RAISED = re.compile(r"<(?:sup|sub|inf)>|[\^_]\{|[⁰¹²³⁴-⁹⁺⁻₀-₋]+")
 _LINE_END_HYPHEN = re.compile(r"[^\W\d][-‐\xad][ \t\r]*\n")
@@ -73,8 +74,9 @@ def _flush_paragraphs(text: Text) -> int:
 def _lost_marks(kind: str, side: Side, other: Text) -> Iterator[_Part]:
     own, written = side.text, side.written
     share, form = marks.share(kind, written), marks.form(kind, written)
-    # An author may take back every choice, so only other marks can show a converter.
-    if kind == "emphasis" and choices.is_marked(own, side.span[0]):
+    # An author may take back every choice, and `*tmp*` may be a glob, so only other marks can show a converter.
+    phrase = own.text[slice(*own.phrases.get(side.span[0], (0, 0)))]
+    if kind == "emphasis" and (choices.is_marked(own, side.span[0]) or _PATTERN.fullmatch(phrase)):
         share = 0
     left = other.count(*(("cell", "empty cell", "table edge") if "cell" in kind else [kind]))
     # Bullets keep the order of a list, but not where its numbers start.

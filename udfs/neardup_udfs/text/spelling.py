@@ -60,7 +60,7 @@ _PAGE_SUFFIX = re.compile(r"(?:\.(?:mdx?|html?|rst|adoc)|/)(?=#|$)")
 
 def plain(written: str) -> str:
     """With one form for each quote, dash, ligature and entity."""
-    if "&" in written and written.endswith(";"):
+    if "&" in written and written.endswith((";", ";t", ";T")):
         written = html.unescape(written)
     return written if written.isascii() else unicodedata.normalize("NFC", written.translate(TYPOGRAPHY))
 

@@ -14,6 +14,7 @@ _RAISED, _LOWERED = "⁰¹²³⁴-⁹⁺⁻ⁿⁱ", "₀-₋"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{Nd}}{spelling.INVISIBLE}\u200c\u200d]--[{UNSPACED}\uff66-\uff9dⁿⁱ]]"
 _MONTH = "(?:{}|Sept)\\b\\.?".format("|".join(f"{name[:3].title()}(?:{name[3:]})?" for name in spelling.MONTHS))
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b(?![.,:]\d)"
+_APOSTROPHE = r"(?:['’]|&(?:\#0?39|\#x27|\#8217|apos|rsquo);)"
 _YEAR = r"(?:,?\s+[12]\d{3}\b)"
 _TOKEN = regex.compile(
     rf"""(?xV1) [ \n]*+ \K (?:
@@ -28,7 +29,7 @@ _TOKEN = regex.compile(
     | (?P<number> (?:(?<!{_LETTER}|[-%)])[-−])? (?:(?<![\w.])\.)? \d+(?:[.,:٫٬]\d+)*
         (?![\d_]|[\p{{L}}--[{UNSPACED}]]+[\d_]) )
     | (?P<word>
-        (?:{_LETTER}+ | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d) | (?<=[nN])['’](?=[tT]\b))+
+        (?:{_LETTER}+ | (?<={_LETTER})_+(?={_LETTER}) | (?<=\d)\.(?=\d) | (?<=[nN]){_APOSTROPHE}(?=[tT]\b))+
         | [{UNSPACED}][\u3099\u309a]? | [\uff66-\uff9d][\uff9e\uff9f]?
     )
     | (?P<raised> [{_RAISED}]+ | \^\{{[^{{}}\n]{{1,40}}\}} | <sup>[^<>\n]{{1,40}}</sup>
