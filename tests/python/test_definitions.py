@@ -226,7 +226,7 @@ def test_the_advice_counts_what_another_definition_then_drops(builds):
     assert (advice["same_facts"], advice["nothing_new"]) == (0, more["nothing_new"])
     assert advice["same_story"] == more["same_story"]
     assert f"same_story about {more['same_story']}" in before.out
-    assert builds["same_story"].value("select more_dropped from definition_advice where definition = 'same_thing'") == 3
+    assert builds["same_story"].value("select more_dropped from definition_advice where definition = 'same_thing'") == 4
 
 
 def applied(name, **given):

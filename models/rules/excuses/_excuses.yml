@@ -44,7 +44,7 @@ models:
 
       **Limit.** One bold phrase, one bullet of five and one heading's level count. So do marks in code and diffs, and
       who is quoted. Emphasis that picks an item, a cell or an alternative, or that the text explains, shows no pattern.
-      Nor does `*tmp*`, which may be a glob. List numbers count where the text cites one.
+      Nor do globs such as `*tmp*` alone. List numbers count where the text cites one.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

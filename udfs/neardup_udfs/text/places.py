@@ -71,12 +71,17 @@ def _flush_paragraphs(text: Text) -> int:
     return sum(not depth and not text.contexts[start] for start, depth in text.depths.items())
 
 
+@lru_cache(maxsize=2)
+def _has_only_patterns(text: Text) -> bool:
+    """Whether all that looks like emphasis could be a glob or a name, as `*tmp*` and `_id_` could."""
+    return bool(text.phrases) and all(_PATTERN.fullmatch(text.text, *span) for span in text.phrases.values())
+
+
 def _lost_marks(kind: str, side: Side, other: Text) -> Iterator[_Part]:
     own, written = side.text, side.written
     share, form = marks.share(kind, written), marks.form(kind, written)
-    # An author may take back every choice, and `*tmp*` may be a glob, so only other marks can show a converter.
-    phrase = own.text[slice(*own.phrases.get(side.span[0], (0, 0)))]
-    if kind == "emphasis" and (choices.is_marked(own, side.span[0]) or _PATTERN.fullmatch(phrase)):
+    # An author may take back every choice or edit every glob, so only other marks can show a converter.
+    if kind == "emphasis" and (choices.is_marked(own, side.span[0]) or _has_only_patterns(own)):
         share = 0
     left = other.count(*(("cell", "empty cell", "table edge") if "cell" in kind else [kind]))
     # Bullets keep the order of a list, but not where its numbers start.
