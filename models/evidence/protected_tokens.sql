@@ -1,7 +1,8 @@
 {%- set unspaced = '\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}，。、！？' -%}
 {%- set sentence_marks = '[\\s,.;:()"\'\'‘’“”«»]*' -%}
 {#- On the line, it would run two figures together, or read as a subtraction or a product of variables. -#}
-{%- set runs_together = '(\\d[\\s.,%]*|[a-z]\\))\\([-+−.]?\\d|\\d\\)\\s*\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
+{%- set runs_together =
+    '(\\d[\\s.,%]*|[a-z]\\))\\([-+−.]?\\d|\\d\\)\\s*\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
 {%- set formula = '(^|[^\\pL\\d])[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
 
 with alignments as (
@@ -69,7 +70,8 @@ protected as (
                     end
             when
                 kind = 'case' and (
-                    lower(a_text) in (a_text, b_text) and list_contains({{ neardup.word_list('proper') }}, lower(a_text))
+                    lower(a_text) in (a_text, b_text)
+                    and list_contains({{ neardup.word_list('proper') }}, lower(a_text))
                     or upper(a_text) in (a_text, b_text)
                     and list_contains({{ neardup.word_list('acronym') }}, lower(a_text))
                 )
