@@ -10,6 +10,12 @@
 {%- endmacro %}
 
 
+{# The cause of two titles that differ in nothing but capitals, which one of them has lost. #}
+{% macro title_cause() -%}
+    'a word of the title has no capitals on one side'
+{%- endmacro %}
+
+
 {# Whether an answer about a `general_cause` may excuse a difference. The SQL of `review --export` calls it. #}
 {% macro is_plain_difference() -%}
     is_plain

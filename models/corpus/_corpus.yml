@@ -254,6 +254,8 @@ models:
         description: Its rank by the setting `keep`, where that is `newest`, `oldest` or `longest`. The lower is kept.
       - name: version
         description: The newest version of a page that has its text, as in `document_versions`.
+      - name: mark_count
+        description: Under `same_facts`, how much emphasis and how many links and headings it has. Otherwise 0.
       - name: field_count
         description: How many fields it has, if it is a record.
       - name: column_characters
@@ -371,9 +373,9 @@ models:
       - name: b_title
         description: For two documents, the title that the second had.
       - name: a_hash
-        description: For two documents, the `text_hash` that the first had.
+        description: The `text_hash` that the first text had, if it was answered in review.
       - name: b_hash
-        description: For two documents, the `text_hash` that the second had.
+        description: The same for the second.
       - name: keeper_id
         description: The document that was chosen to stay, if one was.
       - name: answer_id

@@ -116,7 +116,7 @@ successors as (
 )
 
 select
-    standings.* exclude (standing, mark_count),
+    standings.* exclude (standing),
     successors.version,
     row_number() over (
         order by

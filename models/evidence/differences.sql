@@ -95,7 +95,9 @@ recognised as (
                         -- Joined, two words may become another: re-sign, un-ionized.
                         when length(odd_spelling) < 5 or list_contains(prefixes, parts[1]) then null
                         when unknown_spelling is null and list_has_all(known_words, parts) then null
-                        when regexp_matches(a_text || b_text, '\s') and (unknown_spelling is null or parts[1] in ('a', 'in'))
+                        when
+                            regexp_matches(a_text || b_text, '\s')
+                            and (unknown_spelling is null or parts[1] in ('a', 'in'))
                             then null
                         else '{{ joined }}'
                     end
@@ -169,12 +171,14 @@ named as (
                     length(a_text) >= 5
                     and list_bool_and([word[2:] = lower(word[2:]) or word = upper(word) for word in [a_text, b_text]])
                     and not regexp_matches(right(text_before, 2) || left(text_after, 2), '\pN|/')
-            when kind in ('flattened', 'raised spelling') then not regexp_matches(right(text_before, 3) || a_text || b_text, '[A-Z]{3}\(\d|\([a-z]{1,2}\)')
+            when kind in ('flattened', 'raised spelling')
+                then not regexp_matches(right(text_before, 3) || a_text || b_text, '[A-Z]{3}\(\d|\([a-z]{1,2}\)')
             when kind in ('code mark', 'link mark', 'link target', 'tag') then is_one_sided
             when kind = 'line break' then not is_moved
-            when kind in (
-                'punctuation', 'spacing', 'typography', 'emphasis', 'heading mark', 'quote mark', 'ruler', 'bullet'
-            )
+            when
+                kind in (
+                    'punctuation', 'spacing', 'typography', 'emphasis', 'heading mark', 'quote mark', 'ruler', 'bullet'
+                )
                 then
                     regexp_full_match(a_text || b_text, '[\s,.;:()"''‘’“”«»\p{Pd}*_#•=]*')
                     and not (kind = 'emphasis' and regexp_matches(right(text_before, 2) || left(text_after, 2), '\pN'))
@@ -206,10 +210,9 @@ union all by name
 select
     *,
     'column' as kind,
-    'column' as context,
     1 as word_count,
     (a_text = '') != (b_text = '') as is_one_sided,
     false as is_plain,
-    'the column "' || field || '" differs' as general_cause,
+    if(context = 'title', {{ neardup.title_cause() }}, 'the column "' || field || '" differs') as general_cause,
     general_cause as exact_cause
 from column_differences

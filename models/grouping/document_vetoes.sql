@@ -22,7 +22,9 @@ refused as (
 counterparts as (
     select
         document_pair_id,
-        pair_key
+        pair_key,
+        a_hash,
+        b_hash
     from compared_pairs
     semi join refused using (document_pair_id)
     qualify
@@ -35,7 +37,7 @@ vetoes as (
         counterparts.document_pair_id,
         overrides.reason as refusal
     from counterparts
-    inner join overrides using (pair_key)
+    inner join overrides on {{ neardup.is_overridden('counterparts') }}
     union all by name
     select
         document_pair_id,

@@ -59,7 +59,8 @@ select
     -- These rules object only to what is unexcused, so an answer to a cause can lift them.
     pair_causes.causes is null
     or not list_has_all(
-        ['small_edit', 'figures_differ', 'negation_differs', 'columns_differ'],
+        ['small_edit', 'figures_differ', 'negation_differs', 'columns_differ']
+        || if(list_contains(pair_causes.causes, [{{ neardup.title_cause() }}]), ['titles_differ'], []),
         [each.rule for each in valued.objections]
     ) as needs_own_answer
 from valued

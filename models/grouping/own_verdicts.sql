@@ -88,7 +88,7 @@ decided as (
         end as outcome
     from with_thresholds as pairs
     left join objected using (pair_id)
-    left join overrides on pairs.pair_key = overrides.pair_key
+    left join overrides on {{ neardup.is_overridden('pairs') }}
     left join answered_documents
         on pairs.document_pair_id = answered_documents.pair_id
     left join edit_kinds on pairs.edit_kind = edit_kinds.edit_kind

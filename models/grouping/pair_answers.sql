@@ -41,7 +41,7 @@ given as (
         overrides.verdict != 'never' as is_yes,
         false as is_cause
     from compared_pairs
-    inner join overrides using (pair_key)
+    inner join overrides on {{ neardup.is_overridden('compared_pairs') }}
     union all
     select
         pair_id,

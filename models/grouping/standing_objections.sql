@@ -31,7 +31,7 @@ left join edit_kinds
         and pair_evidence.changed_words <= edit_kinds.max_changed_words
 left join overrides
     on
-        pair_evidence.pair_key = overrides.pair_key
+        {{ neardup.is_overridden('pair_evidence') }}
         and case overrides.verdict
             when 'confirmed' then objections.action = 'review' and pair_evidence.rung = 'lexical'
             -- An approval is of two texts. It answers doubts about them, not about where they stand.

@@ -43,6 +43,8 @@ select
             then
                 if(members.level = 'chunk', 'its document', 'it')
                 || coalesce(' has been kept since run ' || keeper.kept_since, ' was kept in the run before')
+        when keeper.mark_count > own.mark_count
+            then if(members.level = 'chunk', 'its document', 'it') || ' has more markup, such as emphasis and links'
         when keeper.created_at < own.created_at
             then format(
                 'it is older ({} against {})',
@@ -52,6 +54,7 @@ select
         when keeper.created_at is not null and own.created_at is null then 'only it has a creation date'
         when (keeper.field_count, keeper.column_characters) > (own.field_count, own.column_characters)
             then 'it is the fuller record'
+        when keeper.doc_id > own.doc_id then 'it ranks with an older version of its page'
         else format('nothing else ranks them, and its {}id sorts first', if(members.level = 'chunk', 'document ', ''))
     end as keeper_reason
 from members

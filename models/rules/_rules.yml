@@ -433,8 +433,8 @@ models:
 
       **Why.** The title says what the text is about, and a search for either page needs its own copy.
 
-      **To change it.** Approve the pair in review. Where titles mean nothing, `--skip-rule titles_differ` switches it
-      off.
+      **To change it.** Approve the pair in review, or its cause if a word has only lost its capitals. Where titles mean
+      nothing, `--skip-rule titles_differ` switches it off.
     config: {meta: {grain: [a_chunk, b_chunk], is_about_place: false}}
     columns:
       - *a_chunk

@@ -197,18 +197,18 @@ unit_tests:
     given:
       - input: ref('neardup', 'judged_differences')
         rows:
-          - &colour {a_chunk: copies, b_chunk: b, kind: column, exact_cause: colour, a_text: red, b_text: blue,
+          - &colour {a_chunk: copies, b_chunk: b, context: column, exact_cause: colour, a_text: red, b_text: blue,
                     difference_number: 1}
           - {<<: *colour, a_chunk: others}
           - {<<: *colour, a_chunk: excused, excuse: harmless_cause}
-          - {<<: *colour, a_chunk: in the text, kind: words}
+          - {<<: *colour, a_chunk: in the title, context: title}
       - input: ref('neardup', 'compared_pairs')
         rows:
           - &rows {a_chunk: copies, b_chunk: b, level: document, pair_id: 1, document_pair_id: 1, is_compared: true,
                    is_near_copy: true}
           - {<<: *rows, a_chunk: others, pair_id: 2, document_pair_id: 2, is_near_copy: false}
           - {<<: *rows, a_chunk: excused, pair_id: 3, document_pair_id: 3}
-          - {<<: *rows, a_chunk: in the text, pair_id: 4, document_pair_id: 4}
+          - {<<: *rows, a_chunk: in the title, pair_id: 4, document_pair_id: 4}
           - {<<: *rows, a_chunk: chunks of copies, level: chunk, pair_id: 5}
           - {<<: *rows, a_chunk: chunks of others, level: chunk, pair_id: 6, document_pair_id: 2}
     expect:

@@ -19,7 +19,7 @@ held as (
         ) as reason
     from judged_differences as judged
     inner join compared_pairs using (a_chunk, b_chunk)
-    where judged.kind = 'column' and judged.excuse is null
+    where judged.context = 'column' and judged.excuse is null
     group by compared_pairs.pair_id, compared_pairs.is_near_copy
 )
 

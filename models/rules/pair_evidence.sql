@@ -38,6 +38,12 @@ held as (
     group by a_chunk, b_chunk
 ),
 
+excused_titles as (
+    select {{ neardup.pair_id('a_chunk', 'b_chunk') }} as document_pair_id
+    from judged_differences
+    where context = 'title' and excuse is not null
+),
+
 real_edits as (
     select
         a_chunk,
@@ -58,7 +64,8 @@ select
     compared_pairs.* exclude (diff_key),
     a_document.title as a_title,
     b_document.title as b_title,
-    coalesce(not {{ neardup.are_same_words('a_rank.title_words', 'b_rank.title_words') }}, false) as titles_conflict,
+    coalesce(not {{ neardup.are_same_words('a_rank.title_words', 'b_rank.title_words') }}, false)
+    and excused_titles.document_pair_id is null as titles_conflict,
     a_document.family as a_family,
     b_document.family as b_family,
     a_document.scope as a_scope,
@@ -95,6 +102,7 @@ inner join documents as b_document on compared_pairs.b_doc_id = b_document.doc_i
 inner join ranked_documents as a_rank on compared_pairs.a_doc_id = a_rank.doc_id
 inner join ranked_documents as b_rank on compared_pairs.b_doc_id = b_rank.doc_id
 left join held on compared_pairs.a_chunk = held.a_chunk and compared_pairs.b_chunk = held.b_chunk
+left join excused_titles on compared_pairs.document_pair_id = excused_titles.document_pair_id
 left join alignments on compared_pairs.diff_key = alignments.diff_key
 left join real_edits on compared_pairs.a_chunk = real_edits.a_chunk and compared_pairs.b_chunk = real_edits.b_chunk
 left join passage_boilerplate as a_lines on compared_pairs.a_chunk = a_lines.passage_id

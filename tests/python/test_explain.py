@@ -46,7 +46,7 @@ def test_the_keepers_reason_is_true_of_the_input(demo):
     rows = demo.rows(
         """
         select keeper_reason, coalesce(keeper.priority, 0) > coalesce(own.priority, 0) as outranks,
-            keeper.created_at < own.created_at as is_older
+            keeper.created_at < own.created_at as is_older, keeper.doc_id < own.doc_id as sorts_first
         from merge_explanations
         join documents as own using (doc_id)
         join documents as keeper on canonical_doc_id = keeper.doc_id
@@ -56,7 +56,9 @@ def test_the_keepers_reason_is_true_of_the_input(demo):
     assert {row["outranks"] for row in rows} == {True, False}
     for row in rows:
         assert ("priority" in row["keeper_reason"]) == row["outranks"]
-        assert ("older" in row["keeper_reason"]) == bool(row["is_older"] and not row["outranks"])
+        if "markup" not in row["keeper_reason"]:
+            assert ("older" in row["keeper_reason"]) == bool(row["is_older"] and not row["outranks"])
+        assert row["sorts_first"] or "sorts first" not in row["keeper_reason"]
 
 
 def test_a_rewrite_is_explained_with_its_threshold_and_a_word_diff(demo, ask, answer):

@@ -17,6 +17,7 @@ from pipeline import Built, CommandLine
 from writing import documents, prose
 
 FOOTER = 'only one side has "Sent from my phone"'
+TITLE = "a word of the title has no capitals on one side"
 REVIEW, ANSWERS = Place("review"), Place("answers")
 TABLES = ("kept_documents", "kept_chunks", "document_groups", "groups", "item_fates", "document_decisions")
 
@@ -35,6 +36,18 @@ def with_passages(name, *passages):
     return "\n\n".join([prose(f"{name} before", 130), *passages, prose(f"{name} after", 130)])
 
 
+def indented(depth):
+    """A block of code in which one line stands at some depth."""
+    lines = [f"  {word}: on" for word in prose("code", 60).lower().replace(".", "").split()]
+    return "\n".join(["```", *lines[:30], " " * depth + "admin: on", *lines[30:], "```"])
+
+
+TITLES = [
+    ("Care in stage iv disease", "Care in stage IV disease"),
+    ("Doses of vitamin k for cats", "Doses of vitamin K for cats"),
+    ("Levels of Co in the shed", "Levels of CO in the shed"),
+    ("Wiring the 5 mw unit", "Wiring the 5 MW unit"),
+]
 PAGE, NOTE, SHARED, TWICE = prose("page", 80), prose("note", 80), prose("shared", 130), prose("twice", 130)
 HOST = with_passages("host", edited(SHARED, "otherwise"))
 CORPUS = [
@@ -58,6 +71,12 @@ CORPUS = [
             with_passages("other", edited(TWICE, "slowly")),
             with_passages("both", TWICE, prose("between", 130), edited(TWICE, "slowly")),
         ],
+    ),
+    *documents("indent", [with_passages(f"indent {n}", indented(depth)) for n, depth in enumerate((2, 2, 4, 0))]),
+    *(
+        {"doc_id": f"title{number}/{side}", "title": title, "text": prose(f"title {number}", 80)}
+        for number, titles in enumerate(TITLES)
+        for side, title in enumerate(titles)
     ),
 ]
 # It comes after the first run, so its id alone must never make it a keeper.
@@ -149,7 +168,19 @@ def test_answers_on_the_page_do_what_it_said(built, unanswered):
         said = ask(page, keys(built)["page/0", "page/1"])
         assert said == "Drops the document page/2, and keeps page/0. Gives another keeper to 1 dropped document."
         answer(page, "y")
+        assert ask(page, questions[TITLE]) == "Settles 2 pairs. Drops 2 documents."
+        answer(page, "y")
+        [code] = (key for sides, key in questions.items() if sides[0].startswith("indent"))
+        assert ask(page, code).startswith("Drops the chunk in indent/")
+        assert {mark.strip() for mark in page.locator("#texts mark").all_text_contents()} == {""}
+        answer(page, "y")
         rebuild(page)
+        # The yes is about neither the identical copy nor the third indentation.
+        assert (
+            built.value("select count(*) from item_fates where doc_id like 'indent/%' and answer_id is not null") == 1
+        )
+        assert built.value("select count(*) from kept_chunks where contains(text, 'admin: on')") == 2
+        assert unanswered.kept("title") - built.kept("title") == {"title0/1", "title1/1"}
         expect(entry(page, "page/0 page/2").locator(".effect")).to_have_text("page/2 is dropped for page/0.")
     assert built.kept("page") == {"page/0"}
     explanation = built.value("select explanation from merge_explanations where dropped_id = 'page/2'")

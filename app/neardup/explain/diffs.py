@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from neardup.word_marks import Stretch, align
+from neardup.word_marks import Stretch, align, align_spacing
 from neardup_udfs.common import fields
 
 _CONTEXT = 160
@@ -14,7 +14,6 @@ _SPACE = re.compile(r"\s")
 # A piece of text and what it is: "same", "changed", "field" for the name of a record's field, or "gap" for a note in
 # place of text that is left out.
 Pieces = list[tuple[str, str]]
-Aligner = Callable[[str, str], list[Stretch]]
 
 
 class Diff(TypedDict):
@@ -26,8 +25,16 @@ class Block(Diff):
     is_folded: bool
 
 
-def blocks(a: str, b: str, aligner: Aligner = align) -> list[Block]:
-    """Both texts in full, side by side. Two records are compared field by field, each starting a block."""
+def has_same_words(a: str, b: str) -> bool:
+    return "".join(a.split()) == "".join(b.split())
+
+
+def blocks(a: str, b: str) -> list[Block]:
+    """Both texts in full, side by side. Two records are compared field by field, each starting a block.
+
+    Where no word differs, the spacing that does is marked.
+    """
+    aligner = align_spacing if has_same_words(a, b) else align
     a_fields, b_fields = _numbered_fields(a), _numbered_fields(b)
     if ("", 1) in a_fields | b_fields:
         return _text_blocks(aligner(a, b))
@@ -76,10 +83,10 @@ def in_context(example: Mapping[str, Any]) -> Block:
     return Block(a=a, b=b, is_folded=False)
 
 
-def word_diff(a: str, b: str, limit: int, aligner: Aligner = align) -> Diff:
+def word_diff(a: str, b: str, limit: int) -> Diff:
     """About `limit` characters of each side. Both stop at the same difference, and say how many follow."""
     rows: list[tuple[str, str, str]] = []
-    for block in blocks(a, b, aligner):
+    for block in blocks(a, b):
         for (a_text, kind), (b_text, _) in zip(block["a"], block["b"], strict=True):
             note = f"… {len(a_text):,} shared characters …"
             rows.append((note, note, "gap") if block["is_folded"] else (a_text, b_text, kind))

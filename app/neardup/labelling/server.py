@@ -48,7 +48,7 @@ def serve(
 ) -> None:
     """Prints the page's address, and serves it until Ctrl-C. Port 0 takes any free port."""
     with LabellingServer(work, labeller, mode, port, rebuilder) as server, contextlib.suppress(KeyboardInterrupt):
-        print(f"Labelling as {server.desk.labeller} at {server.url}", flush=True)
+        print(f"Answering as {server.desk.labeller} at {server.url}", flush=True)
         print("Each answer is saved at once. Press Ctrl-C to stop.", *server.desk.notices, sep="\n", flush=True)
         if open_browser:
             # Some browsers do not return until they are closed.

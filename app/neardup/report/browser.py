@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from neardup.explain.diffs import word_diff
+from neardup.explain.diffs import has_same_words, word_diff
 from neardup.report.build import Build, Rows, query
 from neardup.report.page import as_json
 from neardup.word_marks import align_spacing
@@ -29,10 +29,8 @@ def gather(build: Build) -> dict[str, Any]:
 
 def compared(a: str, b: str) -> dict[str, Any]:
     """The diff of two different texts, and whether they differ only in where their lines wrap."""
-    if "".join(a.split()) != "".join(b.split()):
-        return {"diff": word_diff(a, b, _CHARACTERS_A_DIFF)}
-    is_rewrapped = not any(stretch.is_changed for stretch in align_spacing(a, b))
-    return {"diff": word_diff(a, b, _CHARACTERS_A_DIFF, align_spacing), "is_rewrapped": is_rewrapped}
+    is_rewrapped = has_same_words(a, b) and not any(stretch.is_changed for stretch in align_spacing(a, b))
+    return {"diff": word_diff(a, b, _CHARACTERS_A_DIFF), "is_rewrapped": is_rewrapped}
 
 
 def _listed(rows: Rows) -> dict[str, Any]:

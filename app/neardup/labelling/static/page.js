@@ -271,7 +271,7 @@ function drawQuestion() {
     fill("#texts", ...(question.examples ?? [question]).map((pair) => pairView(pair, roles)));
   }
   fill("#legend", ...(one("#texts mark")
-    ? [element("mark", "", "Marked"), question.cause ? " is this difference. The pairs may have others." : " words differ."]
+    ? [element("mark", "", "Marked"), question.cause ? " is this difference. The pairs may have others." : " text differs."]
     : [question.cause ? "" : "No words differ."]),
   ...(one("#texts .moved") ? [" ", element("span", "moved", "Dotted"), " words are in both, in other places."] : []));
 }
@@ -290,7 +290,9 @@ function drawReason() {
     "#why",
     cause && line(pairs ? `Found in ${counted(pairs, "pair")}: ` : "", cause),
     // A cause that quotes no words is a kind of difference.
-    cause && !cause.includes('"') && line("Take care: ", "a yes also covers unseen differences of this kind, though no words, figures, units or code."),
+    cause && line("Take care: ", cause.includes('"')
+      ? "a yes covers this difference in every document, in later runs too. To decide pair by pair, answer Unsure."
+      : "a yes also covers unseen differences of this kind, though no words, figures, units or code."),
     reason && line("Why it is here: ", reason),
     causes.length > 1 && element("ul", "quiet", ...listed.map((each) => element("li", "", element("bdi", "", each)))),
   );
