@@ -22,8 +22,9 @@ demo-definitions: setup
 test: setup
 	@$(MAKE) --no-print-directory --jobs 2 lint pytest
 
+# Each worker has one core, on which the idle threads of BLAS and torch would only spin.
 pytest: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadscope --no-loadscope-reorder --durations 10
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadscope --no-loadscope-reorder --durations 10
 
 lint: setup
 	$(BIN)/ruff check .

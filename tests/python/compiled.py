@@ -7,8 +7,10 @@ class Models:
     """An in-memory database with the demo's settings and bands, and empty copies of its other tables."""
 
     def __init__(self, demo):
-        self.folder = demo.root / "cache/target/compiled/neardup/models"
-        self.connection = duckdb.connect()
+        # A unit test compiles under the name of its YAML file.
+        files = (demo.root / "cache/target/compiled/neardup/models").rglob("*.sql")
+        self._files = {path.stem: path for path in files if ".yml" not in str(path)}
+        self.connection = duckdb.connect(config={"threads": 1})
         self.connection.execute(
             f"attach '{demo.root}/neardup.duckdb' as demo (read_only); attach ':memory:' as neardup"
         )
@@ -38,7 +40,5 @@ class Models:
     def build(self, *names):
         """Build models in order, and give the last one's rows."""
         for name in names:
-            # A unit test compiles under the name of its YAML file.
-            [path] = (path for path in self.folder.rglob(f"{name}.sql") if ".yml" not in str(path))
-            self.connection.execute(f"create or replace table {name} as {path.read_text()}")
+            self.connection.execute(f"create or replace table {name} as {self._files[name].read_text()}")
         return self.connection.sql(f"from {names[-1]}").to_arrow_table().to_pylist()

@@ -8,6 +8,18 @@ from filelock import FileLock
 
 from pipeline import CHECKOUT, Built, CommandLine, dbt
 
+# The slowest modules start first, so that the workers end together. The first needs the demo and the second does
+# not, so no worker waits for it to be built.
+SLOWEST = """
+    check_builds consumers runner deciding installation ordinary_dbt_use over_time feed_and_sync guides ray review
+    review_forecasts records faults embedding_models stored_workspaces report try check
+""".split()  # noqa: SIM905
+
+
+def pytest_collection_modifyitems(items):
+    places = {f"test_{name}": place for place, name in enumerate(SLOWEST)}
+    items.sort(key=lambda item: places.get(item.path.stem, len(places)))
+
 
 @pytest.fixture
 def neardup(tmp_path):

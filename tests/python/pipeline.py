@@ -13,6 +13,7 @@ from pathlib import Path
 import duckdb
 
 from neardup.cli import main
+from neardup_udfs import collect_garbage_rarely
 
 CHECKOUT = Path(__file__).parents[2]
 # Each dbt command, and each sync to be killed, gets a process of its own, forked from one that has done their imports.
@@ -29,6 +30,7 @@ FORKS.set_forkserver_preload(
 def _invoke(project, environment, words):
     from dbt.cli.main import dbtRunner
 
+    collect_garbage_rarely()
     os.chdir(project)
     os.environ.update(environment)
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
@@ -103,6 +105,9 @@ class CommandLine:
         words = [str(argument) for argument in arguments]
         if words[0] != "init" and "-w" not in words:
             words += ["-w", str(self.root)]
+        # The other cores have tests of their own, and on a few rows more threads only cost time.
+        if words[0] == "run" and not any(word.startswith("threads=") for word in words):
+            words += ["--set", "threads=1"]
         if words[0] == "run" and not self.verifies:
             words += ["--skip-rule", "unsupported_sentence"]
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:

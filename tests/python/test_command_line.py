@@ -66,6 +66,7 @@ def test_awkward_names_stay_text_and_a_users_rule_holds_for_whole_documents(near
     header = ["{{ key }}", "the body's {% raw %}", 'the team\'s "name"']
     long = article("{{ 7 * 7 }}", 2) + " {{ 7 * 7 }} '); drop table chunks; --"
     rows = [["007", long, "red"], ["1e5", long, "red"], ["NA", long, "blue"], ["=1+1", "<script>", "red"]]
+    rows += [["notice", NOTICE, "red"], ["fork", NOTICE.replace("40", "60"), "red"]]
     with (folder / "in.csv").open("w", newline="") as file:
         csv.writer(file, delimiter=";").writerows([header, *rows])
     neardup.root = folder / "out"
@@ -74,7 +75,9 @@ def test_awkward_names_stay_text_and_a_users_rule_holds_for_whole_documents(near
     built = neardup("run", folder / "in.csv", *options, "--set", "by_team=true")
     assert built.status == 0, built.err
     assert "1 dropped" in built.out
-    assert "Next:" in built.out
+    # A pair that a rule excludes is no reason to loosen the definition.
+    assert "by the rule figures_differ" in built.out
+    assert "Next: run without --quick" in built.out
     with (built.root / "kept_documents.csv").open(newline="", encoding="utf-8-sig") as file:
         assert [row[:3] for row in csv.reader(file, delimiter=";")] == [header, rows[0], *rows[2:]]
     assert built.column("select distinct reason from excluded_pairs where rule = 'other_team'") == ["other teams"]

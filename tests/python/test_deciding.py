@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import textwrap
 
 import pytest
@@ -246,7 +247,8 @@ class TestWithAThreshold:
 
     def test_row_order_and_threads_change_nothing(self, built, neardup):
         shuffled = random.Random(1).sample(self.corpus, len(self.corpus))
-        again = neardup.run(shuffled, *self.options, "--set", "threads=1")
+        shutil.copytree(built.root / "cache/vectors", neardup.root / "cache/vectors")
+        again = neardup.run(shuffled, *self.options, "--set", "threads=3")
         tables = (
             "chunks candidate_pairs residual_scores excluded_pairs band_stats cutoff_tradeoffs pair_decisions groups"
         )

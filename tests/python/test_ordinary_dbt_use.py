@@ -19,7 +19,7 @@ def published(built):
     return [path.read_bytes() for path in files], [built.rows(f"from {table} order by all") for table in tables]
 
 
-def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(neardup):
+def test_compiling_writes_nothing_and_a_partial_build_publishes_only_what_a_full_one_would(neardup):
     corpus = [row | {"ordinal": 0} for row in rows(a=RUNBOOK, b=RUNBOOK, c=NOTICE)] + [
         rows(c=LEAVE)[0] | {"ordinal": 1}
     ]
@@ -32,6 +32,10 @@ def test_a_partial_or_empty_build_publishes_nothing_that_a_full_one_would_not(ne
 
     def invoke(*arguments, **more):
         return dbt(CHECKOUT, neardup.root, *arguments, **settings | more)
+
+    assert invoke("compile", "--select", "documents").returncode == 0
+    # These are dbt's own folders, which the tests keep there.
+    assert {path.name for path in [*neardup.root.glob("*"), *neardup.root.glob("*/*")]} == {"cache", "logs", "target"}
 
     for command in ("seed", "run --exclude gate+", "run --select item_fates+"):
         outcome = invoke(*command.split())
@@ -92,9 +96,3 @@ def test_keepers_and_changes_outlast_a_wrong_corpus_and_a_kill(neardup, monkeypa
     }
     assert "The change feed starts at run 2" in neardup("changes", "--since", 1).err
     assert Workspace(built.root).undelivered.read_text() == ""
-
-
-def test_compiling_writes_nothing_to_the_workspace(tmp_path):
-    assert dbt(CHECKOUT, tmp_path, "compile", "--select", "documents").returncode == 0
-    # These are dbt's own folders, which the tests keep there.
-    assert {path.name for path in [*tmp_path.glob("*"), *tmp_path.glob("*/*")]} == {"cache", "logs", "target"}

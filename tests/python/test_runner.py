@@ -79,6 +79,7 @@ def test_dbt_build_and_the_runner_give_the_same_tables(ruled, definition):
         return built, files
 
     settings = {"input": [str(corpus)], "quick": True, "definition": definition, "extra_rules": ["other_team"]}
+    settings["threads"] = 1
     outcome = dbt(ruled / "project", neardup.root, "build", "--exclude-resource-type", "unit_test", **settings)
     assert outcome.returncode == 0, outcome.stdout[-3000:]
     expected, expected_files = taken()

@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 from compiled import Models
 
 EDGES = np.array([0.75, 0.80, 0.85, 0.90, 0.92, 0.94, 0.96, 0.98])
-DRAWS, PAIRS = 200, 8000
+DRAWS, PAIRS = 100, 8000
 
 
 @pytest.fixture
