@@ -91,6 +91,8 @@
                         word.before = '' or regexp_matches(word.a, '\pN|^.{0,3}$')
                         or contains({{ a_words }}, ', ') = contains({{ b_words }}, ', ')
                         or len([other for other in given.places if other.is_pause_changed]) < 2
+                        -- An item of a list would join its neighbour, as in "milk, chocolate, tea".
+                        or contains({{ a_words }} || ' ' || {{ b_words }}, ', ' || lower(word.a) || ', ')
                 else regexp_matches(word.a, '^\pL{1,3}$')
             end
             for word in given.places

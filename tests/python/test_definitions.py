@@ -80,6 +80,8 @@ APART = {
         "earlier": (f"{REST}\n\n## Frühere Regelung\n\n{{}}", "{}"),
         "cattle": ("{} The water is safe for our cattle but never for people. " + REST, "{} The water is safe"),
         "imagined": (REST + " Imagine a depot where things are done differently. {}", "{}"),
+        "introduced": (REST + "\n\nThis is how we used to do it. {} Today the engineer does it.", "{}"),
+        "engineers": (REST + "\n\nThe next paragraph is for certified engineers.\n\n{}", "{}"),
         "far": ("{}\n\n{long}\n\nThe story was a hoax.", "{}"),
     },
     "same_story": {
@@ -110,6 +112,7 @@ APART = {
         "option": ("what does git branch -d do", "What does git branch -D do?"),
         "operator": ("What does the ?. operator do?", "What does the ?? operator do?"),
         "comma": ("No, refund received, thanks", "no refund received thanks"),
+        "items": ("Box with milk, chocolate, fruit, cake and tea", "Box with milk chocolate fruit cake and tea"),
         "country": ("Contact us office hours", "Contact US office hours"),
         "hyphen": ("Little-used car for sale in town", "Little used car for sale in town"),
         "polish": ("Polish remover for oak tables", "polish remover for oak tables"),

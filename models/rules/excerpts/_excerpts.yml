@@ -72,17 +72,19 @@ unit_tests:
         format: sql
         rows: |
           select * from (values
-              ('whole', 'Stop it. ', 'Drain it.', ' Go home.'),
-              ('in a figure', 'Give 0.', '5 mg a day.', ''),
+              ('whole', 'Find it. Stop it. ', 'Drain it.', ' Go home.'),
+              ('introduced', 'This is for fitters.' || chr(12), 'Drain it.', ''),
+              ('in a figure', 'Find it. Give 0.', '5 mg a day.', ''),
               ('in a list', 'Never' || chr(10), '- drain it.', ''),
               ('after a colon', 'Never:' || chr(12) || 'Stop it. ', 'Drain it.', ''),
-              ('quoted', 'He said “Stop it. ', 'Drain it.', '”'),
+              ('quoted', 'He said “Find it. Stop it. ', 'Drain it.', '”'),
               ('cut', '', 'Drain the ta', 'nk.'),
               ('a false stop', '', 'Use version 2.', '4 today.')
           ) as given (a_doc_id, text_before, excerpt, text_after)
     expect:
       rows:
         - &whole {a_doc_id: whole, starts_a_sentence: true, has_a_lead_in: false, is_enclosed: false, ending: sentence}
+        - {<<: *whole, a_doc_id: introduced, has_a_lead_in: true}
         - {<<: *whole, a_doc_id: in a figure, starts_a_sentence: false}
         - {<<: *whole, a_doc_id: in a list, starts_a_sentence: false, has_a_lead_in: true}
         - {<<: *whole, a_doc_id: after a colon, has_a_lead_in: true}

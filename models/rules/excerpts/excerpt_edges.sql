@@ -6,6 +6,7 @@
 {# A counted run of all letters would take DuckDB half a second to compile, so the lengths are tested afterwards. #}
 {% set remark = '(?:[\\pL\\pM,\\x27’]+\\s){0,4}[\\pL\\pM]+[.!?]' %}
 {% set short_words = '^(\\S{1,25}\\s)*\\S{3,26}$' %}
+{% set lead_in_characters = 100 %}
 {% set enclosures = [
     ['[“„「『]', '[”」』]'], ['«', '»'], ['»', '«'], ['(^|\\s)[‘\\x27]', '[’\\x27](\\PL|$)'],
     ['[(\\[]', '[)\\]]'], ['<!--', '-->'], ['<(del|s|strike|blockquote|q)\\b', '</(del|s|strike|blockquote|q)>'],
@@ -22,6 +23,7 @@ surroundings as (
         left(text_after, 1000) as near_after,
         regexp_extract(near_before, '[^\f]*$') as block_before,
         regexp_extract(near_before, '[^\f\n]*$') as line_before,
+        regexp_extract(right(near_before, 300), '(?:^|\f)(?:#+ [^\n\f]*\n)?([^\f]+[.!。])\s*$', 1) as prose_before,
         string_split(regexp_extract_all(chr(10) || text_before, '[\f\n]#+ [^\n\f]+')[-1][2:], ' ') as own_heading,
         regexp_matches(excerpt, '[.!?؟।。！？]{{ closers }}$') as has_a_stop,
         [part for part in regexp_split_to_array(near_before, '{{ sentence_end }}') if regexp_matches(part, '\pL')][-1]
@@ -32,7 +34,7 @@ surroundings as (
 )
 
 select
-    * exclude (near_before, near_after, block_before, line_before, own_heading, has_a_stop),
+    * exclude (near_before, near_after, block_before, line_before, prose_before, own_heading, has_a_stop),
     len(regexp_extract_all(text_before, '{{ neardup.word_pattern() }}')) as words_before,
     len(regexp_extract_all(text_after, '{{ neardup.word_pattern() }}')) as words_after,
     neardup_language(near_before || excerpt || near_after) as language,
@@ -69,6 +71,11 @@ select
         or regexp_matches(near_before, '[:：][*_]*\f[^\f]*$')
         -- Where prose follows the colon, only the next heading shows how far it reaches.
         or regexp_matches(regexp_split_to_array(near_before, '[\f\n]#+ ')[-1], '[:：][*_]*\f\pL')
+        -- A short sentence that opens its paragraph says what the text after it is, with a colon or without.
+        or (
+            length(prose_before) between 1 and {{ lead_in_characters }} and not starts_with(excerpt, '#')
+            and not regexp_matches(prose_before[:-2], '{{ sentence_end }}')
+        )
     ) as has_a_lead_in,
 
     -- The last heading of each level, and the last short line by itself that ends in no stop.

@@ -28,6 +28,14 @@ where
         and regexp_matches(a_text || b_text, '\d[., ]\d{3}')
         and (
             regexp_matches(text_before, '[(\[#]$|\pL-$')
-            or list_contains({{ neardup.word_list('numbered') }}, regexp_extract(lower(text_before), '(\pL+)[.:]? $', 1))
+            or list_contains(
+                {{ neardup.word_list('numbered') }}, regexp_extract(lower(text_before), '(\pL+)[.:]? $', 1)
+            )
         )
+    )
+    -- Groups of one width may be a list, as in rooms 101,102, unless the figure is round or a sum of money.
+    and not (
+        kind = 'number spelling'
+        and list_bool_or([regexp_full_match(side, '\d{3}(,\d{3})+') for side in [a_text, b_text]])
+        and not ends_with(a_text, '000') and not regexp_matches(text_before, '[$£€¥₹] ?$')
     )

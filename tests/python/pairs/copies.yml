@@ -3,6 +3,8 @@ en inside:
   - ["Please don&#39;t park there.", "Please don't park there."]
   - ["It is *very* wide and *far too* deep.", "It is very wide and far too deep."]
   - ["It costs $1,250 a year.", "It costs $1250 a year."]
+  - ["It costs $125,500 for 250,000 copies.", "It costs $125500 for 250000 copies."]
+  - ["We don't park here and we won't wait.", "We do not park here and we will not wait."]
   - ["It fell to −5 °C.", "It fell to -5 °C."]
   - ["Ask for “X200” or “X300” in sizes 10–20.", "Ask for \"X200\" or \"X300\" in sizes 10-20."]
   - ["It is due on 25/12/2024 at noon.", "It is due on 2024-12-25 at noon."]

@@ -302,6 +302,8 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["The affected rooms are 101,102 on the first floor.", "The affected rooms are 101102 on the first floor."]
+  - ["The patient's cold and the nurse's fine.", "The patient is cold and the nurse is fine."]
   - ["Delete every file that matches *tmp* or *bak* today.", "Delete every file that matches tmp or bak today."]
   - ["Set name=`hostname` and then who=`whoami` in the script.", "Set name=hostname and then who=whoami in the script."]
   - ["Please answer questions 1,200 and 340.", "Please answer questions 1200 and 340."]
