@@ -36,7 +36,10 @@ SECTIONS = {
     "start": ["overhead"],
     "quick": ["peers {data}/docs_large.jsonl.gz --passages 200000"],
     "model": ["incremental {data}/docs_large.jsonl.gz", "embedding {data}/docs_large.jsonl.gz"],
-    "check": ["check {data}/abstracts.jsonl.gz -- --quick", "trying {data}/docs_small.jsonl.gz --quick"],
+    "check": [
+        "check {data}/docs_large.jsonl.gz --passages 5000 -- --quick",
+        "trying {data}/docs_small.jsonl.gz --quick",
+    ],
     "growth": ["growth"],
     "kills": ["kills {data}/docs_small.jsonl.gz"],
     "large": ["input_limits", "scale --quick --sizes 1000000 10000000 --set memory_limit=10GB"],

@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from measuring import TRUTH_COLUMNS, Row, query, read_rows, run_neardup, write_corpus
+from measuring import TRUTH_COLUMNS, Row, passages, query, read_rows, run_neardup, write_corpus
 from neardup import Answer, Checker
 from neardup.checking.answers import NO_MATCH
 
@@ -89,11 +89,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with doc_id and text")
     parser.add_argument("--documents", type=int, default=300)
+    parser.add_argument("--passages", type=int, help="use so many made of its words, a third of them with a neighbour")
     parser.add_argument("--in-turn", type=int, default=30, help="how many of them to check one at a time too")
     parser.add_argument("-w", "--workspace", type=Path, help="keep the workspace, and reuse its vectors")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options, run_options = parser.parse_args(sys.argv[1:split]), [*UNLIMITED_REVIEW, *sys.argv[split + 1 :]]
-    corpus, held = hold_out(read_rows(options.corpus), options.documents)
+    rows = read_rows(options.corpus)
+    corpus, held = hold_out(passages(rows, options.passages, every=5) if options.passages else rows, options.documents)
     with tempfile.TemporaryDirectory() as folder:
         workspace, path = options.workspace or Path(folder) / "workspace", Path(folder) / "corpus.jsonl"
         run_neardup(write_corpus(corpus, path), workspace, *run_options)

@@ -38,22 +38,22 @@ def main() -> None:
         killed, calm, corpus = Path(folder) / "killed", Path(folder) / "calm", Path(folder) / "corpus.jsonl"
         run_neardup(write_corpus(rows[::2], corpus), killed, *run_options)
         shutil.copytree(killed, calm)
-        before = {name: (killed / name).read_bytes() for name in (*FILES, "state/runs.jsonl")}
+        before = shutil.copytree(killed, Path(folder) / "before", ignore=shutil.ignore_patterns("cache", "*.duckdb"))
         longest = run_neardup(write_corpus(rows, corpus), calm, *run_options).seconds
         allowed, kills = [published(killed), published(calm)], 0
         while kills < options.kills:
             vectors = stored_vectors(killed)
             command = [*NEARDUP, "run", str(corpus), "-w", str(killed), *run_options]
             try:
-                subprocess.run(command, timeout=randomness.uniform(0, longest), check=True, capture_output=True)
+                subprocess.run(command, timeout=randomness.uniform(0, longest), check=True, stdout=subprocess.DEVNULL)
                 longest *= 0.9
             except subprocess.TimeoutExpired:
                 kills += 1
             assert published(killed) in allowed, f"kill {kills} left a half-published run"
             assert stored_vectors(killed) >= vectors, f"kill {kills} lost vectors"
             # If this run got as far as publishing, the next must still have something to publish.
-            for name, content in before.items():
-                (killed / name).write_bytes(content)
+            shutil.rmtree(killed / "state")
+            shutil.copytree(before, killed, dirs_exist_ok=True)
         run_neardup(corpus, killed, *run_options)
         for table in RESULTS:
             assert query(killed, f"from {table} order by all") == query(calm, f"from {table} order by all"), table

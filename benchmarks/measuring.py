@@ -3,8 +3,10 @@
 import gzip
 import json
 import os
+import random
 import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -33,6 +35,32 @@ def read_rows(path: Path, sources: list[str] | None = None) -> list[Row]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
         rows = [json.loads(line) for line in file if line.strip()]
     return [row for row in rows if not sources or row["source"] in sources]
+
+
+def passages(rows: list[Row], count: int, every: int = 10) -> list[Row]:
+    """Passages of six sentences, in runs of 4 words drawn from the corpus. One in `every` repeats another.
+
+    Of those, four in five are wrapped anew, and the fifth has a sentence more and must stay.
+    """
+    randomness = random.Random(0)
+    words = [word for row in rows for word in row["text"].split() if word.isalpha()]
+
+    def sentence() -> str:
+        starts = [randomness.randrange(len(words)) for _ in range(5)]
+        return " ".join(word for at in starts for word in words[at : at + 4]).capitalize() + "."
+
+    made: list[Row] = []
+    for number in range(count):
+        text, cluster = " ".join(sentence() for _ in range(6)), number
+        if number % every == every - 1:
+            original = made[randomness.randrange(number)]
+            if number % (5 * every) == every - 1:
+                text = f"{original['text']} Do so within {number} days."
+            else:
+                width = randomness.randrange(60, 100)
+                text, cluster = textwrap.fill(original["text"], width, break_long_words=False), original["cluster"]
+        made.append({"doc_id": f"p{number:07}", "text": text, "cluster": cluster})
+    return made
 
 
 def write_corpus(rows: Iterable[Row], path: Path) -> Path:

@@ -9,42 +9,14 @@ SemHash's own default is a static model, which is far faster than any transforme
 
 import argparse
 import json
-import random
 import sys
 import tempfile
-import textwrap
 from pathlib import Path
 
-from measuring import Cost, Row, bytes_in, compile_plan, measure, query, read_rows, run_neardup, write_corpus
+from measuring import Cost, bytes_in, compile_plan, measure, passages, query, read_rows, run_neardup, write_corpus
 from neardup.project import defaults
 from neardup_udfs.embedding import load_model
 from quality import Score, kept_ids, score
-
-
-def passages(rows: list[Row], count: int) -> list[Row]:
-    """Passages of six sentences, in runs of 4 words drawn from the corpus. One in ten repeats another.
-
-    Of those, four in five are wrapped anew, and the fifth has a sentence more and must stay.
-    """
-    randomness = random.Random(0)
-    words = [word for row in rows for word in row["text"].split() if word.isalpha()]
-
-    def sentence() -> str:
-        starts = [randomness.randrange(len(words)) for _ in range(5)]
-        return " ".join(word for at in starts for word in words[at : at + 4]).capitalize() + "."
-
-    made: list[Row] = []
-    for number in range(count):
-        text, cluster = " ".join(sentence() for _ in range(6)), number
-        if number % 10 == 9:
-            original = made[randomness.randrange(number)]
-            if number % 50 == 9:
-                text = f"{original['text']} Do so within {number} days."
-            else:
-                width = randomness.randrange(60, 100)
-                text, cluster = textwrap.fill(original["text"], width, break_long_words=False), original["cluster"]
-        made.append({"doc_id": f"p{number:07}", "text": text, "cluster": cluster})
-    return made
 
 
 def run_peer(tool: str, texts: list[str], scratch: Path, *arguments: str) -> tuple[Cost, set[int]]:
