@@ -93,7 +93,7 @@ def runs(rows: Iterable[Row], options: list[str]) -> dict[str, tuple[Cost, int]]
     with tempfile.TemporaryDirectory() as folder:
         workspace, labels = Path(folder) / "workspace", Path(folder) / "labels.csv"
         file = write_corpus(corpus, Path(folder) / "corpus.jsonl")
-        labelled = ["--labels", str(labels), "--set", "accept_changes=true"]
+        labelled = ["--labels", str(labels), "--set", "accept_changes=true", "--set", "max_component=1000000000"]
         for name, more in (("no labels", []), ("labels", labelled)):
             if more and not query(workspace, "from label_sample limit 1"):
                 break
