@@ -150,9 +150,9 @@ def compile_plan(
     known = {entry["key"]: entry for entry in ({**earlier.graph, **earlier.tests} if earlier else {}).values()}
     with TemporaryDirectory(prefix="neardup-plan-", ignore_cleanup_errors=True) as scratch, _environment(shape):
         copy, target = Path(scratch), Path(scratch, "target")
-        for name, content in files.items():
+        for name, written in files.items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            (copy / name).write_bytes(content)
+            (copy / name).write_bytes(written)
         (copy / "profiles.yml").write_text(json.dumps({"neardup": {"target": "local", "outputs": {"local": _OUTPUT}}}))
         target.mkdir()
         if earlier:

@@ -117,8 +117,8 @@ class Collection:
         requests: list[list[models.PointStruct]] = [[]]
         room = _MOST_BYTES
         for row in rows:
-            payload = {"chunk_id": row.chunk_id, "doc_id": row.doc_id, "text": row.text, "metadata": row.metadata}
-            payload |= zip(_MARK, row.mark, strict=True)
+            content = {"chunk_id": row.chunk_id, "doc_id": row.doc_id, "text": row.text, "metadata": row.metadata}
+            payload = content | dict(zip(_MARK, row.mark, strict=True))
             size = len(json.dumps([payload, row.vector], default=str))
             if size > room:
                 requests.append([])

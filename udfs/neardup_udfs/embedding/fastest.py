@@ -43,7 +43,7 @@ class Fastest:
             try:
                 vectors = shortcut.encode(windows)
                 # A short float overflows on some texts.
-                for row in np.flatnonzero(~np.isfinite(vectors).all(axis=1)):
+                for row in np.flatnonzero(~np.isfinite(vectors).all(axis=1)).tolist():
                     vectors[row] = self._exactly([windows[row]])[0]
                 if self._holds(shortcut, windows, vectors):
                     return vectors

@@ -86,7 +86,8 @@ def _unmatched(a: Sequence[Token], b: Sequence[Token], a_at: int, b_at: int) -> 
     """The changes between two matches. Marks and furniture get rows of their own, so that each is judged alone."""
     if _is_one_date(a, b):
         for mark in (token for token in (*a, *b) if token.role):
-            yield _change(ROLES[mark.role], *(([mark], ()) if mark in a else ((), [mark])), a_at, b_at)
+            a_marks, b_marks = ([mark], ()) if mark in a else ((), [mark])
+            yield _change(ROLES[mark.role], a_marks, b_marks, a_at, b_at)
         return
     (a_before, a_content, a_after), (b_before, b_content, b_after) = _runs(a), _runs(b)
     kinds = {token.kind for token in (*a_content, *b_content)}

@@ -3,6 +3,7 @@
 import datetime
 import re
 from functools import cache, lru_cache
+from typing import Literal
 
 import regex
 
@@ -67,10 +68,12 @@ def _locale(language: str | None) -> str | None:
 def _months(locale: str) -> dict[str, int]:
     from babel.dates import get_month_names
 
+    widths: tuple[Literal["wide", "abbreviated"], ...] = ("wide", "abbreviated")
+    contexts: tuple[Literal["format", "stand-alone"], ...] = ("format", "stand-alone")
     return {
         name.lower().rstrip("."): number
-        for width in ("wide", "abbreviated")
-        for context in ("format", "stand-alone")
+        for width in widths
+        for context in contexts
         for number, name in get_month_names(width, context, locale).items()
     } | ({"sept": 9} if locale == "en" else {})
 
