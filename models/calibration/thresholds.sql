@@ -64,9 +64,9 @@ select
     {% for column in [
         'merged_pairs', 'false_merge_rate', 'false_merge_high', 'false_merge_bound', 'false_miss_rate',
         'overall_false_miss_rate'
-    ] -%}
-    if(origin = 'labels', merging.{{ column }}, null) as {{ column }},
-    {% endfor -%}
+    ] %}
+        if(origin = 'labels', merging.{{ column }}, null) as {{ column }},
+    {% endfor %}
     -- Pairs labelled distinct count against the score, but do not merge. So the merges made may be cleaner than it is.
     if(origin = 'labels', greatest(0, merging.false_merge_low - merging.refused_pairs / merging.merged_pairs), null)
         as false_merge_low,

@@ -16,7 +16,7 @@ settings as (
 column_values as (
     select
         documents.doc_id,
-        list_value(unpack(hash(columns(documents.* exclude (doc_id, text, text_hash))))) as hashes
+        list_value(unpack(hash(columns(documents.* exclude (doc_id, text, text_hash))))) as digests
     from documents
     inner join settings on len(settings.extra_rules) > 0
 ),
@@ -51,7 +51,7 @@ where text_hash in (select filled.text_hash from documents as filled where fille
 union all
 select
     doc_id,
-    hash(unnest(hashes), generate_subscripts(hashes, 1)) as facet
+    hash(unnest(digests), generate_subscripts(digests, 1)) as facet
 from column_values
 union all
 select

@@ -92,7 +92,9 @@ decided as (
             when whole_pairs.overlap.fills_a_template and whole_pairs.names_agree
                 then ['review', 'score', 'they have one title, but look like two uses of one template']
             when whole_pairs.may_be_version and list_contains(settings.also_merges, 'versions')
-                then ['review', 'score', 'they may be versions, but their edits could be those of a template or a sequel']
+                then [
+                    'review', 'score', 'they may be versions, but their edits could be those of a template or a sequel'
+                ]
             when whole_pairs.overlap.jaccard >= 0.8 or (whole_pairs.leads.weaker > 0 and whole_pairs.alike.blend >= 0.5)
                 then ['review', 'score', 'may be the same, but there is no learned score to say so']
             else ['distinct', 'score', 'they are not each other''s close match, and there is no learned score']

@@ -36,7 +36,7 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-merges as (
+merged as (
     select
         item_fates.*,
         verdicts.pair_id,
@@ -61,15 +61,15 @@ answered as (
         objections.pair_id,
         objections.rule
     from objections
-    semi join merges on objections.pair_id = merges.pair_id and merges.basis is distinct from 'chunks'
+    semi join merged on objections.pair_id = merged.pair_id and merged.basis is distinct from 'chunks'
     union
     select
-        merges.pair_id,
+        merged.pair_id,
         objections.rule
     from objections
     inner join verdicts as parts on objections.pair_id = parts.pair_id
-    inner join merges on parts.document_pair_id = merges.pair_id
-    where merges.basis = 'chunks' and parts.level = 'chunk' and parts.decision = 'merge'
+    inner join merged on parts.document_pair_id = merged.pair_id
+    where merged.basis = 'chunks' and parts.level = 'chunk' and parts.decision = 'merge'
 ),
 
 waived as (
@@ -82,63 +82,63 @@ waived as (
 
 signals as (
     select
-        merges.pair_id,
+        merged.pair_id,
         list(
             struct_pack(signal, value := cast(value as double), contribution := cast(contribution as double))
             order by abs(contribution) desc, signal asc
         ) as signals
     from signal_contributions as terms
-    inner join merges on terms.a_doc_id = merges.a_id and terms.b_doc_id = merges.b_id
-    where merges.basis in ('score', 'label')
-    group by merges.pair_id
+    inner join merged on terms.a_doc_id = merged.a_id and terms.b_doc_id = merged.b_id
+    where merged.basis in ('score', 'label')
+    group by merged.pair_id
 ),
 
 -- The threshold that the pair met. A family's own comes before that of the corpus.
 sources as (
     select
-        merges.pair_id,
+        merged.pair_id,
         arg_min(
             thresholds.explanation || coalesce(' It is that of the family "' || thresholds.family || '".', ''),
             list_position([own.family, keeper.family, null], thresholds.family)
         ) as explanation
-    from merges
-    inner join documents as own on merges.doc_id = own.doc_id
-    inner join documents as keeper on merges.canonical_doc_id = keeper.doc_id
-    inner join thresholds on merges.threshold = thresholds.merge_threshold
+    from merged
+    inner join documents as own on merged.doc_id = own.doc_id
+    inner join documents as keeper on merged.canonical_doc_id = keeper.doc_id
+    inner join thresholds on merged.threshold = thresholds.merge_threshold
     where
-        if(merges.basis = 'score', thresholds.score_name = 'learned', thresholds.level = 'chunk')
+        if(merged.basis = 'score', thresholds.score_name = 'learned', thresholds.level = 'chunk')
         and (thresholds.family is null or thresholds.family in (own.family, keeper.family))
-        and (merges.level = 'document' or merges.decided_by = 'threshold')
-    group by merges.pair_id
+        and (merged.level = 'document' or merged.decided_by = 'threshold')
+    group by merged.pair_id
 )
 
 select
-    merges.level,
-    merges.item_id as dropped_id,
-    merges.reason,
+    merged.level,
+    merged.item_id as dropped_id,
+    merged.reason,
     case
-        when merges.basis = 'answer' then 'answered_documents'
-        when merges.basis in ('whole', 'chunks') then 'copy_verdicts'
-        when merges.basis is not null then 'whole_verdicts'
-        when merges.decided_by = 'override' then 'overrides'
-        when merges.decided_by = 'edit kind' then 'edit_kinds'
+        when merged.basis = 'answer' then 'answered_documents'
+        when merged.basis in ('whole', 'chunks') then 'copy_verdicts'
+        when merged.basis is not null then 'whole_verdicts'
+        when merged.decided_by = 'override' then 'overrides'
+        when merged.decided_by = 'edit kind' then 'edit_kinds'
         else 'own_verdicts'
     end as decided_in,
-    merges.rung,
-    merges.score,
-    merges.pair_jaccard as jaccard,
-    merges.cosine,
+    merged.rung,
+    merged.score,
+    merged.pair_jaccard as jaccard,
+    merged.cosine,
     residual_scores.residual_score,
-    if(sources.explanation is null, null, merges.threshold) as threshold,
+    if(sources.explanation is null, null, merged.threshold) as threshold,
     sources.explanation as threshold_source,
     coalesce(merge_excuses.excuses, []) as excuses,
     coalesce(signals.signals, []) as signals,
     coalesce(waived.rules, []) as rules_waived,
     list_filter(settings.active_rules, lambda rule: not list_contains(rules_waived, rule)) as rules_passed
-from merges
+from merged
 left join merge_excuses using (pair_id)
 left join signals using (pair_id)
 left join waived using (pair_id)
 left join sources using (pair_id)
-left join residual_scores on merges.a_id = residual_scores.a_chunk and merges.b_id = residual_scores.b_chunk
+left join residual_scores on merged.a_id = residual_scores.a_chunk and merged.b_id = residual_scores.b_chunk
 cross join settings

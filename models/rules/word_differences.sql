@@ -23,4 +23,6 @@ select
     excuse is not null as is_typo,
     exact_cause as description
 from judged_differences
-where (excuse is null or general_cause = {{ neardup.typo_cause() }}) and judged_differences.kind not in ('rewritten', 'column')
+where
+    (excuse is null or general_cause = {{ neardup.typo_cause() }})
+    and judged_differences.kind not in ('rewritten', 'column')

@@ -18,7 +18,8 @@ typed as (
 
 -- A person's latest word on a subject stands, unless it is a withdrawal. A clarification is anyone's to edit.
 select * from typed
-window slot as (
-    partition by kind, pair_key, cause, if(kind = 'clarification', '', lower(labeller)), round, is_adjudication
-)
+window
+    slot as (
+        partition by kind, pair_key, cause, if(kind = 'clarification', '', lower(labeller)), round, is_adjudication
+    )
 qualify sequence = max(sequence) over slot and verdict != 'withdrawn'

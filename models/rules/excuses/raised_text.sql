@@ -15,7 +15,9 @@ notations as (
                 then regexp_matches(text_before, '\d$')
             -- An ion's charge and a genotype read one way, whether they are raised, bracketed or on the line.
             when kind = 'spacing'
-                then regexp_matches(text_before, '\pL\d?$') and regexp_matches(text_after, '^(<sup>|\()?[-+]/[-+][<)\s]')
+                then
+                    regexp_matches(text_before, '\pL\d?$')
+                    and regexp_matches(text_after, '^(<sup>|\()?[-+]/[-+][<)\s]')
             else
                 list_bool_and([
                     regexp_full_match(side, '(\p{Lu}\p{Ll}?)?(<sup>|\()?([-+]/[-+]|\d?\+)(</sup>|\))?|\p{Lu}\p{Ll}?\d')

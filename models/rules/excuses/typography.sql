@@ -18,8 +18,10 @@ where
             then
                 (is_systematic and regexp_full_match(a_text || b_text, '[®™¶]|。!|!。'))
                 or (is_one_sided and regexp_full_match(a_text || b_text, '[\x{AD}\x{200B}\x{2060}\x{FEFF}\x{FE0F}]+'))
-                or (least(a_text, b_text) in ('(c)', '(C)') and greatest(a_text, b_text) = '©'
-                    and regexp_matches(text_after, '^ ?(19|20)\d\d'))
+                or (
+                    least(a_text, b_text) in ('(c)', '(C)') and greatest(a_text, b_text) = '©'
+                    and regexp_matches(text_after, '^ ?(19|20)\d\d')
+                )
         -- These are one letter only in some languages. Pashto, for one, has both yehs.
         when translate(a_text, 'يیşșţțŞȘŢȚ', '') = translate(b_text, 'يیşșţțŞȘŢȚ', '') or (
             regexp_matches(a_text || b_text, 'ي') and regexp_matches(a_text || b_text, 'ی')
