@@ -37,7 +37,7 @@
 {#
     Whether two `plain_words` with one key differ by an edit. A style changes case or pauses throughout, so one place
     alone is an edit, and no style changes the case of a unit, an option, a path or an address. A question mark says
-    nothing only where the words ask.
+    nothing only where the clause that it closes asks.
 #}
 {% macro is_retouched(a_words, b_words) -%}
     list_transform(
@@ -101,8 +101,8 @@
     or list_sort([right({{ a_words }}, 1), right({{ b_words }}, 1)]) = ['.', '?']
     or (
         ends_with({{ a_words }}, '?') != ends_with({{ b_words }}, '?')
-        and not list_has_any(
-            regexp_extract_all(lower({{ a_words }}), '(?:^|[,.?!] )([^ '',]+)', 1), {{ neardup.word_list('asking') }}
+        and not list_contains(
+            {{ neardup.word_list('asking') }}, regexp_extract(lower({{ a_words }}), '^(?:.*[,.?!] )?([^ '',]*)', 1)
         )
     )
 {%- endmacro %}

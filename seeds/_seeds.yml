@@ -38,10 +38,11 @@ seeds:
       | `banner` | words that put a text out of force |
       | `dispute` | words by which a text disowns what it cites |
       | `limit` | negations and conditions, which limit what stands near them |
+      | `preposition` | words by which a heading opens on a time, a place or a case |
       | `magnitude` | words that multiply the figure before them |
       | `pointer` | words that point to the text before or after them, or report it |
       | `demonstrative` | words by which a sentence opens on what came before |
-      | `excerpt language` | the ISO 639 codes of the languages that the six lists from `banner` on cover |
+      | `excerpt language` | the ISO 639 codes of the languages that the seven lists from `banner` on cover |
     config:
       column_types: {list: varchar, word: varchar}
     columns:

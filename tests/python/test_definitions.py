@@ -77,6 +77,8 @@ APART = {
         "remark": ("{}\n\nJust kidding! " + REST, "{}"),
         "million": ("{} The fine is five million pounds. " + REST, "{} The fine is five"),
         "branch": (f"{REST}\n\n## Leeds office\n\n{{}}\n\n## York office\n\n{prose('york', 30)}", "{}"),
+        "flood": (f"{REST}\n\n## In a flood\n\n{{}}", "{}"),
+        "consent": ("{} This is permitted solely with written consent from the director. " + REST, "{}"),
         "earlier": (f"{REST}\n\n## Frühere Regelung\n\n{{}}", "{}"),
         "cattle": ("{} The water is safe for our cattle but never for people. " + REST, "{} The water is safe"),
         "imagined": (REST + " Imagine a depot where things are done differently. {}", "{}"),
@@ -117,6 +119,7 @@ APART = {
         "hyphen": ("Little-used car for sale in town", "Little used car for sale in town"),
         "polish": ("Polish remover for oak tables", "polish remover for oak tables"),
         "asked": ("The harbour plan was approved?", "The harbour plan was approved"),
+        "shipped": ("Ask the clerk, who will know. Order shipped?", "Ask the clerk, who will know. Order shipped"),
         "unit": ("Green laser 5 mW", "GREEN LASER 5 MW"),
     },
 }

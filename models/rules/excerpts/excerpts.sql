@@ -19,6 +19,8 @@ neighbours as (
         a_doc_id,
         b_doc_id,
         beside.sentence,
+        beside.sentence = sentence_after and not starts_with(text_after, chr(12)) as goes_on,
+        regexp_extract(beside.sentence, '\pL+') as first_word,
         regexp_extract(beside.sentence, '^(?s).{0,{{ opening_characters }}}\p{Latin}*') as opening
     from excerpt_edges, unnest([sentence_before, if(ending = 'cut', null, sentence_after)]) as beside (sentence)
 ),
@@ -31,7 +33,9 @@ governing as (
     from neighbours
     where
         {{ neardup.listed_word('pointer', 'sentence') }} is not null
-        or {{ neardup.listed_word('limit', "regexp_extract(sentence, '\\pL+')") }} is not null
+        or {{ neardup.listed_word('limit', 'first_word') }} is not null
+        -- A paragraph that goes on with "This" speaks of the excerpt, and may limit it in any words.
+        or (goes_on and {{ neardup.listed_among('demonstrative', "' ' || lower(first_word) || ' '") }} is not null)
         or (
             {{ neardup.listed_word('limit', 'sentence') }} is not null
             and (
@@ -49,6 +53,7 @@ worded as (
         coalesce(remark_before, if(ending = 'cut', null, remark_after)) as remark,
         if(words_before < {{ notice_words }}, text_before, '') || ' '
         || if(words_after < {{ notice_words }}, text_after, '') as notices,
+        array_to_string(regexp_extract_all(lower(headings), '[#\f][#*_ ]*([^\s#*_]+)', 1), ' ') as heading_openers,
         -- What was cut off in a sentence is the same document, whatever it goes on to say.
         text_before || ' ' || if(ending = 'cut', '', text_after) as frame,
         if(
@@ -70,6 +75,8 @@ looked_up as materialized (
         {{ neardup.listed_word('banner', 'notices') }} as banner_word,
         {{ neardup.listed_word('dispute', 'frame') }} as dispute,
         {{ neardup.listed_word('limit', 'headings') }} is not null
+        -- A heading that opens with a preposition says when, where or for whom its text holds.
+        or {{ neardup.listed_among('preposition', "' ' || heading_openers || ' '") }} is not null
         or is_one_of_several_cases
         or regexp_matches(headings, '\pL [^#\pL]*\pN')
         or {{ neardup.listed_word('status', 'headings') }} is not null

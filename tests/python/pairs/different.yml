@@ -65,6 +65,8 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["Dishes with a star contain nuts.\n\n* Salad\n\nSoup\n\n* Cake\n\nBread", "Dishes with a star contain nuts.\n\nSalad\n\nSoup\n\nCake\n\nBread"]
+  - ["* Salad\nSoup\n* Cake\nBread", "Salad\nSoup\nCake\nBread"]
   - ["Free beds in the east\n1\n\fIn the west\n2\n\fIn the annex\n3", "Free beds in the east\n\fIn the west\n\fIn the annex"]
   - ["Tablets a day\n\f2\nTake them with water.", "Tablets a day\n\fTake them with water."]
   - ["Plants take in:\n\n- **carbon dioxide**\n- oxygen\n\nThey give off:\n\n- neon\n- **oxygen**", "Plants take in:\n\n- carbon dioxide\n- oxygen\n\nThey give off:\n\n- neon\n- oxygen"]

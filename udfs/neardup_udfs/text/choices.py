@@ -1,6 +1,7 @@
-"""Finds the emphasis that picks something from among its like, as a bold answer does in a quiz."""
+"""Finds the marks that pick something from among its like, as a bold answer does in a quiz, or a star on a menu."""
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
 
 from neardup_udfs.text.layout import Layout
@@ -16,6 +17,7 @@ _NAMES_EMPHASIS = re.compile(
 _OPENS_ITEM = re.compile(r"[ \t>]*(?:[-*+•]|\(?\w{1,3}[.)]) +(?:\w[.)] +)?")
 _MARKED = re.compile(r"[*_]|<(?:b|i|em|strong)>")
 _CELL_BORDER = re.compile(r"[|\t]")
+_ENTRY = re.compile(r"\w(?:.{0,58}[^.!?:;,。：])?")
 _NEAR = 20
 
 
@@ -42,3 +44,16 @@ def is_marked(layout: Layout, at: int) -> bool:
     own_after, *cells_after = _CELL_BORDER.split(after)
     others = [cell.strip() for cell in (*cells_before, *cells_after)]
     return not (own_before + own_after).strip() and any(cell and not _MARKED.match(cell) for cell in others)
+
+
+def is_starred(layout: Layout, at: int) -> bool:
+    """Whether the bullet at an offset is on a lone entry, beside a like one that has none."""
+    lines = layout.lines
+    index = bisect_right(lines, at, key=lambda line: line.start) - 1
+    own = lines[index]
+    beside = [lines[each] for each in (index - 1, index + 1) if 0 <= each < len(lines)]
+    return (
+        bool(_ENTRY.fullmatch(own.text[1:].lstrip()))
+        and not any(layout.standing(line.start).is_item for line in beside)
+        and any(line.indent == own.indent and _ENTRY.fullmatch(line.text) for line in beside)
+    )

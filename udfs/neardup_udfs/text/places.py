@@ -79,6 +79,8 @@ def _has_only_patterns(text: Text) -> bool:
 
 def _lost_marks(kind: str, side: Side, other: Text) -> Iterator[_Part]:
     own, written = side.text, side.written
+    if kind == "bullet" and choices.is_starred(own, side.span[0]):
+        return
     share, form = marks.share(kind, written), marks.form(kind, written)
     # An author may take back every choice or edit every glob, so only other marks can show a converter.
     if kind == "emphasis" and (choices.is_marked(own, side.span[0]) or _has_only_patterns(own)):
