@@ -122,7 +122,8 @@
 
 {#
     group_id, item_id and is_canonical for the groups that `assigned` (dropped_id, canonical_id) makes.
-    An earlier group's id stays with its keeper, or else goes to the group that has most of its members.
+    A keeper that returns takes its group's id back. Otherwise an id stays with its keeper, or else goes to the group
+    that has most of its members.
 #}
 {% macro named_groups(level, assigned) %}
     with members as (
@@ -132,24 +133,34 @@
     ),
 
     earlier as (
-        select * from {{ ref('neardup', 'stored_keepers') }} where level = '{{ level }}' and group_id is not null
+        select * from {{ ref('neardup', 'stored_keepers') }} where level = '{{ level }}'
     ),
 
     claims as (
+        select members.keeper_id, earlier.group_before as group_id, 2 as precedence, 0 as shared_count
+        from members
+        inner join earlier using (item_id)
+        where members.item_id = members.keeper_id and earlier.group_before is not null
+        union all
         select
             members.keeper_id,
             earlier.group_id,
-            bool_or(earlier.canonical_id is null and members.item_id = members.keeper_id) as has_same_keeper,
-            count(*) as shared_count
+            cast(bool_or(earlier.canonical_id is null and members.item_id = members.keeper_id) as integer),
+            count(*)
         from members
         inner join earlier using (item_id)
+        where earlier.group_id is not null
         group by members.keeper_id, earlier.group_id
-        qualify row_number() over (partition by group_id order by has_same_keeper desc, shared_count desc, keeper_id) = 1
+    ),
+
+    upheld as (
+        select * from claims
+        qualify row_number() over (partition by group_id order by precedence desc, shared_count desc, keeper_id) = 1
     ),
 
     inherited as (
-        select * from claims
-        qualify row_number() over (partition by keeper_id order by has_same_keeper desc, shared_count desc, group_id) = 1
+        select * from upheld
+        qualify row_number() over (partition by keeper_id order by precedence desc, shared_count desc, group_id) = 1
     ),
 
     named as (

@@ -135,6 +135,8 @@ models:
         description: '{{ doc("neardup_kept_since") }}'
       - name: kept_before
         description: For a dropped item, the `kept_since` that it had. It is remembered while any answer stands.
+      - name: group_before
+        description: The id of the group that it kept, remembered for as long.
       - &group_id
         name: group_id
         description: '{{ doc("neardup_group_id") }}'

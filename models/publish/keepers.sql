@@ -21,23 +21,33 @@ answers as (
     where kind in ('override', 'cause', 'label')
 ),
 
--- While an answer can be withdrawn, a former keeper remembers its place, so that withdrawing gives it back.
+-- While an answer can be withdrawn, a former keeper remembers its place and its group, for when it returns.
+remembered_keepers as (
+    select
+        level,
+        item_id,
+        stored_keepers.kept_since,
+        coalesce(stored_keepers.group_before, if(stored_keepers.canonical_id is null, stored_keepers.group_id, null))
+            as group_id
+    from stored_keepers
+    inner join item_fates using (level, item_id)
+    where
+        stored_keepers.kept_since is not null and exists (select 1 from answers)
+        and item_fates.fate != 'kept' and starts_with(item_fates.text_hash, stored_keepers.text_hash)
+),
+
 standing as (
     select
         level,
         item_id,
         left(item_fates.text_hash, 12) as text_hash,
         item_fates.kept_since,
-        case
-            when
-                item_fates.fate != 'kept' and starts_with(item_fates.text_hash, stored_keepers.text_hash)
-                and exists (select 1 from answers)
-                then stored_keepers.kept_since
-        end as kept_before,
+        remembered_keepers.kept_since as kept_before,
+        remembered_keepers.group_id as group_before,
         item_fates.group_id,
         item_fates.canonical_id
     from item_fates
-    left join stored_keepers using (level, item_id)
+    left join remembered_keepers using (level, item_id)
 ),
 
 turnover as (

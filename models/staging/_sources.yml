@@ -94,6 +94,7 @@ sources:
           - {name: text_hash, data_type: varchar}
           - {name: kept_since, data_type: integer}
           - {name: kept_before, data_type: integer}
+          - {name: group_before, data_type: varchar}
           - {name: group_id, data_type: varchar}
           - {name: canonical_id, data_type: varchar}
 
@@ -108,6 +109,7 @@ sources:
           - {name: text_hash, data_type: varchar}
           - {name: kept_since, data_type: integer}
           - {name: kept_before, data_type: integer}
+          - {name: group_before, data_type: varchar}
           - {name: group_id, data_type: varchar}
           - {name: canonical_id, data_type: varchar}
 

@@ -96,9 +96,7 @@ def built(unanswered, neardup):
 
 
 def tables(built):
-    """Without the names of groups: one that was joined to another and parted again may take the other's."""
-    query = "select columns(lambda name: name != 'group_id') from {} order by all"
-    return {name: built.rows(query.format(name)) for name in (*TABLES, "held_pairs", "held_causes")}
+    return {name: built.rows(f"from {name} order by all") for name in (*TABLES, "held_pairs", "held_causes")}
 
 
 def asked(built):

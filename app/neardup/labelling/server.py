@@ -74,6 +74,12 @@ class LabellingServer(ThreadingHTTPServer):
             ) from error
         self.url = f"http://{_ADDRESS}:{self.server_port}/"
 
+    def server_close(self) -> None:
+        """Wait for a forecast that is under way, since DuckDB aborts a process that ends in the middle of a query."""
+        super().server_close()
+        if self.desk.work.forecaster:
+            self.desk.work.forecaster.close()
+
 
 class _Refusal(Exception):
     def __init__(self, status: HTTPStatus, reason: str) -> None:
