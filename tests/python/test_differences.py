@@ -87,7 +87,7 @@ EXCUSED = {
         inside("**bold** and `code`", "<b>bold</b> and `code`"),
         apart("* **Lift** the lid\n* _Now_ stir", "- Lift the lid\n- Now stir"),
         apart("* _Lift_ the lid\n* _Now_ stir", "- *Lift* the lid\n- *Now* stir"),
-        apart("1. first\n2. second", "- first\n- second"),
+        apart("1. one\n2. two\n\nOr:\n\n1. six\n2. ten", "- one\n- two\n\nOr:\n\n- six\n- ten"),
         inside("**Note:** it is **$5**, 这是**重要**的", "Note: it is $5, 这是重要的"),
         apart("## Tools", "Tools\n-----"),
         (*apart("> Mind the wide gap.", "Mind the wide gap."), "md", "txt"),

@@ -44,8 +44,8 @@ models:
 
       **Limit.** One bold phrase, one bullet of five and one heading's level count. So do marks in code and diffs, and
       who is quoted. Emphasis that picks an item, a cell or an alternative, or that the text explains, shows no pattern.
-      Nor do globs such as `*tmp*` alone, or bullets on lone entries among plain ones. List numbers count where the text
-      cites one.
+      Nor do backticks or globs such as `*tmp*` alone, or bullets on lone entries among plain ones. List numbers count
+      where the text cites one, or where only one list loses them.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

@@ -86,6 +86,8 @@ en apart:
   - ["● Yes\n\n○ No\n\n○ Unsure", "○ Yes\n\n○ No\n\n○ Unsure"]
   - ["- 5 °C overnight\n- 8 °C at dawn", "5 °C overnight\n8 °C at dawn"]
   - ["1. Drain\n2. Fill\n\nStir", "1. Drain\n2. Fill\n3. Stir"]
+  - ["Steps:\n\n1. Add water\n2. Add acid", "Steps:\n\n- Add water\n- Add acid"]
+  - ["Type echo `date` and echo `pwd` in the shell.", "Type echo date and echo pwd in the shell."]
   - ["## Banned\n\n### Knives\n\n### Scissors", "## Banned\n\n### Knives\n\nScissors"]
   - ["Banned\n======\n\nKnives\n------\n\nPens\n----", "Banned\n======\n\nKnives\n------\n\nPens\n===="]
   - ["Keep these.\n\n---\n\nBurn these.", "Keep these.\n\nBurn these."]

@@ -36,7 +36,9 @@ def are_equivalent(role: str, a: str, b: str) -> bool:
 
 
 def share(role: str, written: str) -> float:
-    """How much of one place a mark is. Some come in pairs."""
+    """How much of one place a mark is. Some come in pairs, and the numbers of a list are one place together."""
+    if role == "list number":
+        return float(written == "1")
     if role == "link mark":
         return float(written[-1] in "[<")
     return 0.5 if role in ("emphasis", "code mark", "tag") else 1

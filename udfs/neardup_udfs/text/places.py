@@ -85,6 +85,9 @@ def _lost_marks(kind: str, side: Side, other: Text) -> Iterator[_Part]:
     # An author may take back every choice or edit every glob, so only other marks can show a converter.
     if kind == "emphasis" and (choices.is_marked(own, side.span[0]) or _has_only_patterns(own)):
         share = 0
+    # The same goes for backticks, which a shell runs.
+    if kind == "code mark" and written == "`":
+        share = 0
     left = other.count(*(("cell", "empty cell", "table edge") if "cell" in kind else [kind]))
     # Bullets keep the order of a list, but not where its numbers start.
     left += kind == "list number" and (kind, "1") not in own.marks
