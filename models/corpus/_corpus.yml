@@ -216,6 +216,8 @@ models:
         description: '{{ doc("neardup_canonical_id") }}'
       - name: set_aside_from
         description: The earlier run that the row comes from. Null for the last good run.
+      - name: group_before
+        description: For a former keeper that an answer dropped, the id of the group that it kept.
 
   - name: ranked_documents
     description: >

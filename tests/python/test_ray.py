@@ -181,7 +181,7 @@ def check_whole_pipeline(address: str, folder: Path) -> None:
     ):
         assert groups("remote", "--set", f"ray_address={address}") == groups("local") != []
     sent = {str(part)[:80] for call in run.call_args_list for part in (call.args[1], call.args[2][0][0])}
-    for name in ("_read_if_seen", "chunks", "band_hashes", "jaccard", "compare_all", "_encode", "_exact"):
+    for name in ("_read_if_seen", "places", "band_hashes", "jaccard", "compare_all", "_encode", "_exact"):
         assert any(f"function {name} " in each for each in sent), name
 
 

@@ -132,7 +132,7 @@ def answer_on_two_pages(neardup, browser, rows):
             f"{second_url}#mode=review&key={keys[BANNER]}", browser, viewport=PHONE, color_scheme="dark"
         ) as second,
     ):
-        expect(first.page.locator("#why")).to_have_text(f"Found in 3 pairs: {FOOTER}")
+        expect(first.page.locator("#why p").first).to_have_text(f"Found in 3 pairs: {FOOTER}")
         expect(second.page.locator(".text mark").nth(1)).to_have_text("DRAFT")
         assert second.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         press(first.page, "Yes")
