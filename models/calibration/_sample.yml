@@ -63,7 +63,7 @@ models:
     description: >
       One row for each labelled pair, with its answer and where it falls under this run's model. Every rate is estimated
       from the rows that count.
-    config: {meta: {grain: [pair_key]}}
+    config: {meta: {grain: [pair_key], rows_from: [labelled_pairs]}}
     columns:
       - name: pair_key
         description: '{{ doc("neardup_pair_key") }}'
@@ -172,7 +172,7 @@ models:
     description: >
       One row for each pair to label next, of chunks or documents. The first are worth most, and any first part of it
       is a fair sample. No labelled pair is offered again.
-    config: {meta: {grain: [pair_key]}}
+    config: {meta: {grain: [pair_key], rows_from: [pair_strata]}}
     columns:
       - name: pair_key
         description: '{{ doc("neardup_pair_key") }}'
@@ -205,7 +205,7 @@ models:
     description: >
       One row for each two labellers who answered some of the same pairs in a round. Low agreement means that the
       labelling rule is unclear, and that rates from these labels cannot be trusted. Adjudications are left out.
-    config: {meta: {grain: [round, a_labeller, b_labeller]}}
+    config: {meta: {grain: [round, a_labeller, b_labeller], rows_from: [answers]}}
     columns:
       - name: a_labeller
         description: The labeller whose name sorts first.

@@ -302,7 +302,7 @@ models:
     description: >
       One row for each labelled pair, with its labellers' votes reduced to one answer and its weight brought up to date
       for all rounds.
-    config: {meta: {grain: [pair_key]}}
+    config: {meta: {grain: [pair_key], rows_from: [answers]}}
     columns:
       - &pair_key
         name: pair_key
@@ -336,7 +336,7 @@ models:
     description: >
       One row for each side of a labelled pair whose texts are both still in the corpus. Only these pairs count, so
       labels from another corpus cannot set this one's threshold.
-    config: {meta: {grain: [passage_id], check: empty}}
+    config: {meta: {grain: [passage_id], check: empty, rows_from: [labelled_pairs]}}
     columns:
       - name: passage_id
         description: The text's id in `passages`.
@@ -354,7 +354,7 @@ models:
     description: >
       One row for each pair of texts or of documents that someone has approved, marked never, or labelled with a yes or
       a no. Where decisions conflict, the pair stays apart. Overrides change merges and never the measured rates.
-    config: {meta: {grain: [pair_key]}}
+    config: {meta: {grain: [pair_key], rows_from: [answers]}}
     columns:
       - *pair_key
       - name: verdict

@@ -88,7 +88,7 @@ models:
     description: >
       One row for each cause that holds several pairs, those that settle most first. One answer about it holds for all
       of them, in later runs too.
-    config: {meta: {grain: [cause], check: frozen}}
+    config: {meta: {grain: [cause], check: frozen, rows_from: [held_pairs]}}
     columns:
       - name: cause
         description: The phrase that names the difference.

@@ -2,7 +2,7 @@ models:
   - name: word_differences
     description: >
       One row for each difference of a pair that no excuse covers, and for each typo. Rules read it to ask what changed.
-    config: {meta: {grain: [a_chunk, b_chunk, edit_number]}}
+    config: {meta: {grain: [a_chunk, b_chunk, edit_number], rows_from: [judged_differences]}}
     columns:
       - &a_chunk
         name: a_chunk

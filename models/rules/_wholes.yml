@@ -35,7 +35,7 @@ models:
     description: >
       One row for each scored pair of documents. Every column after the ids is a signal of the learned score, so adding
       a column adds a signal.
-    config: {meta: {grain: [a_doc_id, b_doc_id]}}
+    config: {meta: {grain: [a_doc_id, b_doc_id], rows_from: [whole_pairs]}}
     columns:
       - name: a_doc_id
         description: The first document's id.
