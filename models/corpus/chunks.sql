@@ -22,41 +22,45 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-pieces as (
+spanned as (
     select
         chunkable_texts.*,
-        unnest(chunk_spans.spans) as span,
-        unnest(if(len(chunk_spans.spans) > 1, neardup_cut(chunkable_texts.text, chunk_spans.spans), null)) as piece,
-        generate_subscripts(chunk_spans.spans, 1) - 1 as ordinal
+        chunk_spans.spans,
+        coalesce(chunk_spans.spans[1].last_byte - chunk_spans.spans[1].first_byte + 1 = strlen(text), false) as is_whole
     from chunkable_texts
     inner join chunk_spans on chunkable_texts.text_hash = chunk_spans.text_hash
 ),
 
-hashed as (
+pieces as materialized (
     select
         doc_id,
-        ordinal,
-        span.token_count,
-        span.first_character,
-        span.last_byte - span.first_byte + 1 = strlen(text) as is_whole,
-        if(is_whole, text, coalesce(piece, decode(encode(text)[span.first_byte:span.last_byte]))) as chunk_text,
-        if(is_whole, text_hash, sha256(chunk_text)) as chunk_hash
-    from pieces
+        unnest(spans) as span,
+        unnest(neardup_cut(text, spans)) as piece,
+        generate_subscripts(spans, 1) - 1 as ordinal
+    from spanned
+    where not is_whole
 ),
 
 -- An id comes from the chunk's text, so it survives edits to the rest of its document.
 made as (
     select
-        *,
+        doc_id,
+        0 as ordinal,
+        spans[1] as span,
+        text,
+        text_hash,
         1 as occurrence
-    from hashed
+    from spanned
     where is_whole
     union all
     select
-        *,
-        row_number() over (partition by doc_id, left(chunk_hash, 8) order by ordinal) as occurrence
-    from hashed
-    where not is_whole
+        doc_id,
+        ordinal,
+        span,
+        piece as text,
+        sha256(piece) as text_hash,
+        row_number() over (partition by doc_id, left(sha256(piece), 8) order by ordinal) as occurrence
+    from pieces
 ),
 
 brought as (
@@ -75,13 +79,13 @@ brought as (
 )
 
 select
-    doc_id || '#' || left(chunk_hash, 8) || if(occurrence > 1, '-' || occurrence, '') as chunk_id,
+    doc_id || '#' || left(text_hash, 8) || if(occurrence > 1, '-' || occurrence, '') as chunk_id,
     doc_id,
     ordinal,
-    chunk_text as text,
-    token_count,
-    chunk_hash as text_hash,
-    cast(first_character as bigint) as first_character
+    text,
+    span.token_count,
+    text_hash,
+    cast(span.first_character as bigint) as first_character
 from made
 union all
 select

@@ -15,6 +15,8 @@ os.environ.update(
     ORT_DISABLE_TELEMETRY="1",
     RAY_USAGE_STATS_ENABLED="0",
 )
+# NumPy's threads would spin for a tenth of a second after it is imported, and after each product.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
 def collect_garbage_rarely() -> None:

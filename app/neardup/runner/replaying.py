@@ -157,7 +157,7 @@ class Replay:
         """Whether all that its `meta.rows_from` names is empty. Some models take long to plan, even for nothing."""
         sources = [compiled.rows_of(self._nodes, name) for name in entry["meta"].get("rows_from", ())]
         return bool(sources) and not any(
-            self._connection.execute(f"from {rows} limit 1").fetchall() for rows in sources
+            self._connection.execute(f"select 1 from {rows} limit 1").fetchall() for rows in sources
         )
 
     def _no_rows(self, entry: Mapping[str, Any]) -> str:

@@ -12,7 +12,6 @@ from neardup_udfs.cluster.workers import Workers
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs.archives import unpack
 from neardup_udfs.inputs.columns import Named, find_fields, find_roles, has_column, has_text, header_names, is_address
-from neardup_udfs.inputs.documents import COLUMNS, read_documents
 from neardup_udfs.inputs.encoding import decode
 from neardup_udfs.inputs.formats import SUPPORTED, InputFile, compression_of, format_of
 from neardup_udfs.inputs.header import matches, name_key
@@ -165,6 +164,8 @@ class Opener:
             self.notices.append(f"The column {quoted(name)} of {label} holds words, so it does not choose the keeper.")
 
     def _open_documents(self, files: Sequence[InputFile], is_reference: bool) -> Source:
+        from neardup_udfs.inputs.documents import COLUMNS, read_documents
+
         reading = self._reading()
         reading.format = "documents"
         source = spool(files[0], reading, is_reference, read_documents(files, self.skipped, self.ocr, self.workers))

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import regex
 
-from neardup_udfs.text.alignment import matching_blocks
 from neardup_udfs.text.spelling import negations, plain
 from neardup_udfs.text.tokens import UNSPACED
 
@@ -97,6 +96,8 @@ def count(a: Wording, b: Wording, is_common: Callable[[str], bool]) -> Edits:
 
     A fact that many other texts state in the words of each side, such as the day on which a site was built, is a stamp.
     """
+    from neardup_udfs.text.alignment import matching_blocks
+
     kinds, a_end, b_end = {}, 0, 0
     for match in matching_blocks(a.folded, b.folded):
         if "".join(a.folded[a_end : match.a]) != "".join(b.folded[b_end : match.b]):
