@@ -12,37 +12,48 @@ import sys
 import tempfile
 from pathlib import Path
 
-_ROUNDS = "--size 50 --rounds 8"
 # A command is a script of this folder. {data} is the folder of corpora, and {work} one that is empty at the start.
 SECTIONS = {
     "quality": [
         "quality {data}/docs_small.jsonl.gz --quick",
+        "quality {data}/docs_large.jsonl.gz",
         "quality {data}/abstracts.jsonl.gz --quick",
         "formats zip {data}/formats.zip {work}/zip",
         "formats manual /usr/share/doc/git-doc {work}/git",
         "formats manual /usr/share/doc/python3/html {work}/python",
-        "review_answers {data}/abstracts.jsonl.gz {work}/answers --quick",
+        "review_answers {data}/abstracts.jsonl.gz {work}/ten --quick",
+        "review_answers {data}/abstracts.jsonl.gz {work}/eleven --quick --causes 11",
     ],
     "labels": [
         "definitions same_story {data}/retold.jsonl.gz {data}/docs_small.jsonl.gz",
-        f"definitions same_thing {{data}}/products.jsonl.gz {_ROUNDS}",
-        f"definitions same_thing {{data}}/questions.jsonl.gz {_ROUNDS} --quick",
+        "definitions same_thing {data}/products.jsonl.gz --size 50 --rounds 8 -w {work}/products",
+        *(
+            f"definitions same_thing {{data}}/products.jsonl.gz --size 50 --rounds 4 --half {seed} --quick"
+            for seed in range(1, 6)
+        ),
+        "definitions same_thing {data}/records.jsonl.gz --size 50 --rounds 8 --quick "
+        "--text-column title --text-column manufacturer --text-column price",
+        "definitions same_thing {data}/questions.jsonl.gz --size 50 --rounds 8 --quick",
+        "intervals {work}/products --trials 50",
     ],
     "verifier": [
         "verifier {here}/data/rewrites.jsonl {work}/claims",
         "verifier {here}/data/held_out_rewrites.jsonl {work}/claims",
     ],
-    "screen": ["screen {data}/abstracts.jsonl.gz", "screen {data}/bill_pairs.jsonl.gz"],
+    "screen": ["screen {data}/bill_pairs.jsonl.gz", "screen {data}/five_raters.jsonl.gz"],
     "start": ["overhead"],
     "quick": ["peers {data}/docs_large.jsonl.gz --passages 200000"],
     "model": ["incremental {data}/docs_large.jsonl.gz", "embedding {data}/docs_large.jsonl.gz"],
-    "check": [
+    "checking": [
         "check {data}/docs_large.jsonl.gz --passages 5000 -- --quick",
         "trying {data}/docs_small.jsonl.gz --quick",
     ],
-    "growth": ["growth"],
-    "kills": ["kills {data}/docs_small.jsonl.gz"],
-    "large": ["input_limits", "scale --quick --sizes 1000000 10000000 --set memory_limit=10GB"],
+    "growth": [
+        "growth --size 100",
+        "growth --shapes chain --definitions same_facts",
+        "kills {data}/docs_small.jsonl.gz",
+    ],
+    "large": ["scale --quick --sizes 1000000 --set memory_limit=10GB"],
 }
 
 

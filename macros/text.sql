@@ -36,9 +36,12 @@
 {%- endmacro %}
 
 
-{# The one key of a pair of items, whichever comes first. An item is a chunk, a whole document or a labelled text. #}
+{#
+    The one key of a pair of items, whichever comes first. An item is a chunk, a whole document or a labelled text.
+    DuckDB's own `hash` gives one value to texts that differ in a few digits far too often, as numbered ids do.
+#}
 {% macro pair_id(a_item, b_item) -%}
-    hash(least({{ a_item }}, {{ b_item }}) || chr(31) || greatest({{ a_item }}, {{ b_item }}))
+    md5_number_lower(least({{ a_item }}, {{ b_item }}) || chr(31) || greatest({{ a_item }}, {{ b_item }}))
 {%- endmacro %}
 
 {% macro document_pair_id(a_doc_id, b_doc_id) -%}

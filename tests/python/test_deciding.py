@@ -368,3 +368,12 @@ class TestEdges:
         assert second[:30] in first
         assert built.rows("select * from chunks where text like '%Status%' or token_count > 80") == []
         assert len(built.kept()) == 13
+
+
+def test_pairs_of_numbered_ids_are_not_taken_for_each_other(neardup):
+    """DuckDB's `hash` gives the ids of these two pairs one value."""
+    first, second = "Restart the gateway, and wait for its light.", "The car park is closed on Monday."
+    texts = {130460: first, 130461: first, 130980: second, 130981: second}
+    built = neardup.run([{"doc_id": f"d{number:08}", "text": text} for number, text in texts.items()], "--quick")
+    assert built.kept() == {"d00130460", "d00130980"}
+    assert built.value("select count(distinct pair_id) from verdicts where level = 'document'") == 2
