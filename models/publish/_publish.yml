@@ -393,7 +393,7 @@ models:
     description: >
       Each query's ten best chunks before deduplication and after it. One row for each query, corpus and place. It
       embeds the queries and no corpus text. Empty in a quick run, and with the user's own vectors.
-    config: {meta: {grain: [query, corpus, place], rows_from: [retrieval_queries]}}
+    config: {meta: {grain: [query, corpus, place]}}
     columns:
       - &query
         name: query
@@ -416,7 +416,7 @@ models:
     description: >
       What deduplication does to a top 10, which ordinary recall cannot see. One row for each query that finds anything.
       Empty in a quick run, and with the user's own vectors.
-    config: {meta: {grain: [query], rows_from: [retrieval_queries]}}
+    config: {meta: {grain: [query]}}
     columns:
       - *query
       - name: origin

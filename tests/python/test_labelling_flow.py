@@ -75,7 +75,7 @@ def answers_shows_both_sides_and_changes_nothing_unless_told(page, texts):
     expect(page.locator("#given")).to_have_text("first answered yes.")
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#given-list strong")).to_have_text("yes: ")
-    page.get_by_role("button", name="Withdraw").click()
+    page.locator("#given-list").get_by_role("button", name="Withdraw").click()
     expect(page.locator("#found")).to_have_text("None.")
 
 
