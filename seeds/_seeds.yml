@@ -24,6 +24,7 @@ seeds:
       | `directive` | keys of front matter that are meant for a site's tools |
       | `dated` | words after which a day and a month are a date |
       | `numbered` | words after which a number is a name or a list, and no amount |
+      | `literal` | names of values that are typed as they stand, such as a password |
       | `prefix` | prefixes that make another word with a hyphen than without, as in `re-sign` |
       | `opener` | words that open an English sentence, and are no part of a dotted name |
       | `section` | words that label the sections of an abstract |

@@ -3,6 +3,8 @@
 {#- On the line, it would run two figures together, or read as a subtraction or a product of variables. -#}
 {%- set runs_together =
     '(\\d[\\s.,%]*|[a-z]\\))\\([-+−.]?\\d|\\d\\)\\s*\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
+{#- A clause that ends by giving a value, and the start of that value. -#}
+{%- set gives_a_value = '[^.!?\\n。]*(\\s(is|was|to|reads|ist|lautet|est|es|è|é|—)\\s+|[:=：はが是为]\\s*)\\S*$' -%}
 {%- set formula = '(^|[^\\pL\\d])[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
 
 with alignments as (
@@ -15,6 +17,22 @@ listed as (
         generate_subscripts(alignment.differences, 1) as difference_number,
         unnest(alignment.differences, recursive := true)
     from alignments
+),
+
+-- A value that the text gives as a password or the like is typed as it stands, so it is read as code.
+read_as as (
+    select
+        * replace (
+            case
+                when text_kind = 'diff' or context = 'code' or kind in ('code mark', 'line break') then text_kind
+                when not regexp_matches(text_before, '{{ gives_a_value }}') then text_kind
+                when
+                    {{ neardup.listed_word('literal', "regexp_extract(text_before, '" ~ gives_a_value ~ "')") }} is null
+                    then text_kind
+                else 'code'
+            end as text_kind
+        )
+    from listed
 ),
 
 -- What stands against it with no space between is part of one token with it.
@@ -30,7 +48,7 @@ touching as (
             right(text_before, 2) || if(length(a_text) > length(b_text), a_text, b_text) || left(text_after, 1),
             '<(sup|sub|inf)>|[\^_]\{', '(', 'g'
         ), '</(sup|sub|inf)>|\}', ')', 'g'), null) as bracketed
-    from listed
+    from read_as
 ),
 
 protected as (

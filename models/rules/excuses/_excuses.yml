@@ -5,7 +5,7 @@ models:
       entity, a full-width form, a quote or a dash.
 
       **Ground.** Proved. Quotes and dashes must be in prose, and beside a protected token more than one must have
-      changed. A trade mark sign that one side lacks must be systematic.
+      changed. So must a long dash, an ellipsis or an arrow that joins two words. A trade mark sign that one side lacks must be systematic.
 
       **Example.** `“ﬁne”` and `"fine"`; Arabic and Persian kaf in a Persian text.
 

@@ -306,6 +306,11 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["Your door code is 1,234 today.", "Your door code is 1234 today."]
+  - ["The password is it’s-mine today.", "The password is it's-mine today."]
+  - ["Use blue—sky there.", "Use blue--sky there."]
+  - ["Match a...b in git diff.", "Match a…b in git diff."]
+  - ["Read node->next first.", "Read node→next first."]
   - ["The affected rooms are 101,102 on the first floor.", "The affected rooms are 101102 on the first floor."]
   - ["The patient's cold and the nurse's fine.", "The patient is cold and the nurse is fine."]
   - ["Delete every file that matches *tmp* or *bak* today.", "Delete every file that matches tmp or bak today."]
