@@ -47,3 +47,12 @@
 {% macro states_a_status(text) -%}
     ({{ neardup.listed_word('status', text) }} is not null)
 {%- endmacro %}
+
+
+{# Whether the text around a line that looks like furniture points to it, as in "these pages will go:". #}
+{% macro is_pointed_to() -%}
+    (
+        regexp_matches(text_before, '[:：]\s*$')
+        or {{ neardup.listed_word('pointer', 'right(surroundings, 100)') }} is not null
+    )
+{%- endmacro %}

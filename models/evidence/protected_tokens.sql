@@ -5,6 +5,9 @@
     '(\\d[\\s.,%]*|[a-z]\\))\\([-+−.]?\\d|\\d\\)\\s*\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
 {#- A clause that ends by giving a value, and the start of that value. -#}
 {%- set gives_a_value = '[^.!?\\n。]*(\\s(is|was|to|reads|ist|lautet|est|es|è|é|—)\\s+|[:=：はが是为]\\s*)\\S*$' -%}
+{%- set value_name = "regexp_extract(text_before, '" ~ gives_a_value ~ "')" -%}
+{%- set opens_quote = '(\\s"|[“„«「『])[^"“”»」』\\n]{0,20}$' -%}
+{%- set closes_quote = '^[^"„«「『\\n]{0,20}["“”»」』](\\W|$)' -%}
 {%- set formula = '(^|[^\\pL\\d])[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
 
 with alignments as (
@@ -19,26 +22,30 @@ listed as (
     from alignments
 ),
 
--- A value that the text gives as a password or the like is typed as it stands, so it is read as code.
-read_as as (
+-- A text may speak of how something is written: it gives a password, cites a word, or says "exactly". That is code.
+mentioned as (
     select
-        * replace (
-            case
-                when text_kind = 'diff' or context = 'code' or kind in ('code mark', 'line break') then text_kind
-                when not regexp_matches(text_before, '{{ gives_a_value }}') then text_kind
-                when
-                    {{ neardup.listed_word('literal', "regexp_extract(text_before, '" ~ gives_a_value ~ "')") }} is null
-                    then text_kind
-                else 'code'
-            end as text_kind
-        )
+        *,
+        case
+            when text_kind in ('code', 'diff') or (surroundings is null and kind != 'emphasis') then false
+            when
+                regexp_matches(text_before, '{{ gives_a_value }}')
+                and {{ neardup.listed_word('literal', value_name) }} is not null
+                then true
+            -- What changes throughout is a converter's doing, and what stands at an end is no spelling.
+            when kind = 'emphasis' or (kind = 'typography' and changed_places > 1) then false
+            when kind = 'menu' or (kind = 'words' and '' in (a_text, b_text)) then false
+            when regexp_matches(text_before, '{{ opens_quote }}') and regexp_matches(text_after, '{{ closes_quote }}')
+                then true
+            else {{ neardup.listed_word('verbatim', 'surroundings') }} is not null
+        end as is_mentioned
     from listed
 ),
 
 -- What stands against it with no space between is part of one token with it.
 touching as (
     select
-        *,
+        * exclude (is_mentioned) replace (if(is_mentioned, 'code', text_kind) as text_kind),
         regexp_extract(text_before, '[^\s{{ unspaced }}]*$') as head,
         regexp_extract(text_after, '^[^\s{{ unspaced }}]*') as tail,
         head || left(a_text, 200) || tail || ' ' || head || left(b_text, 200) || tail as tokens,
@@ -48,7 +55,7 @@ touching as (
             right(text_before, 2) || if(length(a_text) > length(b_text), a_text, b_text) || left(text_after, 1),
             '<(sup|sub|inf)>|[\^_]\{', '(', 'g'
         ), '</(sup|sub|inf)>|\}', ')', 'g'), null) as bracketed
-    from read_as
+    from mentioned
 ),
 
 protected as (

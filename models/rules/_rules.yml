@@ -526,6 +526,8 @@ models:
         description: '{{ doc("neardup_difference_text_before") }}'
       - name: text_after
         description: '{{ doc("neardup_difference_text_after") }}'
+      - name: surroundings
+        description: '{{ doc("neardup_difference_surroundings") }}'
       - name: word_count
         description: '{{ doc("neardup_difference_word_count") }}'
       - name: is_at_end

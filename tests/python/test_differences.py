@@ -129,7 +129,8 @@ EXCUSED = {
     "link_target": [
         inside("https://a.example/p?id=1&utm_source=mail", "https://a.example/p?id=1"),
         inside("https://a.example/p?utm_source=a,b#top", "https://a.example/p#top"),
-        inside("[guide](/guide.md#top)", "[guide](/guide.html#top)"),
+        (*inside("[guide](/guide.md#top)", "[guide](/guide.html#top)"), "md", "html"),
+        inside("[guide](/guide.md) or [map](map.md)", "[guide](/guide.html) or [map](map.html)"),
         inside("[guide](https://a.example) or [map](https://b.example)", "guide or map"),
         (*inside("[guide](https://a.example)", "guide"), "md", "txt"),
         (*inside("[guide](../g.md)", "[guide](https://a.example/docs/g.md)"), "md", "pdf"),

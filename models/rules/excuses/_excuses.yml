@@ -152,7 +152,8 @@ models:
 
       **Example.** `/guide.md` and `/guide.html`; a page beside its plain text.
 
-      **Limit.** Two targets that disagree count, as does one link that the other side could have had. So does a full
+      **Limit.** Two targets that disagree count, as does one link that the other side could have had, and a lone
+      `.html` for `.md` between texts of one format. So does a full
       address where the side that lacks it would be the keeper.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
@@ -196,7 +197,8 @@ models:
 
       **Example.** `© 2024 Acme Ltd. All rights reserved.`
 
-      **Limit.** Any other word counts, as in `© 2024 Acme Pharma (Recalled)`, and so do two notices that disagree.
+      **Limit.** Any other word counts, as in `© 2024 Acme Pharma (Recalled)`, and so do two notices that disagree,
+      and one that the text points to.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

@@ -14,6 +14,8 @@ where
     and text_kind = 'prose'
     and regexp_full_match(a_text || b_text, '[.:;。：；]{1,2}|:[-–—]|[-–—]:')
     and regexp_matches(text_before, '[\pL)"”’*`] ?$')
+    -- Among bare lines, only a colon says whether a line goes with the one above or the one below.
+    and not (contains(a_text || b_text, ':') and regexp_matches(text_before, '\pL\n\pL[^\n]*$'))
     -- In Greek, a semicolon is the question mark.
     and not (contains(a_text || b_text, ';') and regexp_matches(text_before, '[Ά-ώ]'))
     -- French sets a colon apart, but a stop that stands alone names a folder.

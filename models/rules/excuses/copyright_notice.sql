@@ -13,6 +13,7 @@ notices as (
         {{ neardup.word_list('owner') }} as owner_words,
         {{ neardup.word_list('body') }} as body_words,
         {{ neardup.word_list('place') }} as place_words,
+        list_concat({{ neardup.word_list('preposition') }}, {{ neardup.word_list('minor') }}) as small_words,
         regexp_extract_all(
             regexp_replace(a_text || b_text, '(?i)all rights reserved', '®', 'g'),
             '\([cC]\)|([A-Z]\.)+|[\pL\d''’]+(\(s\))?|\n\s*\n|\S'
@@ -46,6 +47,8 @@ shaped as (
                 when list_contains(notice_words, lower(word)) or regexp_full_match(word, '©|\([cC]\)|(19|20)\d\d')
                     then 'k'
                 when list_contains(place_words, lower(word)) then 'P'
+                -- These make a statement of a name: Sold To Quay Ltd.
+                when list_contains(small_words, lower(word)) then '?'
                 when regexp_matches(word, '^\p{Lu}') then 'N'
                 else '?'
             end for word in words
@@ -65,3 +68,4 @@ where
         or (kind = 'words' and regexp_full_match(shape, '[kj.+]*([NP]|[NP]{1,3}\.?r)?[kj.r]*'))
     )
     and not {{ neardup.states_a_status('a_text || b_text') }}
+    and not (kind = 'words' and {{ neardup.is_pointed_to() }})

@@ -32,9 +32,12 @@ targets as (
         regexp_extract(text_before, '([^\[`\s]+)`?\]\($', 1) as shown,
         if(contains(a_text, '://'), a_text, b_text) as full_address,
         regexp_replace(if(contains(a_text, '://'), b_text, a_text), '^(\.{0,2}/)*([^#])', '/\2') as own_address,
-        lost_addresses.difference_number is not null as is_lost
+        lost_addresses.difference_number is not null as is_lost,
+        kind = 'address spelling' and a_format = b_format
+        and regexp_matches(a_text, '\.html?\b') != regexp_matches(b_text, '\.html?\b') as is_renamed
     from differences
     left join lost_addresses using (a_chunk, b_chunk, difference_number)
+    where kind in ('address spelling', 'link definition', 'link target')
 )
 
 select
@@ -43,8 +46,12 @@ select
     difference_number,
     if(is_one_sided, 'systematic', 'proved') as ground
 from targets
-where
-    (kind = 'address spelling' and text_kind not in ('code', 'diff'))
+qualify
+    -- Between two texts of one format, a lone link to a built page and one to its source name two files.
+    (
+        kind = 'address spelling' and text_kind not in ('code', 'diff')
+        and (not is_renamed or count(*) filter (is_renamed) over (partition by a_chunk, b_chunk) > 1)
+    )
     or (kind = 'link definition' and is_one_sided)
     or (
         kind = 'link target'

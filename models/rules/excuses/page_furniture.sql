@@ -27,6 +27,7 @@ where
                 )
         when kind = 'menu' and not other_has_kind and len(a_figures) + len(b_figures) + a_negations + b_negations = 0
             then
-                list_has_all({{ neardup.word_list('menu') }}, regexp_extract_all(lower(a_text || b_text), '\pL+'))
-                or a_text || b_text in (select boilerplate_lines.line from boilerplate_lines)
+                a_text || b_text in (select boilerplate_lines.line from boilerplate_lines)
+                or list_has_all({{ neardup.word_list('menu') }}, regexp_extract_all(lower(a_text || b_text), '\pL+'))
+                and not (regexp_matches(text_before, '\pL') and {{ neardup.is_pointed_to() }})
     end

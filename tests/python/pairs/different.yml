@@ -65,6 +65,8 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["* Prawns\n* Squid\n\nDishes with an asterisk were frozen.", "Prawns\nSquid\n\nDishes with an asterisk were frozen."]
+  - ["Clean the ovens\nMaria:\nOrder flour\nStefan:\nBank the takings", "Clean the ovens\nMaria\nOrder flour\nStefan\nBank the takings"]
   - ["Dishes with a star contain nuts.\n\n* Salad\n\nSoup\n\n* Cake\n\nBread", "Dishes with a star contain nuts.\n\nSalad\n\nSoup\n\nCake\n\nBread"]
   - ["* Salad\nSoup\n* Cake\nBread", "Salad\nSoup\nCake\nBread"]
   - ["Free beds in the east\n1\n\fIn the west\n2\n\fIn the annex\n3", "Free beds in the east\n\fIn the west\n\fIn the annex"]
@@ -274,6 +276,9 @@ en apart:
   - ["```\n**a** and **b**\n```", "```\na and b\n```"]
   - ["```\n- a\n- b\n```", "```\n* a\n* b\n```"]
 en below:
+  - ["The following pages will go.\n\nAbout | Blog | Help", "The following pages will go."]
+  - ["Print the credit below.\n\n© 2021 Quay Ltd", "Print the credit below."]
+  - ["Copyright Sold To Quay Ltd 2024", ""]
   - ["© 2024 Acme Recalled", ""]
   - ["© 2024 Acme Ltd Contains Nuts", ""]
   - ["© 2024 Acme Ltd for Adults", ""]
@@ -306,6 +311,13 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["Enter the date exactly so: 2025-03-14.", "Enter the date exactly so: 14 March 2025."]
+  - ["An amount must look like 12,500 here.", "An amount must look like 12500 here."]
+  - ["Always write \"do not\" there.", "Always write \"don't\" there."]
+  - ["Open \"3 May 2025\" first.", "Open \"May 3, 2025\" first."]
+  - ["Edit [this file](site/a.md) only.", "Edit [this file](site/a.html) only."]
+  - ["Print exactly Sola® and Luna®.", "Print exactly Sola and Luna."]
+  - ["Read clause 1,100 first.", "Read clause 1100 first."]
   - ["Your door code is 1,234 today.", "Your door code is 1234 today."]
   - ["The password is it’s-mine today.", "The password is it's-mine today."]
   - ["Use blue—sky there.", "Use blue--sky there."]
@@ -707,6 +719,7 @@ hi inside:
 ja apart:
   - ["● 参加\n○ 不参加", "○ 参加\n● 不参加"]
 ja inside:
+  - ["名義は「ヤマダ」です。", "名義は「ﾔﾏﾀﾞ」です。"]
   - ["ここで はきものを ぬいでください。", "ここでは きものを ぬいでください。"]
   - ["それはビルです。", "それはビールです。"]
   - ["温度はー5度です。", "温度は-5度です。"]
@@ -757,6 +770,7 @@ tr above:
   - ["# KIR ALANLARI LISTESI", "# Kir alanlari listesi"]
   - ["# ILIK SU KULLANIN", "# ilik su kullanin"]
 tr inside:
+  - ["**Müze** ve **park** gezisi var; kalın yazılanlar zorunludur.", "Müze ve park gezisi var; kalın yazılanlar zorunludur."]
   - ["Bu bir kar payıdır.", "Bu bir kâr payıdır."]
   - ["Ağırlık 1,250 kilodur.", "Ağırlık 1250 kilodur."]
   - ["Bu aş çok güzel.", "Bu aș çok güzel."]

@@ -12,10 +12,10 @@ from neardup_udfs.text.language import detect
 _SPANS = "struct(first_character integer, first_byte integer, last_byte integer, token_count integer)[]"
 _DIFFERENCE = """struct(
     kind varchar, context varchar, a_start integer, a_text varchar, b_start integer, b_text varchar,
-    text_before varchar, text_after varchar, word_count integer, is_at_end boolean, is_moved boolean,
-    is_in_capitals boolean, is_in_both boolean, other_has_kind boolean, a_figures varchar[], b_figures varchar[],
-    a_negations integer, b_negations integer, text_kind varchar, language varchar, places integer,
-    changed_places integer, is_equivalent boolean, known_words varchar[]
+    text_before varchar, text_after varchar, surroundings varchar, word_count integer, is_at_end boolean,
+    is_moved boolean, is_in_capitals boolean, is_in_both boolean, other_has_kind boolean, a_figures varchar[],
+    b_figures varchar[], a_negations integer, b_negations integer, text_kind varchar, language varchar,
+    places integer, changed_places integer, is_equivalent boolean, known_words varchar[]
 )"""
 _COMPARISON = f"""struct(
     aligned_share double, a_only_figures varchar[], b_only_figures varchar[], a_negations varchar[],

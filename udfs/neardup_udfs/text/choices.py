@@ -4,16 +4,27 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from neardup_udfs.text import language
 from neardup_udfs.text.layout import Layout
 
 _OR = r"(?:\b(?:or|oder|ou|o|или|lub|veya|eller)\b|/|或者?|または)"
 _AFTER_OR = re.compile(rf"(?<![*_>]) {_OR} \Z|(?<![*_>])(?:或者?|または)\Z")
 _BEFORE_OR = re.compile(rf",? ?{_OR} ?(?![ *_<])")
-_NAMES_EMPHASIS = re.compile(
-    r"\b(?:bold|italic|fett(?:gedruckt|druck|\b)|kursiv|en gras|italique|negri(?:t[ao]|lla)|cursi[ve]|itálico|grassetto"
-    r"|corsivo|vetgedrukt|(?:полу)?жирным|курсив)|粗体|粗體|加粗|斜体|太字",
-    re.I,
-)
+# How each language names bold type, italics and a star.
+_MARK_NAMES = {
+    "en": r"bold|italic|asterisk|starred|a star\b",
+    "de": r"fett(?:gedruckt|druck|\b)|kursiv|sternchen",
+    "fr": "en gras|italique|astérisque|étoile",
+    "es": "negri(?:t[ao]|lla)|cursiva|asterisco",
+    "pt": "negrito|itálico|asterisco",
+    "it": "grassetto|neretto|corsivo|stellina",
+    "nl": r"vet(?:gedrukt|\b)|cursief|sterretje",
+    "pl": "pogrubi|wytłuszcz|tłustym|kursyw|gwiazdk",
+    "ru": "(?:полу)?жирн|курсив|зв[её]здочк",
+    "zh": "[粗斜黑][体體]|加粗|星[号號]",
+    "ja": "太字|星印|アスタリスク",
+}
+_NAMES_A_MARK = re.compile(f"(?<![a-zа-я])(?:{'|'.join(_MARK_NAMES.values())})", re.I)
 _OPENS_ITEM = re.compile(r"[ \t>]*(?:[-*+•]|\(?\w{1,3}[.)]) +(?:\w[.)] +)?")
 _MARKED = re.compile(r"[*_]|<(?:b|i|em|strong)>")
 _CELL_BORDER = re.compile(r"[|\t]")
@@ -23,8 +34,8 @@ _NEAR = 20
 
 @lru_cache(maxsize=2)
 def _has_a_key(text: Layout) -> bool:
-    """Whether it may say what its emphasis means, as in "allergens are in bold"."""
-    return bool(_NAMES_EMPHASIS.search(text.text))
+    """Whether it may say what a mark means, as in "allergens are in bold". In a language that is not listed, it may."""
+    return bool(_NAMES_A_MARK.search(text.text)) or language.detect(text.text) not in (None, *_MARK_NAMES)
 
 
 def is_marked(layout: Layout, at: int) -> bool:
@@ -47,7 +58,9 @@ def is_marked(layout: Layout, at: int) -> bool:
 
 
 def is_starred(layout: Layout, at: int) -> bool:
-    """Whether the bullet at an offset is on a lone entry, beside a like one that has none."""
+    """Whether the bullet at an offset is a star that the text names, or is on a lone entry among plain ones."""
+    if layout.text[at] == "*" and _NAMES_A_MARK.search(layout.text):
+        return True
     lines = layout.lines
     index = bisect_right(lines, at, key=lambda line: line.start) - 1
     own = lines[index]

@@ -17,8 +17,9 @@ from neardup_udfs.text.words import WORD_KINDS, Token
 # Below this share of aligned words an alignment is chance, so the texts differ as wholes.
 _MIN_ALIGNED = 0.5
 _OPENING = 200
-_AROUND = 30
+_AROUND, _SURROUNDINGS = 30, 200
 _MAX_FIGURES = 5
+_SPELLINGS = ("typography", "symbol", "spacing", "flattened", "raised spelling", "address spelling")
 _LETTER = re.compile(r"[^\W_]")
 # A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
 _CHUNK_CHARACTERS = 3000
@@ -36,6 +37,7 @@ class Difference(TypedDict):
     b_text: str
     text_before: str
     text_after: str
+    surroundings: str | None
     word_count: int
     is_at_end: bool
     is_moved: bool
@@ -117,6 +119,10 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
     code = language.around(own.text, start) if is_spelt else None
     respelt = equivalence.of_figures(change, a_text, b_text, code) if is_figure else None
     a_words, b_words = _words(change.a_tokens), _words(change.b_tokens)
+    is_at_end = not (_LETTER.search(own.text, 0, start) and _LETTER.search(own.text, end))
+    is_spelling = (is_word or a_negations * b_negations) if kind == "words" else kind in _SPELLINGS
+    may_be_furniture = kind == "menu" or (kind == "words" and is_at_end and not (a_text and b_text))
+    around = own.text[max(0, start - _SURROUNDINGS) : start] + " " + own.text[end : end + _SURROUNDINGS]
     roles = ("cell", "empty cell") if "cell" in change.kind else [change.kind] * (change.kind in ROLES)
     return {
         "kind": respelt or kind,
@@ -127,8 +133,9 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
         "b_text": b_text,
         "text_before": own.text[max(0, start - _AROUND) : start],
         "text_after": own.text[end : end + _AROUND],
+        "surroundings": around if is_spelling or respelt or may_be_furniture else None,
         "word_count": max(len(a_words), len(b_words)),
-        "is_at_end": not (_LETTER.search(own.text, 0, start) and _LETTER.search(own.text, end)),
+        "is_at_end": is_at_end,
         "is_moved": is_moved,
         "is_in_capitals": any(text.is_in_capitals(at) for text, at in sides),
         "is_in_both": change.kind == "running line" and f" {' '.join(a_words + b_words)} " in other.opening_words,
