@@ -51,7 +51,7 @@ def test_a_vector_does_not_depend_on_batch_order_or_threads(model):
 
 @pytest.mark.parametrize(("tokens", "sizes"), [(254, [256]), (255, [129, 130]), (600, [202, 202, 202])])
 def test_a_long_text_is_cut_into_even_windows(model, tokens, sizes):
-    assert [len(window) for window in model.windows("word " * tokens)] == sizes
+    assert [len(window) for window in model.windows(["word " * tokens])[0]] == sizes
 
 
 def test_long_texts_score_as_their_worst_window(model):

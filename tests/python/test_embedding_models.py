@@ -110,7 +110,8 @@ def test_a_prefix_changes_the_fingerprint_and_the_limit():
     plain, prefixed = load_model(MODEL), load_model(MODEL, "query: ")
     assert load_model(MODEL, "").fingerprint == plain.fingerprint != prefixed.fingerprint
     assert prefixed.token_limit == plain.token_limit - 2
-    assert [window[:3] for window in prefixed.windows("word " * 300)] == [prefixed.windows("")[0][:3]] * 2
+    long, (empty,) = prefixed.windows(["word " * 300, ""])
+    assert [window[:3] for window in long] == [empty[:3]] * 2
     with pytest.raises(InputError, match="leaves no room"):
         load_model(MODEL, "word " * 300)
 
@@ -204,7 +205,7 @@ def on_two_devices(small, tmp_path, monkeypatch):
 def shortcuts_left(model, tolerance):
     """The model's shortcuts, once it has given the CPU's vectors."""
     alone = TorchEncoder(model.prepared.original, "cpu")
-    windows = [model.windows(text)[0] for text in TEXTS]
+    windows = [windows[0] for windows in model.windows(TEXTS)]
     expected = np.concatenate([alone.encode([window]) for window in windows])
     assert model.encoder.encode(windows) == pytest.approx(expected, abs=tolerance)
     return [shortcut.name for shortcut in getattr(model.encoder, "shortcuts", [])]
@@ -230,6 +231,17 @@ def test_a_device_that_gives_other_vectors_or_is_full_is_not_used(on_two_devices
     assert f"Going on without the GPU ({cause}" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(("room", "left"), [(1, 2), (0, 0)])
+def test_batches_shrink_to_fit_before_the_cpu_takes_over(on_two_devices, monkeypatch, room, left):
+    class Small(TorchEncoder):
+        def encode(self, windows, half):
+            return super().encode(windows, half=half) if len(windows) <= room else fail()
+
+    monkeypatch.setattr(gpus, "TOKENS_A_BATCH", 1000)
+    monkeypatch.setattr(gpus, "TorchEncoder", Small)
+    assert len(shortcuts_left(on_two_devices, 1e-3)) == left
+
+
 def test_the_cpu_embeds_what_overflows_and_takes_over_from_a_device_that_fails(on_two_devices, monkeypatch):
     monkeypatch.setattr(fastest, "_WINDOWS_COMPARED", len(TEXTS))
     assert len(shortcuts_left(on_two_devices, 1e-3)) == 2
@@ -252,7 +264,7 @@ def test_openvino_gives_the_models_scores_and_sends_no_telemetry(monkeypatch):
 
 def test_batches_hold_every_window_once_within_their_tokens():
     windows = [[0] * length for length in np.random.default_rng(0).integers(1, 300, 500)] + [[0] * 20_000]
-    batches = list(gpus.batches(windows))
+    batches = list(gpus.batches(windows, gpus.TOKENS_A_BATCH))
     assert sorted(place for batch in batches for place in batch) == list(range(len(windows)))
     padded = [len(batch) * max(len(windows[place]) for place in batch) for batch in batches]
     assert padded[0] == 20_000 and max(padded[1:]) <= gpus.TOKENS_A_BATCH < 2 * min(padded[1:-1])

@@ -152,7 +152,7 @@ class Embedder:
                 f"The time budget ran out after embedding {self.embedded:,} texts. They are cached: run again to go on."
             )
         encoder = self._encoder
-        cut = [self.model.windows(text) for text in texts.values()]
+        cut = self.model.windows(list(texts.values()))
         windows = [window for text in cut for window in text]
         parts, size = [], encoder.batch_size
         for start in range(0, len(windows), size):

@@ -32,31 +32,44 @@ def devices() -> tuple[str, ...]:
     return tuple(f"cuda:{number}" for number in range(torch.cuda.device_count() if torch.cuda.is_available() else 0))
 
 
-def batches(windows: Sequence[Window]) -> Iterator[list[int]]:
-    """The windows' places, longest first, in batches of at most TOKENS_A_BATCH tokens with their padding."""
+def batches(windows: Sequence[Window], tokens: int) -> Iterator[list[int]]:
+    """The windows' places, longest first, in batches of at most so many tokens with their padding."""
     places = sorted(range(len(windows)), key=lambda place: -len(windows[place]))
     while places:
-        size = max(TOKENS_A_BATCH // len(windows[places[0]]), 1)
+        size = max(tokens // len(windows[places[0]]), 1)
         yield places[:size]
         places = places[size:]
 
 
-@dataclass(frozen=True)
+@dataclass
 class GpuEncoder:
-    """A call takes a copy of the model that is free."""
+    """A call takes a copy of the model that is free. Batches shrink until they fit in the GPU's memory."""
 
     name: str
     free: SimpleQueue[TorchEncoder]
     is_half: bool
+    tokens_a_batch: int
     batch_size: int = 512
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
-        order, copy = list(batches(windows)), self.free.get()
+        copy = self.free.get()
         try:
-            parts = [copy.encode([windows[place] for place in batch], half=self.is_half) for batch in order]
+            return self._encode_on(copy, windows)
         finally:
             self.free.put(copy)
-        return np.concatenate(parts)[np.argsort(np.concatenate(order))]
+
+    def _encode_on(self, copy: TorchEncoder, windows: Sequence[Window]) -> np.ndarray:
+        from torch import OutOfMemoryError
+
+        while True:
+            order = list(batches(windows, self.tokens_a_batch))
+            try:
+                parts = [copy.encode([windows[place] for place in batch], half=self.is_half) for batch in order]
+                return np.concatenate(parts)[np.argsort(np.concatenate(order))]
+            except OutOfMemoryError:
+                if len(order) == len(windows):
+                    raise
+                self.tokens_a_batch //= 2
 
 
 def encoders(folder: Path, prefix_tokens: int) -> list[GpuEncoder]:
@@ -64,4 +77,7 @@ def encoders(folder: Path, prefix_tokens: int) -> list[GpuEncoder]:
     free: SimpleQueue[TorchEncoder] = SimpleQueue()
     for device in devices():
         free.put(TorchEncoder(folder, device, prefix_tokens))
-    return [GpuEncoder("the GPU in half precision", free, True), GpuEncoder("the GPU", free, False)]
+    return [
+        GpuEncoder("the GPU in half precision", free, True, TOKENS_A_BATCH),
+        GpuEncoder("the GPU", free, False, TOKENS_A_BATCH),
+    ]

@@ -60,12 +60,14 @@ class Model:
             return None
         return scripts.main_unreadable(counts, self._readable_scripts)
 
-    def windows(self, text: str) -> list[list[int]]:
-        """The model's inputs for a text: one if it fits, else as few as hold it, of even length."""
-        ids = self._ids(self.prefix + text)
+    def windows(self, texts: Sequence[str]) -> list[list[list[int]]]:
+        """The model's inputs for each text: one if it fits, else as few as hold it, of even length."""
+        return list(map(self._cut, texts, self.token_ids([self.prefix + text for text in texts])))
+
+    def _cut(self, text: str, ids: list[int]) -> list[list[int]]:
         if len(ids) <= self.token_limit + len(self._prefix_ids):
             return [self._opening + ids + self._closing]
-        ids = self._ids(text) if self.prefix else ids
+        ids = self.token_ids([text])[0] if self.prefix else ids
         count = -(-len(ids) // self.token_limit)
         edges = [len(ids) * number // count for number in range(count + 1)]
         return [self._opening + self._prefix_ids + ids[start:end] + self._closing for start, end in pairwise(edges)]
@@ -103,10 +105,7 @@ class Model:
             on_gpus = []
         if not (on_gpus or faster):
             return on_cpu
-        return Fastest([*on_gpus, *faster], on_cpu, [self.windows(text)[0] for text in encoders.PROBES])
-
-    def _ids(self, text: str) -> list[int]:
-        return self.tokenizer.encode(text, add_special_tokens=False).ids
+        return Fastest([*on_gpus, *faster], on_cpu, [windows[0] for windows in self.windows(encoders.PROBES)])
 
     @cached_property
     def _readable_scripts(self) -> frozenset[str]:
