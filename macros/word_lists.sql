@@ -53,6 +53,6 @@
 {% macro is_pointed_to() -%}
     (
         regexp_matches(text_before, '[:：]\s*$')
-        or {{ neardup.listed_word('pointer', 'right(surroundings, 100)') }} is not null
+        or {{ neardup.listed_word('pointer', 'surroundings') }} is not null
     )
 {%- endmacro %}

@@ -25,7 +25,7 @@ seeds:
       | `dated` | words after which a day and a month are a date |
       | `numbered` | words after which a number is a name or a list, and no amount |
       | `literal` | names of values that are typed as they stand, such as a password |
-      | `verbatim` | words by which a text says that the spelling of what stands near them matters |
+      | `verbatim` | names of marks, and words by which a text says that a spelling near them matters |
       | `prefix` | prefixes that make another word with a hyphen than without, as in `re-sign` |
       | `opener` | words that open an English sentence, and are no part of a dotted name |
       | `section` | words that label the sections of an abstract |

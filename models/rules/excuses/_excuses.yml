@@ -182,7 +182,7 @@ models:
 
       **Example.** `Page 2 of 9` on each page of a printout.
 
-      **Limit.** A lone `page 3` counts, as do bare figures without a page of text between them. So does any other running
+      **Limit.** A lone `page 3` counts, as do two numbers that disagree and bare figures without a page of text between them. So does any other running
       line, such as `Staff Handbook` or `DRAFT`.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns

@@ -16,6 +16,8 @@ where
     and regexp_matches(text_before, '[\pL)"”’*`] ?$')
     -- Among bare lines, only a colon says whether a line goes with the one above or the one below.
     and not (contains(a_text || b_text, ':') and regexp_matches(text_before, '\pL\n\pL[^\n]*$'))
+    -- A capital that stands alone is a name, as of a drive, and the mark may be part of it.
+    and not regexp_matches(text_before, '(^|\s)\p{Lu}$')
     -- In Greek, a semicolon is the question mark.
     and not (contains(a_text || b_text, ';') and regexp_matches(text_before, '[Ά-ώ]'))
     -- French sets a colon apart, but a stop that stands alone names a folder.

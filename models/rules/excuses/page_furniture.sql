@@ -15,9 +15,8 @@ from differences
 where
     kind in ('page number', 'running line', 'menu')
     and case
-        when kind = 'page number'
-            then is_one_sided or (is_systematic and regexp_matches(lower(text_before), 'page|seite|gina'))
         when not is_one_sided then false
+        when kind = 'page number' then true
         -- The title again, or what a browser stamps on a printout.
         when kind = 'running line'
             then

@@ -17,6 +17,7 @@ openings as (
     from differences
     where
         is_one_sided
+        and word_count <= 40
         and (kind = 'running line' or (kind = 'words' and not regexp_matches(text_before, '[\p{L}\p{N}]')))
 )
 

@@ -65,6 +65,12 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["Ann, Ben, Cal,\nDee, Eve,\nFay, Gus", "Ann, Ben,\nCal, Dee, Eve,\nFay, Gus"]
+  - ["Dogs stay outside. Sundays are exempt.\n\nBikes stay in the yard.", "Dogs stay outside.\n\nSundays are exempt. Bikes stay in the yard."]
+  - ["- D:\n- E:", "- D\n- E"]
+  - ["|offset| < limit\n|runout| < play", "offset < limit\nrunout < play"]
+  - ["It is case-sensitive.\n\n## ERASE ALL DATA", "It is case-sensitive.\n\n## Erase all data"]
+  - ["Fields with a star are needed.\n\n* Name\n* Address", "Fields with a star are needed.\n\n- Name\n- Address"]
   - ["* Prawns\n* Squid\n\nDishes with an asterisk were frozen.", "Prawns\nSquid\n\nDishes with an asterisk were frozen."]
   - ["Clean the ovens\nMaria:\nOrder flour\nStefan:\nBank the takings", "Clean the ovens\nMaria\nOrder flour\nStefan\nBank the takings"]
   - ["Dishes with a star contain nuts.\n\n* Salad\n\nSoup\n\n* Cake\n\nBread", "Dishes with a star contain nuts.\n\nSalad\n\nSoup\n\nCake\n\nBread"]
@@ -311,6 +317,8 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["Use no other dash – this one – in print.", "Use no other dash — this one — in print."]
+  - ["Use the folder called 2024-11-23 only.", "Use the folder called 23 November 2024 only."]
   - ["Enter the date exactly so: 2025-03-14.", "Enter the date exactly so: 14 March 2025."]
   - ["An amount must look like 12,500 here.", "An amount must look like 12500 here."]
   - ["Always write \"do not\" there.", "Always write \"don't\" there."]

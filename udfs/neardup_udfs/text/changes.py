@@ -20,6 +20,7 @@ _HEADING_MARK = ROLES.index("heading mark")
 _FURNITURE = (ROLES.index("page number"), ROLES.index("running line"))
 _RAISING = re.compile(r"</?(?:sup|sub|inf)>|[\^_]\{|[()}\s]")
 _NEWLINE = re.compile(r"[^\S\n]*\n\s*")
+_INNER_SPACE = re.compile(r"(?<=\S)\s+(?=\S)")
 _SPACING_TAG = re.compile(r"</?(?:[bh]r|p|div|li|h\d)\b", re.I)
 
 
@@ -213,3 +214,14 @@ def changes(a: Text, b: Text, stretch: Stretch) -> Iterator[Change]:
     if a_run:
         yield _change("case", a_run, b_run, a_at, b_at)
     yield from _unmatched(stretch.a_tokens[a_done:], stretch.b_tokens[b_done:], a_at, b_at)
+
+
+def moved_paragraph_end(a: Text, b: Text) -> list[Change]:
+    """Of two texts that differ in nothing else, the blank lines by which a sentence goes to another paragraph."""
+    if a.text.split() != b.text.split():
+        return []
+    gaps = zip(_INNER_SPACE.finditer(a.text), _INNER_SPACE.finditer(b.text), strict=True)
+    found = [pair for pair in gaps if (pair[0][0].count("\n") > 1) != (pair[1][0].count("\n") > 1)]
+    owners = {a_gap[0].count("\n") > 1 for a_gap, _ in found if a.text[a_gap.start() - 1] in ".!?"}
+    is_moved = len(owners) == 2 and not any("\f" in gap[0] for pair in found for gap in pair)
+    return [Change("paragraph", a_gap.span(), b_gap.span()) for a_gap, b_gap in found] if is_moved else []

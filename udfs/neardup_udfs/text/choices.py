@@ -12,13 +12,13 @@ _AFTER_OR = re.compile(rf"(?<![*_>]) {_OR} \Z|(?<![*_>])(?:或者?|または)\Z"
 _BEFORE_OR = re.compile(rf",? ?{_OR} ?(?![ *_<])")
 # How each language names bold type, italics and a star.
 _MARK_NAMES = {
-    "en": r"bold|italic|asterisk|starred|a star\b",
-    "de": r"fett(?:gedruckt|druck|\b)|kursiv|sternchen",
-    "fr": "en gras|italique|astérisque|étoile",
-    "es": "negri(?:t[ao]|lla)|cursiva|asterisco",
-    "pt": "negrito|itálico|asterisco",
-    "it": "grassetto|neretto|corsivo|stellina",
-    "nl": r"vet(?:gedrukt|\b)|cursief|sterretje",
+    "en": r"bold|italic|highlighted|asterisk|starred|a star\b",
+    "de": r"fett(?:gedruckt|druck|\b)|kursiv|hervorgehoben|sternchen",
+    "fr": "en gras|surligné|italique|astérisque|étoile",
+    "es": "negri(?:t[ao]|lla)|cursiva|resaltad|asterisco",
+    "pt": "negrito|destacad|itálico|asterisco",
+    "it": "grassetto|neretto|evidenziat|corsivo|stellina",
+    "nl": r"vet\b|(?:vet|dik)gedrukt|cursief|sterretje",
     "pl": "pogrubi|wytłuszcz|tłustym|kursyw|gwiazdk",
     "ru": "(?:полу)?жирн|курсив|зв[её]здочк",
     "zh": "[粗斜黑][体體]|加粗|星[号號]",
@@ -33,9 +33,13 @@ _NEAR = 20
 
 
 @lru_cache(maxsize=2)
+def _names_a_mark(text: Layout) -> bool:
+    return bool(_NAMES_A_MARK.search(text.text))
+
+
 def _has_a_key(text: Layout) -> bool:
     """Whether it may say what a mark means, as in "allergens are in bold". In a language that is not listed, it may."""
-    return bool(_NAMES_A_MARK.search(text.text)) or language.detect(text.text) not in (None, *_MARK_NAMES)
+    return _names_a_mark(text) or language.detect(text.text) not in (None, *_MARK_NAMES)
 
 
 def is_marked(layout: Layout, at: int) -> bool:
@@ -59,7 +63,7 @@ def is_marked(layout: Layout, at: int) -> bool:
 
 def is_starred(layout: Layout, at: int) -> bool:
     """Whether the bullet at an offset is a star that the text names, or is on a lone entry among plain ones."""
-    if layout.text[at] == "*" and _NAMES_A_MARK.search(layout.text):
+    if layout.text[at] == "*" and _names_a_mark(layout):
         return True
     lines = layout.lines
     index = bisect_right(lines, at, key=lambda line: line.start) - 1

@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from neardup_udfs.text import equivalence, language, places, prose, spelling
 from neardup_udfs.text.alignment import Text, align
-from neardup_udfs.text.changes import Change, changes
+from neardup_udfs.text.changes import Change, changes, moved_paragraph_end
 from neardup_udfs.text.layout import CODE, CONTEXTS
 from neardup_udfs.text.marks import ROLES
 from neardup_udfs.text.words import WORD_KINDS, Token
@@ -19,7 +19,9 @@ _MIN_ALIGNED = 0.5
 _OPENING = 200
 _AROUND, _SURROUNDINGS = 30, 200
 _MAX_FIGURES = 5
-_SPELLINGS = ("typography", "symbol", "spacing", "flattened", "raised spelling", "address spelling")
+# A pattern of more places is a converter's, whatever the text says of its marks.
+_FEW_PLACES = 4
+_SPELLINGS = ("symbol", "spacing", "flattened", "raised spelling", "address spelling")
 _LETTER = re.compile(r"[^\W_]")
 # A chunk is in many pairs, and reading it costs more than comparing it. Longer texts are not worth their memory.
 _CHUNK_CHARACTERS = 3000
@@ -121,6 +123,8 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
     a_words, b_words = _words(change.a_tokens), _words(change.b_tokens)
     is_at_end = not (_LETTER.search(own.text, 0, start) and _LETTER.search(own.text, end))
     is_spelling = (is_word or a_negations * b_negations) if kind == "words" else kind in _SPELLINGS
+    is_spelling = is_spelling or (kind == "typography" and (counts[1] or 0) <= _FEW_PLACES)
+    is_thin_pattern = counts[0] == counts[1] and counts[1] in range(1, _FEW_PLACES + 1)
     may_be_furniture = kind == "menu" or (kind == "words" and is_at_end and not (a_text and b_text))
     around = own.text[max(0, start - _SURROUNDINGS) : start] + " " + own.text[end : end + _SURROUNDINGS]
     roles = ("cell", "empty cell") if "cell" in change.kind else [change.kind] * (change.kind in ROLES)
@@ -133,7 +137,7 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
         "b_text": b_text,
         "text_before": own.text[max(0, start - _AROUND) : start],
         "text_after": own.text[end : end + _AROUND],
-        "surroundings": around if is_spelling or respelt or may_be_furniture else None,
+        "surroundings": around if is_spelling or respelt or is_thin_pattern or may_be_furniture else None,
         "word_count": max(len(a_words), len(b_words)),
         "is_at_end": is_at_end,
         "is_moved": is_moved,
@@ -191,7 +195,7 @@ def compare(a: Text, b: Text) -> Comparison:
     if share < _MIN_ALIGNED:
         found = [Change("rewritten", (0, min(len(a.text), _OPENING)), (0, min(len(b.text), _OPENING)))]
     else:
-        found = [change for stretch in stretches for change in changes(a, b, stretch)]
+        found = [change for stretch in stretches for change in changes(a, b, stretch)] or moved_paragraph_end(a, b)
     facts = zip(found, places.count(found, a, b), _moved(found, a, b), strict=True)
     return {
         "aligned_share": share,

@@ -33,6 +33,8 @@ _RUN_IN_HEADING = re.compile(
     r"(?:^|(?<=[.):] ))(?:[A-Z]{3,}(?:[ /&,-]+[A-Z]+){0,6}|[A-Z][a-z]{2,}(?:[ /&,]+[A-Za-z]+){0,4}) ?:",
     re.M,
 )
+# Bars around one word that has more after it may be an absolute value.
+_ROW = re.compile(r"(?!\|\S+\| [^|]*$)\|.*\|.*")
 _PIPE = re.compile(r"(?<!\\)\|")
 _BLANK_CELL = re.compile(r"\|\s*\||\t *\t|^\t|\t\r?$")
 
@@ -265,7 +267,7 @@ class Layout:
         text, start, end = self.text, line.start, line.end
         is_ruled = "|" in line.text and any("|" in each and _RULER.fullmatch(each) for each in (before, after))
         continues = "|" in line.text and self.contexts[start - 1 - line.indent - 1] == CONTEXTS.index("cell")
-        if (line.text[0] == "|" and line.text.count("|") > 1) or is_ruled or (before and continues):
+        if _ROW.fullmatch(line.text) or is_ruled or (before and continues):
             borders = [found.start() for found in _PIPE.finditer(text, start, end)]
             edges = {start, end - 1}
         elif "\t" in line.text or "\t" in before + after:

@@ -18,6 +18,8 @@ _STOPS = ".!?…。！？؟۔।։።"
 _ENDS_SENTENCE = re.compile(rf"(?<=[^\s.])(?:[{_STOPS}]+| [!?]){_CLOSERS}$")
 _HAS_SENTENCE_END = re.compile(rf"\S[{_STOPS}]{_CLOSERS}(?:\s|$)| [!?]|[。！？]|:{_CLOSERS}$")
 _ENDS_CLAUSE = re.compile(rf"(?:[{_STOPS},;:，；：、،؛]{_CLOSERS}|[a-z]{{2}}[-‐\xad])$")
+# In a short run of names, the end of the line may part one group from the next.
+_ENTRIES = re.compile(r"(?:[^\s,]+, ?){2,6}")
 _COMMENT = re.compile(r"//|/\*|#!|#include\b|\$ \S|>>> |-- \w|<\?|[^#/]*[=()][^#/]*\s(?:#|//) \w")
 _CODE = re.compile(
     r"""(?x)
@@ -129,7 +131,11 @@ def read(lines: Sequence[Line]) -> list[Reading]:
             {kinds[at], kinds[at + 1]} <= {"prose", "unknown"}
             and (
                 wraps[at]
-                or (kinds[at] == "prose" and bool(_ENDS_CLAUSE.search(line.text[-8:])))
+                or (
+                    kinds[at] == "prose"
+                    and bool(_ENDS_CLAUSE.search(line.text[-8:]))
+                    and not _ENTRIES.fullmatch(line.text)
+                )
                 # A heading, unless its last word could turn the sentence after it.
                 or (opens_sentence[at + 1] and not spelling.negations(line.text.rpartition(" ")[2]))
             )
