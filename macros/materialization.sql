@@ -7,7 +7,7 @@
     {% call statement('main', auto_begin=false) %}
         {% if earlier and earlier.is_view %}drop view {{ this }};{% endif %}
         create or replace table {{ this }} as
-        {{ compiled_code }}
+        {{ neardup.with_code_key(compiled_code) }}
     {% endcall %}
     {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}

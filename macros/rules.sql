@@ -84,3 +84,36 @@ group by all
     {% endfor %}
     {{ return(steps[step]) }}
 {% endmacro %}
+
+
+{#
+    What the excuses in force cover, for all pairs or those in `among`. A local excuse is a built-in one that reads only
+    `differences` and the word lists, so it says the same of a pair whatever else the corpus holds.
+#}
+{% macro offers_of_excuses(is_local, among=none) %}
+    select
+        cast(null as varchar) as a_chunk,
+        cast(null as varchar) as b_chunk,
+        cast(null as bigint) as difference_number,
+        cast(null as varchar) as excuse,
+        cast(null as varchar) as ground,
+        cast(null as integer) as excuse_number
+    where false
+    {% for excuse in neardup.in_force('excuses') if neardup.is_local_excuse(excuse) == is_local -%}
+    union all by name
+    select
+        columns('^(a_chunk|b_chunk|difference_number|ground)$'),
+        {{ neardup.literal(excuse) }} as excuse,
+        {{ neardup.in_force('excuses').index(excuse) }} as excuse_number
+    from {{ neardup.listed_model('excuses', excuse) }}
+    {% if among %}semi join {{ among }} using (a_chunk, b_chunk){% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro is_local_excuse(name) %}
+    {% set is_built_in = name in var('neardup_defaults').excuses and name not in neardup.setting_list('extra_excuses') %}
+    {% set node = graph.nodes.get('model.neardup.' ~ name, {}) if execute and is_built_in else {} %}
+    {% set parents = node.get('depends_on', {}).get('nodes') %}
+    {{ return(true if parents and not parents | reject('in', ['model.neardup.differences', 'seed.neardup.neardup_words']) | list else false) }}
+{% endmacro %}

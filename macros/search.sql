@@ -118,7 +118,7 @@
 
 {# Ends a model of neighbour lists. A list is searched again once one of its neighbours has left the corpus. #}
 {% macro cached_neighbours() %}
-    {% call neardup.if_built_before() -%}
+    {% call neardup.if_built_before(this) -%}
     outdated as (
         select cache_key
         from (select cache_key, unnest(neighbours).vector_key as vector_key from {{ this }})

@@ -1,6 +1,8 @@
 {# A text on one line, with single spaces. #}
 {% macro single_spaced(text) -%}
-    trim(regexp_replace({{ text }}, '[ \t\n\r\f]{2,}|[\t\n\r\f]', ' ', 'g'), ' ')
+    trim(regexp_replace(
+        replace(replace(replace(replace({{ text }}, chr(10), ' '), chr(13), ' '), chr(9), ' '), chr(12), ' '), '  +', ' ', 'g'
+    ), ' ')
 {%- endmacro %}
 
 
@@ -66,7 +68,7 @@
 
 {# A line without its indentation and line end. #}
 {% macro trimmed(line) -%}
-    trim({{ line }}, ' ' || chr(9) || chr(13))
+    regexp_replace(regexp_replace({{ line }}, '^[ \t\r]+', ''), '[ \t\r]+$', '')
 {%- endmacro %}
 
 

@@ -8,7 +8,7 @@ from neardup.running import exclusive, raise_for
 from neardup.tables import open_tables
 from neardup_udfs.building import finishing
 from neardup_udfs.common.errors import InputError
-from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, connect
+from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, connect_to_build
 
 _COMPARISON = {
     "model": ("model", "{}"),
@@ -40,7 +40,7 @@ def compare(workspace: Workspace, models: list[str]) -> None:
             raise InputError("There are no labels to score. Label a sample, and run again with --labels FILE.")
     with exclusive(workspace):
         plan = planning.plan(workspace, {"compare_models": models})
-        with connect(workspace.root / DATABASE_NAME, read_only=False) as connection:
+        with connect_to_build(workspace.root / DATABASE_NAME) as connection:
             replay = Replay(plan, workspace, connection)
             try:
                 replay.build("model.neardup.model_comparison")

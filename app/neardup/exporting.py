@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import duckdb
+
 from neardup.tables import Tables, open_tables, overtaken_run
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.workspace import Workspace
@@ -10,6 +12,7 @@ from neardup_udfs.inputs.export_folder import copy_kept, replacing
 from neardup_udfs.inputs.formats import TABLE_SUFFIXES, TABLES, compression_of, format_of
 from neardup_udfs.inputs.manifest import MANIFEST, Origin, Staged, load_origin, load_staged
 from neardup_udfs.inputs.notices import counted
+from neardup_udfs.state.publishing import exported_rows
 
 _BATCH_ROWS = 2048
 _OTHER_ROWS = "kept_rows.jsonl"
@@ -36,7 +39,7 @@ def export(workspace: Workspace, target: Path) -> str:
 
 def _copy(tables: Tables, staged: Staged, origin: Origin, target: Path, place: Path) -> str:
     dropped = {row["dropped_id"] for row in tables.rows("select dropped_id from dropped where level = 'document'")}
-    kept = {row["_nd_doc_id"] for row in tables.rows("select _nd_doc_id from exported_documents")}
+    kept = {doc_id for (doc_id,) in _kept_rows(tables).select("_nd_doc_id").fetchall()}
     with replacing(place) as draft:
         copied = set(copy_kept(origin, {*dropped, *staged.tables}, draft))
         if not copied & kept:
@@ -52,11 +55,19 @@ def _copy(tables: Tables, staged: Staged, origin: Origin, target: Path, place: P
     return " ".join(lines)
 
 
+def _kept_rows(tables: Tables) -> duckdb.DuckDBPyRelation:
+    return exported_rows(tables.connection.table("input_rows"), tables.connection.table("dropped"))
+
+
 def _write(tables: Tables, staged: Staged, path: Path, ids: list[str] | None = None) -> int:
     """Gives the number of rows."""
-    rows = tables.connection.table("exported_documents")
+    rows = _kept_rows(tables)
     if ids is not None:
-        rows = tables.connection.sql("from exported_documents where list_contains(?, _nd_doc_id)", params=[ids])
+        rows = rows.filter(
+            duckdb.FunctionExpression(
+                "list_contains", duckdb.ConstantExpression(ids), duckdb.ColumnExpression("_nd_doc_id")
+            )
+        )
     [(count,)] = rows.count("*").fetchall()
     batches = rows.select("* exclude (_nd_doc_id)").to_arrow_reader(_BATCH_ROWS)
     write_rows(batches, staged, path, batches.schema.names)

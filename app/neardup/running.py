@@ -21,7 +21,7 @@ from neardup_udfs import __version__
 from neardup_udfs.building import finishing, preparation
 from neardup_udfs.common import settings
 from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError
-from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, busy, connect, make_ready, set_aside
+from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, busy, connect_to_build, make_ready, set_aside
 from neardup_udfs.inputs.columns import PREFIX
 from neardup_udfs.state import publishing
 
@@ -86,7 +86,7 @@ def raise_for(replay: Replay, plan: planning.Plan, workspace: Workspace, user_ru
 
 def _build(workspace: Workspace, plan: planning.Plan, request: dict[str, Any], user_rules: list[Path]) -> int:
     """Raises `duckdb.Error` if the database is damaged, or cannot be written."""
-    with connect(workspace.root / DATABASE_NAME, read_only=False) as connection:
+    with connect_to_build(workspace.root / DATABASE_NAME) as connection:
         replay = Replay(plan, workspace, connection)
         try:
             build = replay.build_all(request)

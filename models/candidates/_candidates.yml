@@ -1,7 +1,8 @@
 models:
   - name: text_signatures
     description: >
-      One row for each distinct chunk text, with the MinHash signature that the lexical rung searches by.
+      One row for each distinct chunk text, with the MinHash signature that the lexical rung searches by. A text that is
+      also a whole document has its signature in `document_signatures`.
     config: {meta: {grain: [text_hash], check: {by: text_hash, finds: {bands: bands}}}}
     columns:
       - &text_hash

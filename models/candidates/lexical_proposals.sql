@@ -10,8 +10,21 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
+signatures as not materialized (
+    select
+        text_hash,
+        bands
+    from {{ ref('neardup', 'text_signatures') }}
+    union all
+    select
+        whole.text_hash,
+        whole.bands
+    from {{ ref('neardup', 'document_signatures') }} as whole
+    semi join {{ ref('neardup', 'text_copies') }} as copies on whole.text_hash = copies.text_hash
+),
+
 proposed as (
-    {{ neardup.bucket_pairs(ref('neardup', 'text_signatures')) }}
+    {{ neardup.bucket_pairs('signatures') }}
 ),
 
 wanted as (

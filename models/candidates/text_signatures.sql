@@ -14,11 +14,10 @@ wanted as (
     select
         texts.text_hash,
         texts.text,
-        document_signatures.bands as document_bands,
         hash(texts.text_hash, settings.version) as cache_key
     from texts
-    left join document_signatures on texts.text_hash = document_signatures.text_hash
+    anti join document_signatures on texts.text_hash = document_signatures.text_hash
     cross join settings
 ),
 
-{{ neardup.cached(['text_hash'], 'bands', 'coalesce(document_bands, neardup_minhash_bands(text))') }}
+{{ neardup.cached(['text_hash'], 'bands', 'neardup_minhash_bands(text)') }}

@@ -123,7 +123,7 @@ end_leads as (
     left join crowds on ends.own_hash = crowds.own_hash
 ),
 
-wanted as (
+averaged as (
     select
         end_leads.a_hash,
         end_leads.b_hash,
@@ -138,11 +138,18 @@ wanted as (
         ) as leads,
         whole_index.fingerprint,
         settings.config,
-        hash(end_leads.a_hash || end_leads.b_hash || whole_index.fingerprint, settings.version) as cache_key
+        settings.version
     from end_leads
     cross join whole_index
     cross join settings
     group by all
+),
+
+wanted as (
+    select
+        *,
+        hash(a_hash || b_hash || fingerprint, alike, leads, version) as cache_key
+    from averaged
 ),
 
 {{ neardup.cached(

@@ -60,7 +60,9 @@ wanted as (
         partners.paired_with,
         whole_index.fingerprint,
         settings.config,
-        hash(whole_texts.text_hash || whole_index.fingerprint, partners.paired_with, settings.version) as cache_key
+        hash(
+            whole_texts.text_hash || whole_index.fingerprint, whole_texts.source, partners.paired_with, settings.version
+        ) as cache_key
     from whole_texts
     left join partners on whole_texts.text_hash = partners.text_hash
     cross join whole_index

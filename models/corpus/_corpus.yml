@@ -131,7 +131,7 @@ models:
       - *text_hash
       - *cache_key
       - name: spans
-        description: Each chunk's first character, its first and last byte and its token count, in order.
+        description: Each chunk's first and last character and its token count, in order.
 
   - name: chunks
     description: >

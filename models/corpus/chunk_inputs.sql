@@ -1,11 +1,16 @@
 {{ config(materialized='neardup_view') }}
 
-with chunks as (
+with chunks as not materialized (
     select * from {{ ref('neardup', 'chunks') }}
 ),
 
 parts as (
     select * from {{ ref('neardup', 'parts') }}
+),
+
+several as (
+    select * from parts
+    where part_count > 1
 ),
 
 input_rows as (
@@ -17,7 +22,13 @@ located as (
         chunks.chunk_id,
         parts.input_row
     from chunks
-    asof inner join parts on chunks.doc_id = parts.doc_id and chunks.first_character >= parts.first_character
+    inner join parts on chunks.doc_id = parts.doc_id and parts.part_count = 1
+    union all
+    select
+        chunks.chunk_id,
+        several.input_row
+    from chunks
+    asof inner join several on chunks.doc_id = several.doc_id and chunks.first_character >= several.first_character
 )
 
 select

@@ -26,7 +26,7 @@ spanned as (
     select
         chunkable_texts.*,
         chunk_spans.spans,
-        coalesce(chunk_spans.spans[1].last_byte - chunk_spans.spans[1].first_byte + 1 = strlen(text), false) as is_whole
+        coalesce(spans[1].first_character = 1 and spans[1].last_character = length(text), false) as is_whole
     from chunkable_texts
     inner join chunk_spans on chunkable_texts.text_hash = chunk_spans.text_hash
 ),

@@ -65,6 +65,27 @@ models:
       - name: alignment
         description: The differences, the share of words that align, and the figures and negations of each side.
 
+  - name: keyed_pairs
+    description: >
+      One row for each pair that can have differences, with a key of all that its rows in `differences` depend on. Only
+      the pairs whose key is new are described again.
+    config: {meta: {grain: [a_chunk, b_chunk]}}
+    columns:
+      - name: a_chunk
+        description: '{{ doc("neardup_a_passage") }}'
+      - name: b_chunk
+        description: '{{ doc("neardup_b_passage") }}'
+      - name: a_doc_id
+        description: The first side's document.
+      - name: b_doc_id
+        description: The second side's document.
+      - name: diff_key
+        description: Names the alignment. Null where only the columns differ.
+      - name: cache_key
+        description: '{{ doc("neardup_cache_key") }}'
+      - name: is_stored
+        description: Whether the last build of `differences` has rows under that key.
+
   - name: differences
     description: >
       One row for each difference between the two texts of a pair, apart from their wrapping. The texts are aligned
@@ -150,3 +171,5 @@ models:
         description: '{{ doc("neardup_difference_b_format") }}'
       - name: other_format
         description: '{{ doc("neardup_difference_other_format") }}'
+      - name: cache_key
+        description: '{{ doc("neardup_cache_key") }}'

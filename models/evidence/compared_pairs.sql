@@ -45,7 +45,7 @@ sides as materialized (
         passages.text_hash,
         passages.token_count,
         {{ neardup.text_key('passages.text') }} as text_key,
-        regexp_extract_all(passages.text, '\]\(unread:([^()\s]+)\)', 1) as unread
+        if(contains(passages.text, ']'), regexp_extract_all(passages.text, '\]\(unread:([^()\s]+)\)', 1), []) as unread
     from passages
     where passages.passage_id in (select unnest([proposed.a_chunk, proposed.b_chunk]) from proposed)
 )
@@ -72,7 +72,7 @@ select
     coalesce(proposed.is_near_copy, false) as is_near_copy,
     coalesce(proposed.is_compared, true) as is_compared,
     coalesce(proposed.is_aligned, true) as is_aligned,
-    if(proposed.rung = 'exact' or not proposed.is_aligned, null, hash(a_side.text_hash || b_side.text_hash))
+    if(proposed.rung = 'exact' or not proposed.is_aligned, null, md5_number_lower(a_side.text_hash || b_side.text_hash))
         as diff_key
 from proposed
 inner join sides as a_side on proposed.a_chunk = a_side.passage_id

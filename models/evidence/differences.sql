@@ -3,8 +3,14 @@
 {%- set joined = 'one side joins words that the other parts by a hyphen or a space' -%}
 {%- set greek = {'alpha': 'α', 'beta': 'β', 'gamma': 'γ', 'delta': 'δ', 'kappa': 'κ'} -%}
 
-with compared_pairs as (
-    select * from {{ ref('neardup', 'compared_pairs') }}
+with missing as (
+    select * from {{ ref('neardup', 'keyed_pairs') }}
+    where not is_stored
+),
+
+kept as (
+    select cache_key from {{ ref('neardup', 'keyed_pairs') }}
+    where is_stored
 ),
 
 protected_tokens as (
@@ -123,6 +129,7 @@ named as (
             when kind = 'words' and a_negations != b_negations then 'a negation is added or removed'
             when kind = 'words' and len(a_figures) > 0 and len(b_figures) > 0 then 'a figure is replaced'
             when slip is not null then slip
+            when kind = 'paragraph' then 'a sentence is in another paragraph'
             when kind = 'line break' then if(is_moved, 'a line break is moved', 'only one side has a line break')
             when is_moved and kind = 'words' then 'words are in another order'
             when kind = 'words'
@@ -141,7 +148,7 @@ named as (
         end || if(context = 'code', ', in code', '') as general_cause,
         case
             when kind = 'rewritten' then general_cause
-            when kind in ('spacing', 'line break', 'columns', 'indentation')
+            when kind in ('spacing', 'line break', 'paragraph', 'columns', 'indentation')
                 then format(
                     'the sides differ in {} between {} and {}', kind,
                     {{ neardup.cited("regexp_extract(text_before, '(\\S+)\\s*$', 1)") }},
@@ -190,25 +197,27 @@ named as (
 )
 
 select
-    compared_pairs.a_chunk,
-    compared_pairs.b_chunk,
+    missing.a_chunk,
+    missing.b_chunk,
     named.* exclude (diff_key) replace (
         named.exact_cause || coalesce(', in the field ' || difference_fields.field, '') as exact_cause
     ),
     difference_fields.field,
-    {{ neardup.file_format('compared_pairs.a_doc_id') }} as a_format,
-    {{ neardup.file_format('compared_pairs.b_doc_id') }} as b_format,
-    if(named.a_text = '', a_format, b_format) as other_format
-from compared_pairs
-inner join named on compared_pairs.diff_key = named.diff_key
+    {{ neardup.file_format('missing.a_doc_id') }} as a_format,
+    {{ neardup.file_format('missing.b_doc_id') }} as b_format,
+    if(named.a_text = '', a_format, b_format) as other_format,
+    missing.cache_key
+from missing
+inner join named on missing.diff_key = named.diff_key
 left join difference_fields
     on
-        compared_pairs.a_chunk = difference_fields.a_chunk
-        and compared_pairs.b_chunk = difference_fields.b_chunk
+        missing.a_chunk = difference_fields.a_chunk
+        and missing.b_chunk = difference_fields.b_chunk
         and named.difference_number = difference_fields.difference_number
 union all by name
 select
-    *,
+    column_differences.*,
+    missing.cache_key,
     'column' as kind,
     1 as word_count,
     (a_text = '') != (b_text = '') as is_one_sided,
@@ -216,3 +225,5 @@ select
     if(context = 'title', {{ neardup.title_cause() }}, 'the column "' || field || '" differs') as general_cause,
     general_cause as exact_cause
 from column_differences
+inner join missing using (a_chunk, b_chunk)
+{{ neardup.and_stored_rows('kept') }}

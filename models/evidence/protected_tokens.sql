@@ -4,17 +4,24 @@
 {%- set runs_together =
     '(\\d[\\s.,%]*|[a-z]\\))\\([-+−.]?\\d|\\d\\)\\s*\\d|(^|[^\\pL\\d])\\d+\\(\\pL|\\d\\s+\\d|\\p{Sc}\\(' -%}
 {#- A clause that ends by giving a value, and the start of that value. -#}
-{%- set gives_a_value = '[^.!?\\n。]*(\\s(is|was|to|reads|ist|lautet|est|es|è|é|—)\\s+|[:=：はが是为]\\s*)\\S*$' -%}
+{%- set links = 'is|was|to|reads|called|named|ist|lautet|est|es|è|é|—' -%}
+{%- set gives_a_value = '[^.!?\\n。]*(\\s(' ~ links ~ ')\\s+|[:=：はが是为]\\s*)\\S*$' -%}
 {%- set value_name = "regexp_extract(text_before, '" ~ gives_a_value ~ "')" -%}
 {%- set opens_quote = '(\\s"|[“„«「『])[^"“”»」』\\n]{0,20}$' -%}
 {%- set closes_quote = '^[^"„«「『\\n]{0,20}["“”»」』](\\W|$)' -%}
 {%- set formula = '(^|[^\\pL\\d])[abcefijknp-rt-z](<sup>|\\^\\{)|(<sup>|\\^\\{)[^<}]*\\w[-+*]\\w' -%}
 
-with alignments as (
-    select * from {{ ref('neardup', 'alignments') }}
+with keyed_pairs as (
+    select * from {{ ref('neardup', 'keyed_pairs') }}
+    where not is_stored
 ),
 
-listed as (
+alignments as (
+    select * from {{ ref('neardup', 'alignments') }}
+    where diff_key in (select keyed_pairs.diff_key from keyed_pairs)
+),
+
+unnested as (
     select
         diff_key,
         generate_subscripts(alignment.differences, 1) as difference_number,
@@ -27,19 +34,22 @@ mentioned as (
     select
         *,
         case
-            when text_kind in ('code', 'diff') or (surroundings is null and kind != 'emphasis') then false
+            when text_kind in ('code', 'diff') or surroundings is null or kind in ('code mark', 'line break') then false
             when
                 regexp_matches(text_before, '{{ gives_a_value }}')
                 and {{ neardup.listed_word('literal', value_name) }} is not null
                 then true
-            -- What changes throughout is a converter's doing, and what stands at an end is no spelling.
-            when kind = 'emphasis' or (kind = 'typography' and changed_places > 1) then false
-            when kind = 'menu' or (kind = 'words' and '' in (a_text, b_text)) then false
-            when regexp_matches(text_before, '{{ opens_quote }}') and regexp_matches(text_after, '{{ closes_quote }}')
+            -- What stands at an end is no spelling, and a reader does not see a link's target.
+            when kind in ('menu', 'link target') or (kind = 'words' and '' in (a_text, b_text)) then false
+            when ends_with(text_before, '](') then false
+            when
+                coalesce(changed_places, 0) <= 1
+                and regexp_matches(text_before, '{{ opens_quote }}')
+                and regexp_matches(text_after, '{{ closes_quote }}')
                 then true
             else {{ neardup.listed_word('verbatim', 'surroundings') }} is not null
         end as is_mentioned
-    from listed
+    from unnested
 ),
 
 -- What stands against it with no space between is part of one token with it.

@@ -175,15 +175,6 @@ models:
         name: text
         description: The chunk's text.
 
-  - name: exported_documents
-    description: >
-      One row for each input row that goes into the file `kept_documents`. It has the input's own columns in the input's
-      order, and leaves out the reference.
-    config: {meta: {grain: null}}
-    columns:
-      - name: _nd_doc_id
-        description: The document's id. The file has it as `doc_id` if the input has no such column.
-
   - name: dropped
     description: >
       One row for each dropped document and chunk, with what is kept in its place. Use it to redirect links and
@@ -220,25 +211,31 @@ models:
       none, select `where CURSOR between first_cursor and last_cursor`.
     config:
       meta: {grain: [level, item_id, first_cursor]}
-      materialized: table
+      materialized: view
       contract: {enforced: true}
     columns:
-      - name: run_id
+      - &feed_run_id
+        name: run_id
         data_type: integer
         description: This run, which is your cursor once you have applied its changes.
-      - name: first_cursor
+      - &feed_first_cursor
+        name: first_cursor
         data_type: integer
         description: The first run since which this is the item's net change.
-      - name: last_cursor
+      - &feed_last_cursor
+        name: last_cursor
         data_type: integer
         description: The last such run.
-      - name: level
+      - &feed_level
+        name: level
         data_type: varchar
         description: '{{ doc("neardup_item_level") }}'
-      - name: item_id
+      - &feed_item_id
+        name: item_id
         data_type: varchar
         description: '{{ doc("neardup_item_id") }}'
-      - name: change
+      - &feed_change
+        name: change
         data_type: varchar
         description: '`add`, `update` (any column changed) or `remove` (it was dropped, or left the input).'
       - name: row
@@ -246,15 +243,36 @@ models:
         description: >
           The row of `kept_documents` or `kept_chunks`, less `embedding`. For a document in parts, its first row with the
           whole text. Null for a `remove`.
-      - name: row_hash
+      - &feed_row_hash
+        name: row_hash
         data_type: varchar
         description: A hash of the item's rows, to which the order of the columns makes no difference.
-      - name: also_in
+      - &feed_also_in
+        name: also_in
         data_type: varchar[]
         description: The other documents that the item now stands for. A change to this list alone is no `update`.
-      - name: vector
+      - &feed_vector
+        name: vector
         data_type: float[]
         description: The chunk's vector, if the input gave a usable one.
+
+  - name: feed_entries
+    description: >
+      The rows of `change_feed` without the kept rows themselves, which that view takes from `kept_documents` and
+      `kept_chunks`.
+    config: {meta: {grain: [level, item_id, first_cursor]}}
+    columns:
+      - *feed_run_id
+      - *feed_first_cursor
+      - *feed_last_cursor
+      - *feed_level
+      - *feed_item_id
+      - *feed_change
+      - name: joined_row
+        description: For a document in parts, its first row with the whole text. Null for any other.
+      - *feed_row_hash
+      - *feed_also_in
+      - *feed_vector
 
   - name: exports
     description: >

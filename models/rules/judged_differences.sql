@@ -10,26 +10,59 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
-offered as (
-    select
-        cast(null as varchar) as a_chunk,
-        cast(null as varchar) as b_chunk,
-        cast(null as bigint) as difference_number,
-        cast(null as varchar) as excuse,
-        cast(null as varchar) as ground,
-        cast(null as integer) as excuse_number
-    where false
-    {% for excuse in neardup.in_force('excuses') -%}
-        union all by name
-        select
-            columns('^(a_chunk|b_chunk|difference_number|ground)$'),
-            {{ neardup.literal(excuse) }} as excuse,
-            {{ loop.index }} as excuse_number
-        from {{ neardup.listed_model('excuses', excuse) }}
-    {% endfor %}
+-- An excuse that reads more than the pair may change its mind with the corpus, so it is asked again in every build.
+offered_anew as materialized (
+    {{ neardup.offers_of_excuses(is_local=false) }}
 ),
 
-excused as (
+offer_keys as (
+    select
+        a_chunk,
+        b_chunk,
+        sum(md5_number_lower(to_json(offered_anew))) as offer_key
+    from offered_anew
+    group by a_chunk, b_chunk
+),
+
+wanted as materialized (
+    select
+        pairs.a_chunk,
+        pairs.b_chunk,
+        pairs.cache_key as pair_key,
+        md5_number_lower(concat_ws(
+            ' ', pairs.cache_key, offer_keys.offer_key, settings.skip_excuses, {{ neardup.code_key() }}
+        )) as cache_key
+    from (select distinct a_chunk, b_chunk, cache_key from differences) as pairs -- noqa: LT09, ST05
+    left join offer_keys using (a_chunk, b_chunk)
+    cross join settings
+),
+
+stored as (
+    {{ neardup.stored_keys(this, 'wanted') }}
+),
+
+missing as materialized (
+    select wanted.* from wanted
+    anti join stored on wanted.cache_key = stored.cache_key
+),
+
+offered_locally as (
+    {{ neardup.offers_of_excuses(is_local=true, among='missing') }}
+),
+
+offered as (
+    select * from offered_anew
+    union all
+    select * from offered_locally
+),
+
+unjudged as not materialized (
+    select differences.* replace (missing.cache_key as cache_key)
+    from differences
+    inner join missing on differences.cache_key = missing.pair_key
+),
+
+excused as materialized (
     select
         offered.a_chunk,
         offered.b_chunk,
@@ -37,38 +70,72 @@ excused as (
         arg_min(offered.excuse, offered.excuse_number) as excuse,
         arg_min_null(offered.ground, offered.excuse_number) as ground
     from offered
-    inner join differences using (a_chunk, b_chunk, difference_number)
+    inner join unjudged using (a_chunk, b_chunk, difference_number)
     where
         -- A protected token changes only by proof, however regular the change.
-        (offered.ground is distinct from 'systematic' or differences.protected_token is null)
+        (offered.ground is distinct from 'systematic' or unjudged.protected_token is null)
         -- What holds for texts says nothing of a column beside them.
-        and not (differences.kind = 'column' and coalesce(offered.ground in ('proved', 'systematic'), false))
+        and not (unjudged.kind = 'column' and coalesce(offered.ground in ('proved', 'systematic'), false))
         -- A definition may skip an excuse too.
         and not list_contains((select settings.skip_excuses from settings), offered.excuse)
     group by all
 ),
 
-judged as (
+-- Only a stored row has a cause yet.
+judged as not materialized (
     select
-        differences.*,
+        unjudged.*,
         excused.excuse,
-        excused.ground
-    from differences
+        excused.ground,
+        cast(null as varchar) as cause
+    from unjudged
     left join excused using (a_chunk, b_chunk, difference_number)
+    {% call neardup.if_built_before(this) -%}
+        union all by name
+        select earlier.* from {{ this }} as earlier
+        semi join stored on earlier.cache_key = stored.cache_key
+    {%- endcall %}
+),
+
+held as materialized (
+    select
+        judged.cache_key,
+        judged.exact_cause,
+        judged.general_cause,
+        judged.cause,
+        compared_pairs.document_pair_id
+    from judged
+    inner join wanted on judged.cache_key = wanted.cache_key
+    inner join compared_pairs on wanted.a_chunk = compared_pairs.a_chunk and wanted.b_chunk = compared_pairs.b_chunk
+    where judged.excuse is null
 ),
 
 -- Words name a cause once three pairs of documents are held by them.
-repeated as (
-    select judged.exact_cause
-    from judged
-    inner join compared_pairs on judged.a_chunk = compared_pairs.a_chunk and judged.b_chunk = compared_pairs.b_chunk
-    where judged.excuse is null
-    group by judged.exact_cause
-    having count(distinct list_sort([compared_pairs.a_doc_id, compared_pairs.b_doc_id])) >= 3
+repeated as materialized (
+    select exact_cause from held
+    group by exact_cause
+    having count(distinct document_pair_id) >= 3
+),
+
+kept as materialized (
+    select cache_key from stored
+    except
+    select held.cache_key from held
+    left join repeated on held.exact_cause = repeated.exact_cause
+    where held.cause != coalesce(repeated.exact_cause, held.general_cause)
+),
+
+written as (
+    select cache_key from wanted
+    except
+    select cache_key from kept
 )
 
 select
-    judged.*,
-    if(judged.excuse is null, coalesce(repeated.exact_cause, judged.general_cause), null) as cause
+    judged.* replace (
+        if(judged.excuse is null, coalesce(repeated.exact_cause, judged.general_cause), null) as cause
+    )
 from judged
+semi join written on judged.cache_key = written.cache_key
 left join repeated on judged.exact_cause = repeated.exact_cause
+{{ neardup.and_stored_rows('kept') }}

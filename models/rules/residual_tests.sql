@@ -60,7 +60,8 @@ tested as (
         pair_evidence.cosine,
         settings.quick or pair_evidence.level = 'document' as is_by_jaccard,
         hash(
-            pair_evidence.a_hash || pair_evidence.b_hash, a_lines.boilerplate, b_lines.boilerplate,
+            pair_evidence.pair_id, pair_evidence.a_hash || pair_evidence.b_hash,
+            a_lines.boilerplate, b_lines.boilerplate,
             is_by_jaccard, settings.model_key, settings.version
         ) as cache_key
     from pair_evidence

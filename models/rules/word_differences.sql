@@ -1,5 +1,21 @@
-with judged_differences as (
+with judged_differences as not materialized (
     select * from {{ ref('neardup', 'judged_differences') }}
+),
+
+wanted as materialized (
+    select
+        judged_key,
+        md5_number_lower(concat(judged_key, {{ neardup.code_key() }})) as cache_key
+    from (select distinct cache_key as judged_key from judged_differences) as pairs
+),
+
+kept as (
+    {{ neardup.stored_keys(this, 'wanted') }}
+),
+
+missing as (
+    select wanted.* from wanted
+    anti join kept on wanted.cache_key = kept.cache_key
 )
 
 select
@@ -21,8 +37,11 @@ select
     a_negations,
     b_negations,
     excuse is not null as is_typo,
-    exact_cause as description
+    exact_cause as description,
+    missing.cache_key
 from judged_differences
+inner join missing on judged_differences.cache_key = missing.judged_key
 where
     (excuse is null or general_cause = {{ neardup.typo_cause() }})
     and judged_differences.kind not in ('rewritten', 'column')
+{{ neardup.and_stored_rows('kept') }}

@@ -1,5 +1,6 @@
 """Runs neardup and dbt for tests, and reads what they built."""
 
+import glob
 import io
 import json
 import multiprocessing
@@ -11,11 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+import pyarrow.parquet as pq
 
 from neardup.cli import main
-from neardup_udfs import collect_garbage_rarely
+from neardup_udfs import collect_garbage_rarely, inputs
+from neardup_udfs.building import statements
+from neardup_udfs.common.quoting import literal
 
 CHECKOUT = Path(__file__).parents[2]
+_STAGED = duckdb.connect(config={"threads": 1})
 # Each dbt command, and each sync to be killed, gets a process of its own, forked from one that has done their imports.
 # Python has one such server, and so one list.
 FORKS = multiprocessing.get_context("forkserver")
@@ -57,6 +62,15 @@ def dbt(project, workspace, *arguments, **settings):
         words += ["--vars", json.dumps(variables)]
     with ProcessPoolExecutor(1, FORKS) as process:
         return subprocess.CompletedProcess(words, *process.submit(_invoke, project, environment, words).result())
+
+
+def staged_rows(folder):
+    """The rows of a staged input, as the source `input` gives them."""
+    path = folder / "rows.parquet"
+    rows = pq.read_table(path)
+    query = statements.input_rows(literal(glob.escape(str(path))), inputs.load_staged(folder).text_column)
+    texts = _STAGED.sql(query).select("_nd_text").to_arrow_table()["_nd_text"]
+    return rows.set_column(rows.column_names.index("_nd_text"), "_nd_text", texts)
 
 
 @dataclass

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from langchain_core.documents import Document
 
 import neardup as library
 from neardup.api import command, containers
 from neardup_udfs.inputs import stage
+from pipeline import staged_rows
 from writing import LEAVE, NOTICE, RUNBOOK
 
 TEXTS = [RUNBOOK, None, NOTICE, LEAVE]
@@ -57,7 +57,7 @@ def same(a, b):
 def test_each_kind_of_data_is_read_in_order_and_comes_back_as_itself(kind, tmp_path):
     data = KINDS[kind]([0, 1, 2, 3])
     stage([str(containers.save(data, tmp_path / "data"))], [], tmp_path / "staged")
-    assert pq.read_table(tmp_path / "staged/rows.parquet")["_nd_text"].to_pylist() == [text or "" for text in TEXTS]
+    assert staged_rows(tmp_path / "staged")["_nd_text"].to_pylist() == [text or "" for text in TEXTS]
     for rows in ([0, 2, 3], []):
         kept = containers.take(data, rows)
         assert type(kept) is type(data) and same(kept, KINDS[kind](rows))

@@ -29,7 +29,6 @@ FOLLOW_THE_INPUT = {
     "chunk_inputs",
     "kept_documents",
     "kept_chunks",
-    "exported_documents",
     "fullest_records",
 }
 RULES = yaml.safe_load((CHECKOUT / "dbt_project.yml").read_text(encoding="utf-8"))["vars"]["neardup_defaults"]["rules"]

@@ -3,12 +3,12 @@
 import io
 import zipfile
 
-import pyarrow.parquet as pq
 import pytest
 
 from document_files import pdf, picture, word, zipped
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import stage
+from pipeline import staged_rows
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def read(tmp_path, monkeypatch):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         staged = stage(inputs, [], tmp_path / "staged", **options)
-        return staged, pq.read_table(tmp_path / "staged/rows.parquet").to_pydict()
+        return staged, staged_rows(tmp_path / "staged").to_pydict()
 
     return read
 

@@ -11,6 +11,7 @@ from neardup import project
 from neardup.checking.lines import LineReader
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import stage
+from pipeline import staged_rows
 
 SCOPES = ["north/east", "south", None]
 METADATA = [{"scope": scope, "source": "a.pdf"} for scope in SCOPES]
@@ -19,7 +20,7 @@ METADATA = [{"scope": scope, "source": "a.pdf"} for scope in SCOPES]
 def rows_of(path, **options):
     folder = path.parent / "staged"
     stage([str(path)], [], folder, **options)
-    return pq.read_table(folder / "rows.parquet").to_pydict()
+    return staged_rows(folder).to_pydict()
 
 
 def saved(path, records):

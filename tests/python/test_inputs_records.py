@@ -14,6 +14,7 @@ from neardup_udfs.common import fields
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import stage, write_kept
 from neardup_udfs.inputs.records import is_content
+from pipeline import staged_rows
 
 BOOKKEEPING = project.defaults()["bookkeeping"]
 CHAT = [{"role": "user", "content": "Is it open?"}, {"role": "assistant", "content": "Until six."}]
@@ -39,7 +40,7 @@ def read(tmp_path):
     def read(rows, suffix=".jsonl", text_column=(), keep=None):
         files = [saved(tmp_path / f"rows{suffix}", rows)]
         staged = stage(files, [], tmp_path / "out", text_column=text_column, keep=keep, bookkeeping=BOOKKEEPING)
-        table = pq.read_table(tmp_path / "out/rows.parquet")
+        table = staged_rows(tmp_path / "out")
         settings = {"text_column": text_column, "text_column_used": staged.text_column, "fields": staged.fields}
         reader = LineReader(table.schema, project.defaults() | settings | {"keep": keep})
         for role in ("text", "other_columns", "priority"):
@@ -71,7 +72,7 @@ def test_fields_keep_their_names_in_every_format(read, suffix):
 def test_a_file_may_lack_a_field_that_another_has(tmp_path):
     files = [saved(tmp_path / "a.csv", [{"name": "Inn"}]), saved(tmp_path / "b.csv", [{"name": "Inn", "city": "Ely"}])]
     stage(files, [], tmp_path / "out", text_column=["name", "city"])
-    texts = pq.read_table(tmp_path / "out/rows.parquet")["_nd_text"].to_pylist()
+    texts = staged_rows(tmp_path / "out")["_nd_text"].to_pylist()
     assert texts == ["‣ name: Inn", "‣ name: Inn\n\n‣ city: Ely"]
     with pytest.raises(InputError, match=r"no column 'town'.*--text-column"):
         stage(files, [], tmp_path / "out", text_column=["name", "town"])

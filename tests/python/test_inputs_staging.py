@@ -10,6 +10,7 @@ import pytest
 
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import load_staged, stage
+from pipeline import staged_rows
 
 
 def lines(path, records):
@@ -18,8 +19,8 @@ def lines(path, records):
     return str(path)
 
 
-def staged_rows(folder):
-    return pq.read_table(folder / "rows.parquet").to_pydict()
+def staged_columns(folder):
+    return staged_rows(folder).to_pydict()
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def run(tmp_path):
     def run(records, references=()):
         others = [lines(tmp_path / "reference.jsonl", references)] if references else []
         staged = stage([lines(tmp_path / "corpus.jsonl", records)], others, tmp_path / "staged")
-        return staged, staged_rows(tmp_path / "staged")
+        return staged, staged_columns(tmp_path / "staged")
 
     return run
 
@@ -48,7 +49,7 @@ def test_derived_ids_depend_on_neither_order_nor_format(run, tmp_path):
     stage([str(tmp_path / "a.csv")], [], tmp_path / "csv")
     staged, rows = run(records)
     ids = rows["_nd_doc_id"]
-    assert ids == run(records[::-1])[1]["_nd_doc_id"][::-1] == staged_rows(tmp_path / "csv")["_nd_doc_id"][::-1]
+    assert ids == run(records[::-1])[1]["_nd_doc_id"][::-1] == staged_columns(tmp_path / "csv")["_nd_doc_id"][::-1]
     assert max(ids[::2]) == min(ids[::2]) + "-2"
     assert rows["_nd_has_id"] == [False] * 3
     assert "3 rows" in staged.notices[0]
@@ -115,14 +116,14 @@ def test_a_reference_inside_the_input_folder_is_only_a_reference(tmp_path):
     lines(tmp_path / "data/test.jsonl", [{"text": "one"}])
     train = lines(tmp_path / "data/train.jsonl", [{"text": "two"}])
     stage([str(tmp_path / "data")], [train], tmp_path / "staged")
-    assert staged_rows(tmp_path / "staged")["_nd_is_reference"] == [False, True]
+    assert staged_columns(tmp_path / "staged")["_nd_is_reference"] == [False, True]
 
 
 def test_several_files_share_their_columns(tmp_path):
     (tmp_path / "a.csv").write_text("doc_id,text,Size\na,one,007\n")
     other = lines(tmp_path / "b.jsonl", [{"id": "b", "content": "two", "size": 8, "tags": ["x"]}])
     staged = stage([str(tmp_path / "a.csv"), other], [], tmp_path / "staged")
-    rows = staged_rows(tmp_path / "staged")
+    rows = staged_columns(tmp_path / "staged")
     assert {name: rows[name] for name in staged.columns} == {
         "doc_id": ["a", "b"],
         "text": ["one", "two"],
@@ -166,11 +167,11 @@ def test_staging_is_done_again_only_when_something_changed(tmp_path):
     lines(corpus, [{"text": "two", "other": "x"}])
     os.utime(corpus, ns=(before.st_atime_ns, before.st_mtime_ns))
     stage(inputs, [], folder)
-    assert staged_rows(folder)["_nd_text"] == ["two"]
+    assert staged_columns(folder)["_nd_text"] == ["two"]
 
     (folder / "rows.parquet").write_bytes(b"damaged")
     stage(inputs, [], folder)
-    assert staged_rows(folder)["_nd_text"] == ["two"]
+    assert staged_columns(folder)["_nd_text"] == ["two"]
     assert stage(inputs, [], folder, text_column="other").text_column == "other"
 
 
@@ -178,5 +179,5 @@ def test_a_failure_leaves_what_was_staged(run, tmp_path):
     staged, rows = run([{"text": "one"}])
     with pytest.raises(InputError):
         run([{"text": "a", "embedding": [1]}, {"text": "b", "embedding": [1, 2]}])
-    assert (load_staged(tmp_path / "staged"), staged_rows(tmp_path / "staged")) == (staged, rows)
+    assert (load_staged(tmp_path / "staged"), staged_columns(tmp_path / "staged")) == (staged, rows)
     assert sorted(path.name for path in (tmp_path / "staged").iterdir()) == ["manifest.json", "rows.parquet"]

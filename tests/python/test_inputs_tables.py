@@ -22,6 +22,7 @@ from neardup_udfs.common import settings
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.inputs import limits, pieces, read_header, read_table, stage
 from neardup_udfs.inputs.encoding import decode
+from pipeline import staged_rows
 
 ROWS = [("007", "Un café, s’il vous plaît"), ("1e5", 'Say "when".\nThen stop; wait.'), ("NA", "NA")]
 CSV = 'doc_id,text\n007,"Un café, s’il vous plaît"\n1e5,"Say ""when"".\nThen stop; wait."\nNA,NA\n'
@@ -63,7 +64,7 @@ def read(tmp_path):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         staged = stage([str(path)], [], tmp_path / "staged", **options)
-        return staged, pq.read_table(tmp_path / "staged/rows.parquet").to_pydict()
+        return staged, staged_rows(tmp_path / "staged").to_pydict()
 
     return read
 

@@ -47,6 +47,14 @@ def where(table: pa.Table, column: str, values: Collection[str], *, invert: bool
     return table.filter(pc.invert(is_in) if invert else is_in)
 
 
+def _filled(rows: pa.Table, column: str | None, key: str, holders: pa.Table, their_key: str) -> pa.Table:
+    """Rows whose column of text, where it is null, takes the text of the holder that has their key."""
+    if not column or rows[column].type != holders["text"].type:
+        return rows
+    texts = holders["text"].take(pc.index_in(rows[key], holders[their_key].combine_chunks()))
+    return rows.set_column(rows.column_names.index(column), column, pc.coalesce(rows[column], texts))
+
+
 class Corpus:
     """The rows of each model that declares `by`. Those of `stored_keepers` say where each document and chunk stands."""
 
@@ -68,29 +76,24 @@ class Corpus:
         for side in role.pairs or ():
             found = where(found, side, ids.of(side))
         if name == INPUT:  # The snapshot leaves out a row's text where it is its document's.
-            documents = self.rows("documents", ids)
-            texts = documents["text"].take(pc.index_in(found["_nd_doc_id"], documents["doc_id"].combine_chunks()))
             for column in (self._settings["text_column_used"], "_nd_text"):
-                if column and found[column].type == texts.type:
-                    place = found.column_names.index(column)
-                    found = found.set_column(place, column, pc.coalesce(found[column], texts))
+                found = _filled(found, column, "_nd_doc_id", self.rows("documents", ids), "doc_id")
         elif name in TEXT_FROM:
-            holders = self.rows(TEXT_FROM[name], ids)
-            texts = holders["text"].take(pc.index_in(found["text_hash"], holders["text_hash"].combine_chunks()))
-            found = found.set_column(found.column_names.index("text"), "text", pc.coalesce(found["text"], texts))
+            found = _filled(found, "text", "text_hash", self.rows(TEXT_FROM[name], ids), "text_hash")
             found = found.filter(found["text"].is_valid())
         return found
 
     def search(self, name: str, own: pa.Table) -> dict[str, set[str]]:
         """The texts that each of a model's new rows leads to. It is a limited number: those that share the most."""
-        role, table, found = self._roles[name], self.tables[name], defaultdict[str, set[str]](set)
-        asked, among = role.finds or ("", "")
-        for owner, listed in zip(own[role.by].to_pylist(), own[asked].to_pylist(), strict=True):
+        role, found = self._roles[name], defaultdict[str, set[str]](set)
+        (asked, among), by = role.finds or ("", ""), role.by or ""
+        # Models that list the same keys are one index, as the signatures of documents and of chunks are.
+        alike = [each for each in self.tables if asked == among and self._roles[each].finds == role.finds] or [name]
+        for owner, listed in zip(own[by].to_pylist(), own[asked].to_pylist(), strict=True):
             keys = {each[among] if isinstance(each, dict) else each for each in listed or ()}
-            rows = table.find(among, keys, [among, role.by or ""]).to_pylist()
+            rows = [row for each in alike for row in self.tables[each].find(among, keys, [among, by]).to_pylist()]
             ranked = [
-                (len(keys.intersection(row[among])) if isinstance(row[among], list) else 1, row[role.by])
-                for row in rows
+                (len(keys.intersection(row[among])) if isinstance(row[among], list) else 1, row[by]) for row in rows
             ]
             found[owner].update(
                 text for _, text in sorted(ranked, reverse=True)[: self._settings["max_neighbours"] + 1]

@@ -12,9 +12,10 @@ import pyarrow as pa
 from duckdb.sqltypes import BOOLEAN, INTEGER, VARCHAR
 
 from neardup_udfs import functions
-from neardup_udfs.building.compiled import literal, make_schemas, quoted
+from neardup_udfs.building.compiled import make_schemas, typed_row, types_of
 from neardup_udfs.building.snapshot import Snapshot
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.quoting import quoted
 
 # From this size, handing a frozen table over on each use costs more than planning does.
 _MANY_ROWS = 2000
@@ -75,25 +76,17 @@ class Database:
         connection, relation = self._connection, self._snapshot.nodes[name].relation
         frozen = self._snapshot.tables[name] if self._snapshot.roles[name].frozen else None
 
-        def spelt(values: Collection[str | None]) -> str:
-            texts = ["null" if value is None else literal(value) for value in values] or ["null"] * len(types)
-            items = [
-                f"cast({text} as {kind}) as {quoted(each)}" for text, (each, kind) in zip(texts, types, strict=True)
-            ]
-            return f"select {', '.join(items)} where {bool(values)}"
-
         if name not in self._columns:
-            bound = connection.sql(self._snapshot.nodes[name].code or "")
-            self._columns[name] = dict(zip(bound.columns, map(str, bound.types), strict=True))
-        types = list(self._columns[name].items())
-        self._empty[name] = connection.sql(spelt(())).to_arrow_table()
+            self._columns[name] = types_of(connection.sql(self._snapshot.nodes[name].code or ""))
+        types = self._columns[name]
+        self._empty[name] = connection.sql(typed_row(types)).to_arrow_table()
         if frozen is not None and len(frozen) >= _MANY_ROWS:
             connection.execute(f"create table {relation} as from frozen")
         elif frozen is not None and len(frozen) <= 1:
             rows = connection.from_arrow(frozen).select("cast(columns(*) as varchar)").fetchall()
-            connection.execute(f"create view {relation} as {spelt(rows[0] if rows else ())}")
+            connection.execute(f"create view {relation} as {typed_row(types, rows[0] if rows else ())}")
         elif self._snapshot.roles[name].empty:
-            connection.execute(f"create view {relation} as {spelt(())}")
+            connection.execute(f"create view {relation} as {typed_row(types)}")
         else:
             function, fallback = f"rows_{len(self._empty)}", self._empty[name] if frozen is None else frozen
             connection.create_function(
@@ -103,7 +96,7 @@ class Database:
                     [self._as_one_value(name, self._given.get(name, fallback))] * len(asked)
                 ),
                 [INTEGER],
-                connection.sqltype(f"struct({', '.join(f'{quoted(each)} {kind}' for each, kind in types)})[]"),
+                connection.sqltype(f"struct({', '.join(f'{quoted(each)} {kind}' for each, kind in types.items())})[]"),
                 type="arrow",  # type: ignore[call-overload]
                 side_effects=True,
             )

@@ -13,8 +13,9 @@ from filelock import FileLock
 from neardup.labelling.questions import TABLES, Questions
 from neardup.runner.overlay import Overlay
 from neardup.tables import Tables
-from neardup_udfs.building.compiled import Node, quoted, reachable
+from neardup_udfs.building.compiled import Node, reachable
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.quoting import quoted
 from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.labels.store import CAUSES, Record, slot
 

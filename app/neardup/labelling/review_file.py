@@ -56,13 +56,15 @@ def with_former(work: LabellingWork, tables: Tables, path: Path) -> LabellingWor
 def write(work: LabellingWork, path: Path, labeller: str) -> list[str]:
     with open_store(work.state) as store:
         review, labeller = Review(work, store), store.labeller(labeller)
-    forecasts = {}
-    with suppress(InputError):
+    forecasts, faults = {}, []
+    try:
         review.catch_up()
         causes = [(key, each) for key, each in review.waiting(labeller).items() if each["level"] == CAUSE]
         rows_each = work.forecaster.rows if work.forecaster else 0
         for key, cause in causes[: min(_CAUSES_FORECAST, 1 + _ROWS_FORECAST // (rows_each + 1))]:
             forecasts[key] = review.forecast(cause, labeller, "yes", may_work=True)
+    except InputError as error:
+        faults.append(f"Some causes have no forecast of their effect: {error}")
     questions, waiting = review.questions, review.waiting(labeller)
     rows = (_row(key, question, forecasts.get(key)) for key, question in waiting.items())
     write_sheet(rows, _COLUMNS, path, lambda: _check_replaceable(work, path, labeller))
@@ -73,6 +75,7 @@ def write(work: LabellingWork, path: Path, labeller: str) -> list[str]:
         + distant * bool(questions.distant),
         "Fill in is_duplicate with yes or no where you can. For a cause, yes means that the difference is harmless.",
         "Of two documents, a stays. To keep the other, put b under keep.",
+        *faults,
     ]
 
 

@@ -12,8 +12,9 @@ import pyarrow as pa
 from neardup.tables import last_build, open_tables
 from neardup_udfs import functions
 from neardup_udfs.building import compiled, runtime
-from neardup_udfs.building.compiled import Node, literal, quoted, reachable
+from neardup_udfs.building.compiled import Node, reachable
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.quoting import literal, quoted
 from neardup_udfs.common.workspace import Workspace
 
 _BUILT = "last build"
@@ -39,6 +40,9 @@ class Overlay(AbstractContextManager["Overlay"]):
         self._is_attached = False
         self._attach()
         self.nodes = compiled.load_if_sound(workspace.compiled)
+        # An ephemeral model that reads the last build of its own reader would be a cycle of views.
+        for node in (node for node in self.nodes.values() if node.is_ephemeral and node.code):
+            node.code = compiled.as_first_build(node.code or "")
         if not self.nodes:
             self.connection.close()
             raise InputError(f"{workspace.compiled} is missing or damaged. Run `neardup run` again.")
@@ -133,20 +137,12 @@ class Overlay(AbstractContextManager["Overlay"]):
                 self.connection.execute(f"create view {node.relation} as\n{query}")
                 self._kinds[name] = "view"
 
-    def _show_as_cache(self, name: str) -> None:
-        """A model may read its earlier rows by their `rowid`, which a view lacks. Its new rows replace the view."""
-        self._show(name)
-        node = self.nodes[name]
-        if self._kinds.get(name) == "view" and self._stored.get((node.table[1], node.table[2])) == "BASE TABLE":
-            built = quoted(_BUILT, *node.table[1:])
-            self.connection.execute(f"create or replace view {node.relation} as select *, rowid from {built}")
-
     def _build(self, name: str) -> None:
         node = self.nodes[name]
         try:
             self._show(*node.parents)
             if node.relation in (node.code or ""):
-                self._show_as_cache(name)
+                self._show(name)
             if node.is_python:
                 self.connection.register("given_rows", node.run_python(self.connection))
             self._store(name, "from given_rows" if node.is_python else node.code or "")

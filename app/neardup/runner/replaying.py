@@ -17,7 +17,8 @@ from neardup.runner.planning import Plan
 from neardup_udfs import functions
 from neardup_udfs.building import builds, compiled, statements
 from neardup_udfs.building.builds import FIRST, GATE, LAST
-from neardup_udfs.building.compiled import Node, as_first_build, literal, quoted
+from neardup_udfs.building.compiled import Node, as_first_build
+from neardup_udfs.common.quoting import literal, quoted
 from neardup_udfs.common.workspace import Workspace
 
 _QUIET_SECONDS = 20
@@ -40,6 +41,8 @@ class Replay:
             connection.execute(f"set {name} = {literal(value)}")
         listed = "select table_catalog, table_schema, table_name, table_type from information_schema.tables"
         self._existing = {quoted(*row[:3]): row[3] for row in connection.execute(listed).fetchall()}
+        cached = "select database_name, schema_name, table_name from duckdb_columns() where column_name = 'cache_key'"
+        self._cached = {quoted(*row) for row in connection.execute(cached).fetchall()}
         self.built: list[str] = []
         self.failures: list[dict[str, Any]] = []
 
@@ -127,7 +130,7 @@ class Replay:
 
     def _create(self, key: str) -> None:
         entry, connection = self._entries[key], self._connection
-        relation, code = quoted(*entry["table"]), entry["code"]
+        relation, code = quoted(*entry["table"]), compiled.with_code_key(entry["code"] or "")
         if key == FIRST:
             self._copy_answers()
         if entry["materialized"] == "seed":
@@ -139,19 +142,38 @@ class Replay:
             code = "from python_rows"
         elif self._can_have_no_rows(entry):
             code = self._no_rows(entry)
-        elif self._existing.get(relation) != "BASE TABLE":
+        elif relation not in self._cached:
             code = as_first_build(code)
+        elif changes := compiled.with_stored_keys(code):
+            self._update(relation, changes)
+            return
         if entry["columns"] and entry["materialized"] != "seed":
             items = ", ".join(
                 f"cast({quoted(name)} as {kind}) as {quoted(name)}" for name, kind in entry["columns"].items()
             )
             code = f"select {items} from (\n{code}\n)"
         kind = "view" if entry["materialized"] in _VIEWS else "table"
+        # In any order, each thread writes its own rows. Python and the exports get theirs in order.
+        connection.execute("set preserve_insertion_order = false")
         connection.execute(f"{self._drop(relation, unless=kind)}create or replace {kind} {relation} as\n{code}")
+        connection.execute("reset preserve_insertion_order")
         if key == FIRST:
             [(staged,)] = connection.execute(f"select to_json(staged) from {relation} as staged").fetchall()
             sources = {each["name"]: each for each in self._plan.graph.values() if each["materialized"] is None}
             connection.execute(statements.after_staging(json.loads(staged), entry["table"][:2], sources))
+
+    def _update(self, relation: str, changes: str) -> None:
+        """Leave the rows that a model keeps where they are. If it keeps none, its columns may have changed too."""
+        connection, new = self._connection, "select * exclude (is_stored) from changed_rows where is_stored is null"
+        kept = "select cache_key from changed_rows where is_stored"
+        connection.execute(f"create or replace temp table changed_rows as\n{changes}")
+        if not connection.execute(f"{kept} limit 1").fetchall():
+            connection.execute(f"create or replace table {relation} as {new}")
+        else:
+            # A run that is killed between the two leaves some keys out, and the next run makes their rows.
+            connection.execute(f"delete from {relation} where cache_key not in ({kept})")
+            connection.execute(f"insert into {relation} by name {new}")
+        connection.execute("drop table changed_rows")
 
     def _can_have_no_rows(self, entry: Mapping[str, Any]) -> bool:
         """Whether all that its `meta.rows_from` names is empty. Some models take long to plan, even for nothing."""
@@ -165,9 +187,7 @@ class Replay:
         path = self._plan.folder / f"empty_{entry['name']}.sql"
         with suppress(OSError):
             return path.read_text("utf-8")
-        bound = self._connection.sql(as_first_build(entry["code"]))
-        columns = zip(bound.columns, bound.types, strict=True)
-        query = f"select {', '.join(f'cast(null as {kind}) as {quoted(name)}' for name, kind in columns)} where false"
+        query = compiled.typed_row(compiled.types_of(self._connection.sql(as_first_build(entry["code"]))))
         with suppress(OSError), atomic_save(str(path), part_file=f"{path.name}.{uuid4().hex}") as file:
             file.write(query.encode())
         return query

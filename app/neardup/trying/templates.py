@@ -50,6 +50,8 @@ class Renderer:
         self._environment.globals.update(
             project_name=_OWN_PROJECT, target={"name": ""}, graph={"nodes": self._described}
         )
+        # A trial reuses no earlier rows.
+        self._environment.globals.update(this=None, should_full_refresh=lambda: True)
 
     def render(self, template: str, node: Node) -> None:
         """Give a node its code, its parents and the meta that the template sets."""

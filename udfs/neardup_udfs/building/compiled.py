@@ -1,8 +1,9 @@
 """The dbt project as it was last built: each node's table, parents and compiled code, for running it without dbt."""
 
+import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,27 +11,44 @@ from pathlib import Path
 from typing import Any
 
 from boltons.fileutils import atomic_save
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from neardup_udfs.common.quoting import literal, quoted
 
 Graph = Mapping[str, Mapping[str, Any]]
 """What dbt says of each node, by its id. The macro `compiled_nodes` lists the keys."""
 _EARLIER = re.compile(r"/\* if built before \*/.*?/\* end if \*/", re.S)
+_STORED_ROWS = re.compile(r"/\* with their rows \*/.*?/\* end rows \*/", re.S)
+_CODE_KEY = "/* code key */ (select uuid())"
 _CTE = re.compile(r"__dbt__cte__(\w+)")
 
 
-def quoted(*names: str) -> str:
-    """A SQL identifier, in parts."""
-    return ".".join('"' + name.replace('"', '""') + '"' for name in names)
+def typed_row(types: Mapping[str, str], values: Sequence[str | None] = ()) -> str:
+    """A query with these columns, and with one row of these values or with none."""
+    texts = ["null" if value is None else literal(value) for value in values] or ["null"] * len(types)
+    items = [f"cast({text} as {types[name]}) as {quoted(name)}" for text, name in zip(texts, types, strict=True)]
+    return f"select {', '.join(items)} where {bool(values)}"
 
 
-def literal(text: object) -> str:
-    """A SQL string."""
-    return "'" + str(text).replace("'", "''") + "'"
+def types_of(rows: DuckDBPyRelation) -> dict[str, str]:
+    """Each column's SQL type."""
+    return dict(zip(rows.columns, map(str, rows.types), strict=True))
 
 
 def as_first_build(code: str) -> str:
     """A model's SQL without the parts that read its own earlier rows, which the macro `if_built_before` marks."""
     return _EARLIER.sub("", code)
+
+
+def with_code_key(code: str) -> str:
+    """A model's SQL with a hash of itself where the macro `code_key` stands."""
+    return code.replace(_CODE_KEY, literal(hashlib.sha256(code.encode()).hexdigest()))
+
+
+def with_stored_keys(code: str) -> str | None:
+    """A model's SQL, giving only a `cache_key` and `is_stored` for the rows that it keeps. None if it keeps none."""
+    changes, count = _STORED_ROWS.subn("cross join (select true as is_stored)", code)
+    return changes if count else None
 
 
 @dataclass

@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from neardup_udfs.building import compiled, runtime, snapshot
 from neardup_udfs.cluster import rows
 from neardup_udfs.cluster.workers import Workers
+from neardup_udfs.common.quoting import literal, quoted
 from neardup_udfs.common.workspace import Workspace
 
 # dbt's connection, from the plugin. No other can be opened while dbt holds the database.
@@ -24,7 +25,7 @@ def report(workspace: Workspace, build: dict[str, Any], connection: DuckDBPyConn
     """Call what is installed under the entry point `neardup.reports`, as the app is."""
     try:
         with connection.cursor() as cursor:
-            cursor.execute(f"use {compiled.quoted(build['catalog'], build['schema'])}")
+            cursor.execute(f"use {quoted(build['catalog'], build['schema'])}")
             for writer in entry_points(group="neardup.reports"):
                 writer.load()(cursor, build["failures"], workspace)
     except Exception as error:  # The run stands without its report.
@@ -35,7 +36,7 @@ def report(workspace: Workspace, build: dict[str, Any], connection: DuckDBPyConn
 
 def _database(workspace: Workspace, catalog: str, connection: DuckDBPyConnection) -> str | None:
     """The file that holds the tables. One that would move with the workspace is named from there."""
-    query = f"select path from duckdb_databases() where database_name = {compiled.literal(catalog)}"
+    query = f"select path from duckdb_databases() where database_name = {literal(catalog)}"
     [(path,)] = connection.execute(query).fetchall()
     if not path:
         return None

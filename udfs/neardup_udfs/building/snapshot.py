@@ -16,8 +16,9 @@ from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection
 
 from neardup_udfs import __version__
-from neardup_udfs.building.compiled import Node, Nodes, as_first_build, literal, quoted, reachable, rows_of
+from neardup_udfs.building.compiled import Node, Nodes, as_first_build, reachable, rows_of, types_of
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.quoting import literal, quoted
 from neardup_udfs.common.workspace import PARQUET, Workspace
 
 ANSWERING = ("verdicts", "oversized_texts", "document_groups")
@@ -144,8 +145,7 @@ def write(workspace: Workspace, project: Nodes, cursor: DuckDBPyConnection) -> N
         role = Role.of(name, node)
         manifest["nodes"][name] = node.fields
         if node.code is None or node.is_python or role.by:
-            relation = cursor.sql(f"from {rows_of(project, name)}")
-            manifest["columns"][name] = dict(zip(relation.columns, map(str, relation.types), strict=True))
+            manifest["columns"][name] = types_of(cursor.sql(f"from {rows_of(project, name)}"))
         if role.frozen or role.by:
             file = manifest["files"][name] = f"{name if name.isidentifier() else number}.{stamp}.parquet"
             cursor.execute(

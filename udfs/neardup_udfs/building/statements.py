@@ -4,9 +4,15 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from neardup_udfs.building.compiled import literal, quoted
+from neardup_udfs.common.quoting import literal, quoted
 
 _LIMITS = {"threads": "threads", "memory_limit": "memory_limit", "spill_limit": "max_temp_directory_size"}
+
+
+def input_rows(files: str, text_column: str | None) -> str:
+    """The staged rows, whose file leaves `_nd_text` out where the input's own text column has it."""
+    own = f"cast({quoted(text_column)} as varchar)" if text_column else "null"
+    return f"select * replace (coalesce(_nd_text, {own}) as _nd_text) from read_parquet({files})"
 
 
 def after_staging(staged: Mapping[str, Any], schema: list[str], sources: Mapping[str, Mapping[str, Any]]) -> str:
@@ -23,8 +29,10 @@ def after_staging(staged: Mapping[str, Any], schema: list[str], sources: Mapping
                 f"{literal(column)}: {literal(kind)}" for column, kind in sources[name]["columns"].items()
             )
             options = f"format = 'newline_delimited', maximum_object_size = 268435456, columns = {{{types}}}"
-            reader = f"read_parquet({files})" if name == "input" else f"read_json({files}, {options})"
-            statements.append(f"create or replace view {quoted(*sources[name]['table'])} as from {reader}")
+            rows = (
+                input_rows(files, staged["text_column"]) if name == "input" else f"from read_json({files}, {options})"
+            )
+            statements.append(f"create or replace view {quoted(*sources[name]['table'])} as {rows}")
     values = json.loads(staged["setting_values"])
     statements += [f"set {option} = {literal(values[name])}" for name, option in _LIMITS.items() if values[name]]
     return ";\n".join(statements)

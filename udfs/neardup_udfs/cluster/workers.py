@@ -14,7 +14,7 @@ from neardup_udfs.cluster.connection import Cluster
 from neardup_udfs.common.errors import UnfinishedError
 
 # A process takes half a second and 150 MB to start, so none starts until this much work has been done without them.
-ALONE_SECONDS = 2.0
+ALONE_SECONDS = 1.0
 _MOST_PROCESSES = 16
 # It ends the processes of a run that was killed.
 _IDLE_SECONDS = 30

@@ -3,21 +3,26 @@
 import hashlib
 import json
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 import duckdb
 from boltons.fileutils import atomic_save
+from duckdb import DuckDBPyConnection as Connection
 
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.quoting import literal, quoted
 from neardup_udfs.common.user_cache import user_cache
 
 FORMAT_VERSION = 3
 DEFAULT_FOLDER = "neardup-out"
 DATABASE_NAME = "neardup.duckdb"
+# One thread reads or writes a row group, and DuckDB's own are so large that most tables would have one.
+_ROW_GROUP = 32768
 # How DuckDB writes Parquet. This level takes no longer than Snappy, and leaves two thirds of its bytes.
-PARQUET = "format parquet, compression zstd, compression_level 1"
+PARQUET = f"format parquet, compression zstd, compression_level 1, row_group_size {_ROW_GROUP}"
 STAMP = "format.json"
 _OWNER = "target"
 
@@ -141,16 +146,28 @@ def _is_held(database: Path, *, read_only: bool) -> bool:
     return False
 
 
-def connect(database: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:
-    """Open a database, or say in one line that it is busy."""
-    database = database.resolve()
+def _unless_busy(database: Path, opened: Callable[[], Connection], *, read_only: bool) -> Connection:
     try:
-        return duckdb.connect(database, read_only=read_only)
+        return opened()
     except duckdb.IOException:
         if _is_held(database, read_only=read_only):
             raise busy(database) from None
     # Its holder may have let go just now.
-    return duckdb.connect(database, read_only=read_only)
+    return opened()
+
+
+def connect(database: Path, *, read_only: bool) -> Connection:
+    """Open a database, or say in one line that it is busy."""
+    database = database.resolve()
+    return _unless_busy(database, lambda: duckdb.connect(database, read_only=read_only), read_only=read_only)
+
+
+def connect_to_build(database: Path) -> Connection:
+    """The same for writing, with row groups that several threads can share. Only `attach` takes their size."""
+    database = database.resolve()
+    connection, name = duckdb.connect(config={"temp_directory": f"{database}.tmp"}), quoted(database.stem)
+    attach = f"attach {literal(database)} as {name} (row_group_size {_ROW_GROUP}); use {name}"
+    return _unless_busy(database, lambda: connection.execute(attach), read_only=False)
 
 
 def set_aside(database: Path) -> None:

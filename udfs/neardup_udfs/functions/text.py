@@ -9,7 +9,7 @@ from neardup_udfs.functions.registry import runtime_of, udf
 from neardup_udfs.text import chunking, shingles, tokens
 from neardup_udfs.text.language import detect
 
-_SPANS = "struct(first_character integer, first_byte integer, last_byte integer, token_count integer)[]"
+_SPANS = "struct(first_character integer, last_character integer, token_count integer)[]"
 _DIFFERENCE = """struct(
     kind varchar, context varchar, a_start integer, a_text varchar, b_start integer, b_text varchar,
     text_before varchar, text_after varchar, surroundings varchar, word_count integer, is_at_end boolean,
@@ -25,7 +25,7 @@ _COMPARISON = f"""struct(
 
 @udf("varchar", "varchar", returns=_SPANS)
 def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> ByRows:
-    """Where each text's chunks are. Characters and bytes are counted from 1."""
+    """Where each text's chunks are. Characters are counted from 1."""
     run = runtime_of(config)
     limit, overlap = run.values["chunk_limit"], run.values["overlap"]
     return ByRows(partial(chunking.places, tokenizer=run.tokenizer, limit=limit, overlap=overlap), texts)
@@ -35,8 +35,8 @@ def chunk(texts: pa.ChunkedArray, config: pa.ChunkedArray) -> ByRows:
 def cut(texts: pa.ChunkedArray, spans: pa.ChunkedArray) -> list[list[str]]:
     """Each text's chunks. A slice in SQL copies the whole text, which is too much to do for each of many chunks."""
     return [
-        [text[span["first_byte"] - 1 : span["last_byte"]].decode() for span in own]
-        for text, own in zip(map(str.encode, texts.to_pylist()), spans.to_pylist(), strict=True)
+        [text[span["first_character"] - 1 : span["last_character"]] for span in own]
+        for text, own in zip(texts.to_pylist(), spans.to_pylist(), strict=True)
     ]
 
 

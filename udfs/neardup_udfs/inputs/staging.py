@@ -30,7 +30,7 @@ from neardup_udfs.inputs.sources import Source
 from neardup_udfs.inputs.values import VECTOR
 
 # Raise it when the same files would be staged differently, so that workspaces are staged again.
-_VERSION = 5
+_VERSION = 6
 
 _STANDARD = {
     "row": pa.int64(),
@@ -182,7 +182,7 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
             chunks.append(pa.table({"row": part["row"], "chunk_id": chunk_ids(part, vectors.is_valid())}))
             made = {
                 "row": np.arange(low, high),
-                "text": texts,
+                "text": _unless_stored(texts, dict(zip(own.types, columns, strict=True)).get(own.text or "")),
                 "embedding": vectors,
                 "other_columns": other_texts,
                 "chunk_id": chunks[-1]["chunk_id"],
@@ -198,6 +198,13 @@ def _write(rows: Rows, keys: pa.Table, own: OwnColumns, path: Path) -> tuple[int
     if lengths:
         check_chunk_ids(pa.concat_tables(chunks), rows)
     return next(iter(lengths), None), blank, sorted(compared)
+
+
+def _unless_stored(texts: pa.Array, own: pa.Array | None) -> pa.Array:
+    """Null where the input's own text column has the very text. The source `input` takes it from there."""
+    if own is None or own.type != pa.string():
+        return texts
+    return pc.if_else(pc.equal(texts, own).fill_null(False), None, texts)
 
 
 def _check_lengths(vectors: pa.Array, first: int, seen: dict[int, int], rows: Rows) -> None:

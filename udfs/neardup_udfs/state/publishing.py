@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from neardup_udfs import inputs
 from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.quoting import literal
 from neardup_udfs.common.workspace import FORMAT_VERSION, PARQUET, Workspace, stated_version
 from neardup_udfs.state import answer_migration, history
 from neardup_udfs.state.history import History
@@ -101,12 +102,8 @@ def acknowledge(workspace: Workspace) -> None:
     workspace.undelivered.write_bytes(b"")
 
 
-def _literal(text: object) -> str:
-    return "'" + str(text).replace("'", "''") + "'"
-
-
 def _write_json_lines(relation: DuckDBPyRelation, path: Path) -> None:
-    relation.query("published", f"copy published to {_literal(path)} (format json)")
+    relation.query("published", f"copy published to {literal(path)} (format json)")
 
 
 def _json_lines(relation: DuckDBPyRelation) -> Iterator[bytes]:
@@ -123,6 +120,13 @@ def _earlier_exports(workspace: Workspace) -> Iterator[Path]:
             path = workspace.root / name
             if is_export(path, workspace) and path.exists() and path.stat().st_size == size:
                 yield path
+
+
+def exported_rows(input_rows: DuckDBPyRelation, dropped: DuckDBPyRelation) -> DuckDBPyRelation:
+    """The kept rows but the reference's, in the input's order, with its own columns and `_nd_doc_id`."""
+    gone = dropped.filter("level = 'document'").select("dropped_id as _nd_doc_id")
+    rows = input_rows.filter("not _nd_is_reference").join(gone, "_nd_doc_id", "anti")
+    return rows.order("_nd_row").select("* not similar to '(?s)_nd_.*', _nd_doc_id")
 
 
 def publish(
@@ -163,6 +167,6 @@ def publish(
         shutil.copyfile(staging.root / "changes.jsonl", staging.undelivered)
 
         staging.cache.mkdir(exist_ok=True)
-        origin = f"{{state: {_literal(after.folder.name)}, history_key: {_literal(after.key)}}}"
-        feed.query("published", f"copy published to {_literal(staging.feed)} ({PARQUET}, kv_metadata {origin})")
+        origin = f"{{state: {literal(after.folder.name)}, history_key: {literal(after.key)}}}"
+        feed.query("published", f"copy published to {literal(staging.feed)} ({PARQUET}, kv_metadata {origin})")
     return pa.table({"file": published})

@@ -7,7 +7,7 @@ elsewhere does not move it.
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -114,19 +114,11 @@ def chunks(texts: Sequence[str], tokenizer: "Tokenizer | None", limit: int, over
     return [split(text, own_starts, limit, overlap) for text, own_starts in zip(texts, starts, strict=True)]
 
 
-def _in_bytes(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, int, int]]:
-    start = offset = 0
-    for span in spans:
-        offset += len(text[start : span.start].encode())
-        start = span.start
-        yield start + 1, offset + 1, offset + len(text[start : span.end].encode()), span.token_count
-
-
 def places(
     texts: Sequence[str], tokenizer: "Tokenizer | None", limit: int, overlap: int
-) -> list[list[tuple[int, int, int, int]]]:
-    """Each chunk's first character, first and last byte, and number of tokens."""
-    return [[*_in_bytes(*each)] for each in zip(texts, chunks(texts, tokenizer, limit, overlap), strict=True)]
+) -> list[list[tuple[int, int, int]]]:
+    """Each chunk's first and last character, counted from 1, and its number of tokens."""
+    return [[(start + 1, end, count) for start, end, count in own] for own in chunks(texts, tokenizer, limit, overlap)]
 
 
 def _inside_word(text: str, position: int) -> bool:

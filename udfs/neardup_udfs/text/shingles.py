@@ -14,6 +14,8 @@ from neardup_udfs.text.tokens import UNSPACED
 
 # Two texts at Jaccard 0.8 share a band with probability 1 - (1 - 0.8^6)^16, which is 99.2%.
 _BANDS, _ROWS = 16, 6
+# Fewer bits take less disk. With these, chance adds one pair to check for each thousand of ten million texts.
+_BAND_BITS = 40
 _SEED = 1
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _GROUP_CHARACTERS = 4_000_000
@@ -66,7 +68,7 @@ def band_hashes(texts: Sequence[str]) -> pa.Array:
         for row in range(_ROWS):
             hashes = (hashes ^ (hashes >> np.uint64(29))) * _MIX + rows[:, :, row]
         has_words.append(np.diff(offsets) > 0)
-        bands.append(hashes[has_words[-1]])
+        bands.append(hashes[has_words[-1]] * _MIX >> np.uint64(64 - _BAND_BITS))
     offsets = np.concatenate([[0], np.cumsum(np.concatenate(has_words)) * _BANDS]).astype(np.int32)
     return pa.ListArray.from_arrays(offsets, np.concatenate(bands).ravel())
 
