@@ -1,5 +1,6 @@
 """UDFs that find, describe and score pairs of whole documents."""
 
+import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,8 @@ from neardup_udfs.functions.vector import to_matrix
 from neardup_udfs.search import spellings
 from neardup_udfs.search.wholes import read_wholes
 
+# Two threads of small NumPy calls spend more on passing Python's lock to each other than on their work.
+_IN_TURN = threading.Lock()
 _TEXT = "text_hash varchar, text varchar, title varchar"
 _NEIGHBOURS = """struct(
     text_hash varchar, source varchar, cosine double, words double, grams double, heading double, codes double,
@@ -66,7 +69,8 @@ def whole_overlap(
     """How each two texts overlap."""
     index = runtime_of(config).wholes.index(fingerprint[0].as_py())
     pairs = zip(a_wholes.to_pylist(), b_wholes.to_pylist(), strict=True)
-    return [(*index.compare(a, b), *index.compare_fields(a, b)) for a, b in pairs]
+    with _IN_TURN:
+        return [(*index.compare(a, b), *index.compare_fields(a, b)) for a, b in pairs]
 
 
 @udf("varchar", "varchar", returns="struct(field varchar, a_text varchar, b_text varchar, relation varchar)[]")
