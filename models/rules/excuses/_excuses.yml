@@ -113,7 +113,8 @@ models:
       German.
 
       **Limit.** Where the language is not sure or is written both ways, as Spanish is, separators count. A date that
-      reads two ways matches only itself. `101,102` may be a list, so its comma counts, except in a sum of money.
+      reads two ways matches only itself. `101,102` may be a list and `1998` a year, so their commas count, except
+      in a sum of money.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

@@ -33,6 +33,20 @@ where
             )
         )
     )
+    -- Four digits may be a year, or after a name a model, unless a unit or a currency shows an amount.
+    and not (
+        kind = 'number spelling'
+        and list_bool_or([regexp_full_match(side, '[1-9]\d{3}') for side in [a_text, b_text]])
+        and regexp_matches(a_text || b_text, '\d\D\d{3}')
+        and (
+            regexp_matches(a_text || ' ' || b_text, '\b(1[89]\d\d|20[1-9]\d|200[1-9])\b')
+            or (language = 'en' and regexp_matches(text_before, '\pL \p{Lu}\p{Ll}+ $'))
+        )
+        and not regexp_matches(text_before, '[$£€¥₹] ?$')
+        and not list_contains({{ neardup.word_list('unit') }}, regexp_extract(lower(text_after), '^ ?(\pL+)', 1))
+    )
+    -- A full-width comma parts clauses, and groups no digits.
+    and not contains(a_text || b_text, '，')
     -- Groups of one width may be a list, as in rooms 101,102, unless the figure is round or a sum of money.
     and not (
         kind = 'number spelling'

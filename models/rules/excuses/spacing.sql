@@ -51,6 +51,8 @@ where
                 or list_contains(sections, lower(regexp_extract(text_before, '(\pL+):$', 1)))
         else
             protected_token is null
+            -- Against a word, a letter in brackets is its ending, as in time(s), and apart from it a unit or an item.
+            and not regexp_matches(text_after, '^\(\pL{1,2}\)')
             -- Several commas with no space make one value.
             and not regexp_matches(right(text_before, 20) || left(text_after, 20), ',\pL+,\pL')
             and (

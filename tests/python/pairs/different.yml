@@ -65,6 +65,7 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["| First | Last |\n|---|---|\n| Mary Ann | Lee |", "First     Last\nMary     Ann Lee"]
   - ["Ann, Ben, Cal,\nDee, Eve,\nFay, Gus", "Ann, Ben,\nCal, Dee, Eve,\nFay, Gus"]
   - ["Dogs stay outside. Sundays are exempt.\n\nBikes stay in the yard.", "Dogs stay outside.\n\nSundays are exempt. Bikes stay in the yard."]
   - ["- D:\n- E:", "- D\n- E"]
@@ -317,6 +318,9 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["We recall the 2019 vans.", "We recall the 2,019 vans."]
+  - ["We bought Xerox 4200 copiers.", "We bought Xerox 4,200 copiers."]
+  - ["Fill in Time (s) there.", "Fill in Time(s) there."]
   - ["Use no other dash – this one – in print.", "Use no other dash — this one — in print."]
   - ["Use the folder called 2024-11-23 only.", "Use the folder called 23 November 2024 only."]
   - ["Enter the date exactly so: 2025-03-14.", "Enter the date exactly so: 14 March 2025."]
@@ -790,6 +794,7 @@ zh apart:
 zh below:
   - ["© 2024 示例公司 已召回", ""]
 zh inside:
+  - ["安排在会场3，200名学生已报名。", "安排在会场3,200名学生已报名。"]
   - ["他来了？", "他来了。"]
   - ["共有 1 2 个。", "共有12个。"]
   - ["不，可以进入。", "不可以进入。"]

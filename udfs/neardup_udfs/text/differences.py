@@ -18,6 +18,7 @@ from neardup_udfs.text.words import WORD_KINDS, Token
 _MIN_ALIGNED = 0.5
 _OPENING = 200
 _AROUND, _SURROUNDINGS = 30, 200
+_BORDERS = ("cell", "empty cell", "cell border", "columns")
 _MAX_FIGURES = 5
 # A pattern of more places is a converter's, whatever the text says of its marks.
 _FEW_PLACES = 4
@@ -127,7 +128,7 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
     is_thin_pattern = counts[0] == counts[1] and counts[1] in range(1, _FEW_PLACES + 1)
     may_be_furniture = kind == "menu" or (kind == "words" and is_at_end and not (a_text and b_text))
     around = own.text[max(0, start - _SURROUNDINGS) : start] + " " + own.text[end : end + _SURROUNDINGS]
-    roles = ("cell", "empty cell") if "cell" in change.kind else [change.kind] * (change.kind in ROLES)
+    roles = ("cell", "empty cell") if change.kind in _BORDERS else [change.kind] * (change.kind in ROLES)
     return {
         "kind": respelt or kind,
         "context": CONTEXTS[max(contexts, default=0)],
@@ -143,7 +144,7 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
         "is_moved": is_moved,
         "is_in_capitals": any(text.is_in_capitals(at) for text, at in sides),
         "is_in_both": change.kind == "running line" and f" {' '.join(a_words + b_words)} " in other.opening_words,
-        "other_has_kind": other.has_columns() if change.kind == "columns" else other.count(*roles) > 0,
+        "other_has_kind": other.count(*roles) > 0 or (change.kind == "columns" and other.has_columns()),
         "a_figures": [] if respelt else _figures_lacking(change.a_tokens, change.b_tokens),
         "b_figures": [] if respelt else _figures_lacking(change.b_tokens, change.a_tokens),
         "a_negations": a_negations,
