@@ -87,8 +87,8 @@ group by all
 
 
 {#
-    What the excuses in force cover, for all pairs or those in `among`. A local excuse is a built-in one that reads only
-    `differences` and the word lists, so it says the same of a pair whatever else the corpus holds.
+    What the excuses in force cover, for all pairs or those in `among`. A local excuse is a built-in, ephemeral one that
+    reads only `differences` and the word lists, so it says the same of a pair whatever else the corpus holds.
 #}
 {% macro offers_of_excuses(is_local, among=none) %}
     select
@@ -112,8 +112,11 @@ group by all
 
 
 {% macro is_local_excuse(name) %}
-    {% set is_built_in = name in var('neardup_defaults').excuses and name not in neardup.setting_list('extra_excuses') %}
-    {% set node = graph.nodes.get('model.neardup.' ~ name, {}) if execute and is_built_in else {} %}
-    {% set parents = node.get('depends_on', {}).get('nodes') %}
-    {{ return(true if parents and not parents | reject('in', ['model.neardup.differences', 'seed.neardup.neardup_words']) | list else false) }}
+    {% set node = graph.nodes.get('model.neardup.' ~ name) if execute else none %}
+    {% if not node or name not in var('neardup_defaults').excuses or 'fqn' not in node %}
+        {{ return(false) }}
+    {% endif %}
+    {% set is_own = neardup.listed_package('excuses', name) == 'neardup' and 'yours' not in node.fqn %}
+    {% set others = node.depends_on.nodes | reject('in', ['model.neardup.differences', 'seed.neardup.neardup_words']) %}
+    {{ return(is_own and node.config.materialized == 'ephemeral' and not others | list) }}
 {% endmacro %}

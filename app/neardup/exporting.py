@@ -1,5 +1,6 @@
 """`neardup export`: writes what the last run kept, as a folder of files or as one table."""
 
+import glob
 from pathlib import Path
 
 import duckdb
@@ -10,10 +11,11 @@ from neardup_udfs.common.workspace import Workspace
 from neardup_udfs.inputs.export import write_rows
 from neardup_udfs.inputs.export_folder import copy_kept, replacing
 from neardup_udfs.inputs.formats import TABLE_SUFFIXES, TABLES, compression_of, format_of
-from neardup_udfs.inputs.manifest import MANIFEST, Origin, Staged, load_origin, load_staged
+from neardup_udfs.inputs.manifest import MANIFEST, ROWS, Origin, Staged, load_origin, load_staged
 from neardup_udfs.inputs.notices import counted
 from neardup_udfs.state.publishing import exported_rows
 
+Rows = duckdb.DuckDBPyRelation
 _BATCH_ROWS = 2048
 _OTHER_ROWS = "kept_rows.jsonl"
 
@@ -25,21 +27,22 @@ def export(workspace: Workspace, target: Path) -> str:
         _check_is_published(workspace, tables)
         staged, origin = load_staged(workspace.staged_input), load_origin(workspace.staged_input)
         _check_is_apart(target, place, origin, workspace)
+        rows = _kept_rows(tables, workspace)
         if form in TABLES.values():
             if place.is_dir():
                 raise InputError(f"{target} is a folder. Name a file.")
             # A link is replaced, and not written through.
             place = target.expanduser().parent.resolve() / target.name
             _check_is_apart(target, place, origin, workspace)
-            return f"Wrote {counted(_write(tables, staged, place), 'row')} to {target}."
+            return f"Wrote {counted(_write(rows, staged, place), 'row')} to {target}."
         if not place.is_dir() and (form or compression_of(target.name)):
             raise InputError(f"{target} is no format of table. Give a folder, or a file ending in {TABLE_SUFFIXES}.")
-        return _copy(tables, staged, origin, target, place)
+        return _copy(tables, rows, staged, origin, target, place)
 
 
-def _copy(tables: Tables, staged: Staged, origin: Origin, target: Path, place: Path) -> str:
+def _copy(tables: Tables, rows: Rows, staged: Staged, origin: Origin, target: Path, place: Path) -> str:
     dropped = {row["dropped_id"] for row in tables.rows("select dropped_id from dropped where level = 'document'")}
-    kept = {doc_id for (doc_id,) in _kept_rows(tables).select("_nd_doc_id").fetchall()}
+    kept = {doc_id for (doc_id,) in rows.select("_nd_doc_id").fetchall()}
     with replacing(place) as draft:
         copied = set(copy_kept(origin, {*dropped, *staged.tables}, draft))
         if not copied & kept:
@@ -50,18 +53,19 @@ def _copy(tables: Tables, staged: Staged, origin: Origin, target: Path, place: P
         if staged.tables:
             if (draft / _OTHER_ROWS).exists():
                 raise InputError(f"The input has a file {_OTHER_ROWS}, which is the name for its kept rows. Rename it.")
-            rows = _write(tables, staged, draft / _OTHER_ROWS, sorted(kept - copied))
-            lines.append(f"Wrote the {counted(rows, 'kept row')} of its tables to {target / _OTHER_ROWS}.")
+            count = _write(rows, staged, draft / _OTHER_ROWS, sorted(kept - copied))
+            lines.append(f"Wrote the {counted(count, 'kept row')} of its tables to {target / _OTHER_ROWS}.")
     return " ".join(lines)
 
 
-def _kept_rows(tables: Tables) -> duckdb.DuckDBPyRelation:
-    return exported_rows(tables.connection.table("input_rows"), tables.connection.table("dropped"))
+def _kept_rows(tables: Tables, workspace: Workspace) -> Rows:
+    """In a copy of a workspace, the view `input_rows` would still read the original's file."""
+    staged = tables.connection.read_parquet(glob.escape(str(workspace.staged_input / ROWS)), hive_partitioning=False)
+    return exported_rows(staged, tables.connection.table("dropped"))
 
 
-def _write(tables: Tables, staged: Staged, path: Path, ids: list[str] | None = None) -> int:
+def _write(rows: Rows, staged: Staged, path: Path, ids: list[str] | None = None) -> int:
     """Gives the number of rows."""
-    rows = _kept_rows(tables)
     if ids is not None:
         rows = rows.filter(
             duckdb.FunctionExpression(

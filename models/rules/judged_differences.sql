@@ -37,8 +37,9 @@ wanted as materialized (
     cross join settings
 ),
 
+-- A pair whose every difference is excused may merge, so it never rests on an earlier build.
 stored as (
-    {{ neardup.stored_keys(this, 'wanted') }}
+    {{ neardup.stored_keys(this, 'wanted', 'excuse is null') }}
 ),
 
 missing as materialized (

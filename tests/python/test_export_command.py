@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 
 import pytest
 
@@ -85,3 +86,12 @@ def test_nothing_is_copied_once_the_input_has_moved_on(neardup, tmp_path, name, 
     finally:
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_copy_of_a_workspace_exports_its_own_rows(tmp_path):
+    line = CommandLine(tmp_path)
+    line.run([{"doc_id": "first", "text": OTHER}], "--quick")
+    copy = shutil.copytree(line.root, tmp_path / "copy")
+    line.run([{"doc_id": "second", "text": OTHER}], "--quick")
+    assert line("export", "-w", copy, "--to", tmp_path / "kept.csv").status == 0
+    assert [row["doc_id"] for row in sheets.read(tmp_path / "kept.csv")] == ["first"]

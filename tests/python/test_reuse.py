@@ -43,6 +43,7 @@ def test_what_a_pair_rests_on_is_judged_again_and_nothing_else(neardup, tmp_path
     fresh = CommandLine(tmp_path_factory.mktemp("fresh"))
     corpus = [
         *pair("quotes", "{} It’s “here”. {}", '{} It\'s "here". {}'),
+        *pair("held", "{} It’s late. {}", "{} It's early. {}"),
         *pair("menu", "{} {}", MENU + "\n\n{} {}"),
         *pair("heading", "{} {}", "Ferry times\n\n{} {}", title="Ferry times"),
         *stamped("one"),
@@ -55,16 +56,19 @@ def test_what_a_pair_rests_on_is_judged_again_and_nothing_else(neardup, tmp_path
     assert first.kept("menu") == {"menu/a", "menu/b"}
     # A mark that only a reused row can have.
     with duckdb.connect(neardup.root / "neardup.duckdb") as connection:
-        connection.execute("update judged_differences set ground = 'as stored' where a_chunk like 'quotes/%'")
+        connection.execute("update judged_differences set ground = 'as stored' where excuse = 'typography'")
 
     corpus = [row | {"title": "Bus times"} if "title" in row else row for row in corpus[:-2]] + stamped("three")
     corpus += [{"doc_id": f"page/{n}", "text": f"{MENU}\n\n{prose(n)}"} for n in range(8)]
     grown = neardup.run(corpus, "--quick", "--set", "accept_changes=true")
-    assert grown.column("select distinct ground from judged_differences where a_chunk like 'quotes/%'") == ["as stored"]
+    marked = grown.column(
+        "select distinct split_part(a_chunk, '/', 1) from judged_differences where ground = 'as stored'"
+    )
+    assert marked == ["held"]
     assert excuses(grown, "one") == ['only one side has "Checked."']
     assert (len(grown.kept("menu")), len(grown.kept("heading"))) == (1, 2)
     with duckdb.connect(neardup.root / "neardup.duckdb") as connection:
-        connection.execute("update judged_differences set ground = 'proved' where a_chunk like 'quotes/%'")
+        connection.execute("update judged_differences set ground = 'proved' where ground = 'as stored'")
     run()
 
     sheet = neardup.folder / "held.csv"
@@ -76,3 +80,15 @@ def test_what_a_pair_rests_on_is_judged_again_and_nothing_else(neardup, tmp_path
     assert neardup("review", "--from", sheet, "--labeller", "first").status == 0
     assert excuses(run(), "two") == ["harmless_cause"]
     assert len(run("--set", "skip_excuses=typography").kept("quotes")) == 2
+
+
+def test_an_excuse_that_replaces_a_built_in_one_sees_the_whole_corpus(neardup):
+    (folder := neardup.folder / "excuses").mkdir()
+    (folder / "contraction.sql").write_text(
+        "select a_chunk, b_chunk, difference_number from {{ ref('differences') }} "
+        "qualify count(*) over (partition by exact_cause) >= 6"
+    )
+    options = ("--quick", "--excuses", folder, "--set", "accept_changes=true")
+    assert len(neardup.run(stamped("one"), *options).kept("one")) == 2
+    assert len(neardup.run([*stamped("one"), *stamped("two"), *stamped("three")], *options).kept("one")) == 1
+    assert len(neardup.run(stamped("one"), *options).kept("one")) == 2
