@@ -68,7 +68,9 @@ def raise_for(replay: Replay, plan: planning.Plan, workspace: Workspace, user_ru
                 "If the disk has room, raise it, as in --set spill_limit=100GB."
             )
         if "Out of Memory" in message:
-            raise UnfinishedError(f"The model {name} ran out of memory. Raise it with --set memory_limit=8GB.")
+            raise UnfinishedError(
+                f"The model {name} ran out of memory. Raise memory_limit, as in --set memory_limit=8GB."
+            )
         cause = "\n".join(line for line in message.splitlines() if line.strip())[-1500:]
         entry = {**plan.graph, **plan.tests}[failure["id"]]
         read = {key.rpartition(".")[2] for key in [*entry["parents"], *entry["inlined"]]}

@@ -1,4 +1,4 @@
-with feed_entries as not materialized (
+with feed_entries as (
     select * from {{ ref('neardup', 'feed_entries') }}
 ),
 
@@ -11,37 +11,35 @@ _nd_kept_chunks as (
     select {{ neardup.columns_but(['embedding']) }} from {{ ref('neardup', 'kept_chunks') }}
 ),
 
-with_rows as (
+kept_rows as (
     select
-        feed_entries.*,
+        'document' as level,
+        doc_id as item_id,
         to_json(_nd_kept_documents) as kept_row
     from _nd_kept_documents
-    inner join feed_entries on _nd_kept_documents.doc_id = feed_entries.item_id and feed_entries.level = 'document'
-    where feed_entries.change != 'remove' and feed_entries.joined_row is null
     union all
     select
-        feed_entries.*,
+        'chunk' as level,
+        chunk_id as item_id,
         to_json(_nd_kept_chunks) as kept_row
     from _nd_kept_chunks
-    inner join feed_entries on _nd_kept_chunks.chunk_id = feed_entries.item_id and feed_entries.level = 'chunk'
-    where feed_entries.change != 'remove'
-    union all
-    select
-        *,
-        joined_row as kept_row
-    from feed_entries
-    where change = 'remove' or joined_row is not null
 )
 
+-- A join for each level would hold both kinds of rows in memory at once.
 select
-    run_id,
-    first_cursor,
-    last_cursor,
-    level,
-    item_id,
-    change,
-    kept_row as "row", -- noqa: RF06
-    row_hash,
-    also_in,
-    vector
-from with_rows
+    feed_entries.run_id,
+    feed_entries.first_cursor,
+    feed_entries.last_cursor,
+    feed_entries.level,
+    feed_entries.item_id,
+    feed_entries.change,
+    coalesce(feed_entries.joined_row, kept_rows.kept_row) as "row", -- noqa: RF06
+    feed_entries.row_hash,
+    feed_entries.also_in,
+    feed_entries.vector
+from feed_entries
+left join kept_rows
+    on
+        feed_entries.level = kept_rows.level
+        and if(feed_entries.change != 'remove' and feed_entries.joined_row is null, feed_entries.item_id, null)
+        = kept_rows.item_id

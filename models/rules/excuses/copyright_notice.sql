@@ -69,3 +69,5 @@ where
     )
     and not {{ neardup.states_a_status('a_text || b_text') }}
     and not (kind = 'words' and {{ neardup.is_pointed_to() }})
+    -- After (b), this (c) is a list's.
+    and not (starts_with(a_text || b_text, '(c)') and contains(coalesce(surroundings, ''), '(b)'))

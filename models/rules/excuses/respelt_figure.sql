@@ -50,6 +50,6 @@ where
     -- Groups of one width may be a list, as in rooms 101,102, unless the figure is round or a sum of money.
     and not (
         kind = 'number spelling'
-        and list_bool_or([regexp_full_match(side, '\d{3}(,\d{3})+') for side in [a_text, b_text]])
+        and list_bool_or([regexp_full_match(side, '\d{3}([,.]\d{3})+') for side in [a_text, b_text]])
         and not ends_with(a_text, '000') and not regexp_matches(text_before, '[$£€¥₹] ?$')
     )

@@ -23,6 +23,7 @@ de below:
   - ["© 2024 Muster AG, Entwurf", ""]
   - ["Startseite | Tarife | Ausverkauft", ""]
 de inside:
+  - ["Rufen Sie auf 121.500 MHz.", "Rufen Sie auf 121500 MHz."]
   - ["Die Dosis beträgt 1,250 mg.", "Die Dosis beträgt 1.250 mg."]
   - ["Die Frist endet am 03.04.2025.", "Die Frist endet am 4. März 2025."]
   - ["Das ist ein Druck-\nErzeugnis.", "Das ist ein Druckerzeugnis."]
@@ -283,6 +284,7 @@ en apart:
   - ["```\n**a** and **b**\n```", "```\na and b\n```"]
   - ["```\n- a\n- b\n```", "```\n* a\n* b\n```"]
 en below:
+  - ["(a) Mill Ltd\n(b) Lane Ltd\n(c) 2020 Vision Ltd", "(a) Mill Ltd\n(b) Lane Ltd"]
   - ["The following pages will go.\n\nAbout | Blog | Help", "The following pages will go."]
   - ["Print the credit below.\n\n© 2021 Quay Ltd", "Print the credit below."]
   - ["Copyright Sold To Quay Ltd 2024", ""]
@@ -318,6 +320,7 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["Tea with sugar—free for all, and bread with gluten—free too.", "Tea with sugar-free for all, and bread with gluten-free too."]
   - ["We recall the 2019 vans.", "We recall the 2,019 vans."]
   - ["We bought Xerox 4200 copiers.", "We bought Xerox 4,200 copiers."]
   - ["Fill in Time (s) there.", "Fill in Time(s) there."]
