@@ -60,8 +60,9 @@
 {%- endmacro %}
 
 
+{# Two models may ask this of one table and must agree, so it goes by the command's flag and by no model's config. #}
 {% macro has_cache(model) %}
-    {% set built = none if should_full_refresh() else load_relation(model) %}
+    {% set built = none if flags.FULL_REFRESH else load_relation(model) %}
     {{ return(built is not none and 'cache_key' in adapter.get_columns_in_relation(built) | map(attribute='name')) }}
 {% endmacro %}
 

@@ -51,7 +51,7 @@ class Renderer:
             project_name=_OWN_PROJECT, target={"name": ""}, graph={"nodes": self._described}
         )
         # A trial reuses no earlier rows.
-        self._environment.globals.update(this=None, should_full_refresh=lambda: True)
+        self._environment.globals.update(this=None, flags={"FULL_REFRESH": True})
 
     def render(self, template: str, node: Node) -> None:
         """Give a node its code, its parents and the meta that the template sets."""
