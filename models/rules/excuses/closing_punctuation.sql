@@ -18,8 +18,11 @@ where
     and not (contains(a_text || b_text, ':') and regexp_matches(text_before, '\pL\n\pL[^\n]*$'))
     -- A capital that stands alone is a name, as of a drive, and the mark may be part of it.
     and not regexp_matches(text_before, '(^|\s)\p{Lu}$')
-    -- After a sentence, a colon in place of a stop makes it govern what follows.
-    and (is_one_sided or context = 'heading' or not regexp_matches(a_text || b_text, '[:：]'))
+    -- After more than a label's few words, a colon in place of a stop makes them govern what follows.
+    and (
+        is_one_sided or not regexp_matches(a_text || b_text, '[:：]')
+        or regexp_matches(text_before, '(\n|[.:)] )([^\s.]+ ){0,3}\S+$') or length(text_before) < 30
+    )
     -- In Greek, a semicolon is the question mark.
     and not (contains(a_text || b_text, ';') and regexp_matches(text_before, '[Ά-ώ]'))
     -- French sets a colon apart, but a stop that stands alone names a folder.

@@ -66,6 +66,7 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["Some things must never go in the dishwasher.\nPlates and mugs are in the left cupboard.", "Some things must never go in the dishwasher:\nPlates and mugs are in the left cupboard:"]
   - ["| First | Last |\n|---|---|\n| Mary Ann | Lee |", "First     Last\nMary     Ann Lee"]
   - ["Ann, Ben, Cal,\nDee, Eve,\nFay, Gus", "Ann, Ben,\nCal, Dee, Eve,\nFay, Gus"]
   - ["Dogs stay outside. Sundays are exempt.\n\nBikes stay in the yard.", "Dogs stay outside.\n\nSundays are exempt. Bikes stay in the yard."]
