@@ -22,7 +22,6 @@ SECTIONS = {
         "formats manual /usr/share/doc/git-doc {work}/git",
         "formats manual /usr/share/doc/python3/html {work}/python",
         "review_answers {data}/abstracts.jsonl.gz {work}/ten --quick --causes 10",
-        "review_answers {data}/abstracts.jsonl.gz {work}/eleven --quick --causes 11",
     ],
     "labels": [
         "definitions same_story {data}/retold.jsonl.gz {data}/docs_small.jsonl.gz",
@@ -53,7 +52,7 @@ SECTIONS = {
         "growth --shapes chain --definitions same_facts",
         "kills {data}/docs_small.jsonl.gz",
     ],
-    "large": ["scale --quick --sizes 1000000 10000000 --set memory_limit=10GB"],
+    "large": ["scale --quick --sizes 10000000 --set memory_limit=10GB"],
 }
 
 
