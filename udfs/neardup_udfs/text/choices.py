@@ -18,7 +18,7 @@ _MARK_NAMES = {
     "es": "negri(?:t[ao]|lla)|cursiva|resaltad|asterisco",
     "pt": "negrito|destacad|itálico|asterisco",
     "it": "grassetto|neretto|evidenziat|corsivo|stellina",
-    "nl": r"vet\b|(?:vet|dik)gedrukt|cursief|sterretje",
+    "nl": r"vet\b|(?:vet|dik)gedrukt|cursi[ve]|sterretje",
     "pl": "pogrubi|wytłuszcz|tłustym|kursyw|gwiazdk",
     "ru": "(?:полу)?жирн|курсив|зв[её]здочк",
     "zh": "[粗斜黑][体體]|加粗|星[号號]",
