@@ -13,7 +13,7 @@ documents as not materialized (
 
 -- No input column can have this name, so it always means the whole row. As JSON, a vector is five times its size.
 _nd_kept_chunks as (
-    select columns(lambda name: lower(name) != 'embedding') from {{ ref('neardup', 'kept_chunks') }}
+    select {{ neardup.columns_but(['embedding']) }} from {{ ref('neardup', 'kept_chunks') }}
 ),
 
 dropped as (

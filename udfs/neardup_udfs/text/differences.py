@@ -127,7 +127,9 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
     is_spelling = is_spelling or (kind == "typography" and (counts[1] or 0) <= _FEW_PLACES)
     is_thin_pattern = counts[0] == counts[1] and counts[1] in range(1, _FEW_PLACES + 1)
     may_be_furniture = kind == "menu" or (kind == "words" and is_at_end and not (a_text and b_text))
-    around = own.text[max(0, start - _SURROUNDINGS) : start] + " " + own.text[end : end + _SURROUNDINGS]
+    surroundings = None
+    if is_spelling or respelt or is_thin_pattern or may_be_furniture:
+        surroundings = own.text[max(0, start - _SURROUNDINGS) : start] + " " + own.text[end : end + _SURROUNDINGS]
     roles = ("cell", "empty cell") if change.kind in _BORDERS else [change.kind] * (change.kind in ROLES)
     return {
         "kind": respelt or kind,
@@ -138,7 +140,7 @@ def _describe(change: Change, a: Text, b: Text, counts: tuple[int | None, int | 
         "b_text": b_text,
         "text_before": own.text[max(0, start - _AROUND) : start],
         "text_after": own.text[end : end + _AROUND],
-        "surroundings": around if is_spelling or respelt or is_thin_pattern or may_be_furniture else None,
+        "surroundings": surroundings,
         "word_count": max(len(a_words), len(b_words)),
         "is_at_end": is_at_end,
         "is_moved": is_moved,
