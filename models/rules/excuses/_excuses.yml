@@ -113,7 +113,8 @@ models:
       German.
 
       **Limit.** Where the language is not sure or is written both ways, as Spanish is, separators count. A date that
-      reads two ways matches only itself. `101,102` may be a list and `1998` a year, so their commas count, except
+      reads two ways matches only itself, and so does one whose day or year may go with a word beside it, as in
+      `platform 13 March 2026`. `101,102` may be a list and `1998` a year, so their commas count, except
       in a sum of money.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
@@ -139,7 +140,7 @@ models:
 
       **Example.** `don't` and `do not`.
 
-      **Limit.** Other apostrophes count.
+      **Limit.** Other apostrophes count, and so do `can not` and `could not`, which may leave a choice.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -227,7 +228,7 @@ models:
 
       **Example.** A page that starts with its heading, and an export that keeps the heading in its `title` column.
 
-      **Limit.** Any other such line counts.
+      **Limit.** Any other such line counts, as does one of over 40 words.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

@@ -15,7 +15,7 @@ spelt_out as (
         kind = 'words' and language = 'en' and text_kind = 'prose'
         and regexp_matches(a_text || b_text, 'n[''’]t') and a_negations = 1 and b_negations = 1
         -- Who can not go is free to stay.
-        and not regexp_matches(a_text || b_text, '[Cc]an\s+not')
+        and not regexp_matches(a_text || b_text, '[Cc](an|ould)\s+not')
 )
 
 select

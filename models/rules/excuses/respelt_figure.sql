@@ -1,5 +1,13 @@
 with differences as (
     select * from {{ ref('neardup', 'differences') }}
+),
+
+respelt as (
+    select
+        *,
+        list_append({{ neardup.word_list('dated') }}, '') as dated
+    from differences
+    where kind in ('date spelling', 'number spelling') and is_equivalent and text_kind not in ('code', 'diff')
 )
 
 select
@@ -7,19 +15,18 @@ select
     b_chunk,
     difference_number,
     'proved' as ground
-from differences
+from respelt
 where
-    kind in ('date spelling', 'number spelling')
-    and is_equivalent
-    and text_kind not in ('code', 'diff')
-    -- Without its year, a date may be a number beside a name, as in gate 5 May, or the end of a range.
-    and not (
+    -- A day may be the number of what stands before it, as in gate 5 May, and a year the count of what follows.
+    not (
         kind = 'date spelling'
         and (
             regexp_matches(text_before, '\d[-–]$')
-            or not regexp_matches(a_text, '\d{4}|^[^a-zA-Z]*$') and not list_contains(
-                {{ neardup.word_list('dated') }}, regexp_extract(lower(text_before), '(\pL+)\s$', 1)
-            )
+            or (
+                regexp_matches(greatest(a_text, b_text), '^\pL') or not regexp_matches(a_text, '\d{4}|^[^a-zA-Z]*$')
+            ) and not list_contains(dated, regexp_extract(lower(text_before), '(\pL+)\s$', 1))
+            or regexp_matches(greatest(a_text, b_text), ',\s\d{4}$')
+            and not list_contains(dated, regexp_extract(text_after, '^ (\p{Ll}+)', 1))
         )
     )
     -- Separators may be part of a name, as in version 1.250, or part two numbers in brackets.

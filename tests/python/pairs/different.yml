@@ -66,6 +66,7 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["Ann said “yes” to it. It was late.\n\nBen said “no” to it.", "Ann said \"yes\" to it.\n\nIt was late. Ben said \"no\" to it."]
   - ["Some things must never go in the dishwasher.\nPlates and mugs are in the left cupboard.", "Some things must never go in the dishwasher:\nPlates and mugs are in the left cupboard:"]
   - ["| First | Last |\n|---|---|\n| Mary Ann | Lee |", "First     Last\nMary     Ann Lee"]
   - ["Ann, Ben, Cal,\nDee, Eve,\nFay, Gus", "Ann, Ben,\nCal, Dee, Eve,\nFay, Gus"]
@@ -321,6 +322,9 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["They close platform 13 March 2026 for a week.", "They close platform March 13, 2026 for a week."]
+  - ["On March 14, 2000 people marched.", "On 14 March 2000 people marched."]
+  - ["Or you could not go.", "Or you couldn't go."]
   - ["Tea with sugar—free for all, and bread with gluten—free too.", "Tea with sugar-free for all, and bread with gluten-free too."]
   - ["We recall the 2019 vans.", "We recall the 2,019 vans."]
   - ["We bought Xerox 4200 copiers.", "We bought Xerox 4,200 copiers."]
@@ -754,6 +758,7 @@ ko inside:
   - ["기한은 2025년 3월 4일입니다.", "기한은 2025-04-03입니다."]
   - ["안 됩니다.", "안됩니다."]
 nl inside:
+  - ["De cursieve namen hebben betaald: *Jan Smit* en *Els Bos*.", "De cursieve namen hebben betaald: Jan Smit en Els Bos."]
   - ["It weighs 1,250 kg in the report that we sent to you on Monday with all of the other papers.", "It weighs 1.250 kg in the report that we sent to you on Monday with all of the other papers."]
   - ["De termijn is 03/04/2025 om twaalf uur.", "De termijn is 4 maart 2025 om twaalf uur."]
   - ["Het kost 2,500 euro.", "Het kost 2.500 euro."]

@@ -216,12 +216,24 @@ def changes(a: Text, b: Text, stretch: Stretch) -> Iterator[Change]:
     yield from _unmatched(stretch.a_tokens[a_done:], stretch.b_tokens[b_done:], a_at, b_at)
 
 
-def moved_paragraph_end(a: Text, b: Text) -> list[Change]:
-    """Of two texts that differ in nothing else, the blank lines by which a sentence goes to another paragraph."""
-    if a.text.split() != b.text.split():
-        return []
-    gaps = zip(_INNER_SPACE.finditer(a.text), _INNER_SPACE.finditer(b.text), strict=True)
-    found = [pair for pair in gaps if (pair[0][0].count("\n") > 1) != (pair[1][0].count("\n") > 1)]
-    owners = {a_gap[0].count("\n") > 1 for a_gap, _ in found if a.text[a_gap.start() - 1] in ".!?"}
-    is_moved = len(owners) == 2 and not any("\f" in gap[0] for pair in found for gap in pair)
-    return [Change("paragraph", a_gap.span(), b_gap.span()) for a_gap, b_gap in found] if is_moved else []
+def _paragraph_ends(a: Text, b: Text, found: Sequence[Change]) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
+    """The gaps between words that both texts share, where only one has a blank line."""
+    a_done = b_done = 0
+    for change in [*found, Change("", (len(a.text),) * 2, (len(b.text),) * 2)]:
+        a_span, b_span = (a_done, change.a_span[0]), (b_done, change.b_span[0])
+        a_shared, b_shared = a.text[slice(*a_span)], b.text[slice(*b_span)]
+        if a_shared != b_shared and a_shared.split() == b_shared.split():
+            gaps = list(_INNER_SPACE.finditer(a.text, *a_span)), list(_INNER_SPACE.finditer(b.text, *b_span))
+            for a_gap, b_gap in zip(*gaps, strict=False):
+                if (a_gap[0].count("\n") > 1) != (b_gap[0].count("\n") > 1):
+                    yield a_gap, b_gap
+        a_done, b_done = change.a_span[1], change.b_span[1]
+
+
+def with_moved_paragraphs(a: Text, b: Text, found: list[Change]) -> list[Change]:
+    """Parting or joining paragraphs is wrapping. Doing both takes a sentence from one paragraph to another."""
+    ends = [gaps for gaps in _paragraph_ends(a, b, found) if "\f" not in gaps[0][0] + gaps[1][0]]
+    if len({a_gap[0].count("\n") > 1 for a_gap, _ in ends if a.text[a_gap.start() - 1] in ".!?"}) < 2:
+        return found
+    moved = [Change("paragraph", a_gap.span(), b_gap.span()) for a_gap, b_gap in ends]
+    return sorted([*found, *moved], key=lambda change: change.a_span[0] + change.b_span[0])

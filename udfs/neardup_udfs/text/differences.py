@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from neardup_udfs.text import equivalence, language, places, prose, spelling
 from neardup_udfs.text.alignment import Text, align
-from neardup_udfs.text.changes import Change, changes, moved_paragraph_end
+from neardup_udfs.text.changes import Change, changes, with_moved_paragraphs
 from neardup_udfs.text.layout import CODE, CONTEXTS
 from neardup_udfs.text.marks import ROLES
 from neardup_udfs.text.words import WORD_KINDS, Token
@@ -198,7 +198,7 @@ def compare(a: Text, b: Text) -> Comparison:
     if share < _MIN_ALIGNED:
         found = [Change("rewritten", (0, min(len(a.text), _OPENING)), (0, min(len(b.text), _OPENING)))]
     else:
-        found = [change for stretch in stretches for change in changes(a, b, stretch)] or moved_paragraph_end(a, b)
+        found = with_moved_paragraphs(a, b, [change for stretch in stretches for change in changes(a, b, stretch)])
     facts = zip(found, places.count(found, a, b), _moved(found, a, b), strict=True)
     return {
         "aligned_share": share,
