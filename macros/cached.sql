@@ -1,7 +1,7 @@
 {#
     The last select of a model that pays for each result once.
 
-    The model defines a CTE `wanted` with a `cache_key` that covers `keys` and everything the result depends on. Rows
+    The model defines a CTE `wanted` with a `reuse_key` that covers `keys` and everything the result depends on. Rows
     under those keys are carried over from the model's last build while `still_good` holds; `expression` makes the
     others, and may use the tables that `joins` adds. Rows that are no longer wanted are dropped.
 
@@ -14,7 +14,7 @@
     ),
 
     missing as (
-        select * from wanted anti join kept using (cache_key)
+        select * from wanted anti join kept using (reuse_key)
     )
 
     {% if gathered -%}
@@ -23,17 +23,17 @@
     )
     {%- endif %}
 
-    select {{ keys | join(', ') }}, cache_key, {{ expression }} as {{ column }}
+    select {{ keys | join(', ') }}, reuse_key, {{ expression }} as {{ column }}
     from {{ 'gathered' if gathered else 'missing ' ~ joins }}
     {{ neardup.and_stored_rows('kept') }}
 {% endmacro %}
 
 
-{# The values of `cache_key` in `wanted` under which a model's last build has rows. #}
+{# The values of `reuse_key` in `wanted` under which a model's last build has rows. #}
 {% macro stored_keys(model, wanted, still_good='true') -%}
-    select cast(null as ubigint) as cache_key where false
+    select cast(null as ubigint) as reuse_key where false
     {% call neardup.if_built_before(model) -%}
-    union select cache_key from {{ model }} semi join {{ wanted }} using (cache_key) where {{ still_good }}
+    union select reuse_key from {{ model }} semi join {{ wanted }} using (reuse_key) where {{ still_good }}
     {%- endcall %}
 {%- endmacro %}
 
@@ -41,12 +41,12 @@
 {# Ends a model with its last build's rows under the keys in `kept`. The runner finds them by the mark, and leaves them in place. #}
 {% macro and_stored_rows(kept) -%}
     {% call neardup.if_built_before(this) -%}
-    union all by name select * from {{ kept }} /* with their rows */ inner join {{ this }} using (cache_key) /* end rows */
+    union all by name select * from {{ kept }} /* with their rows */ inner join {{ this }} using (reuse_key) /* end rows */
     {%- endcall %}
 {%- endmacro %}
 
 
-{# Stands for a model's compiled SQL in a `cache_key`. Whatever builds the model puts a hash here, or nothing is reused. #}
+{# Stands for a model's compiled SQL in a `reuse_key`. Whatever builds the model puts a hash here, or nothing is reused. #}
 {% macro code_key() -%}
     /* code key */ (select uuid())
 {%- endmacro %}
@@ -63,7 +63,7 @@
 {# Two models may ask this of one table and must agree, so it goes by the command's flag and by no model's config. #}
 {% macro has_cache(model) %}
     {% set built = none if flags.FULL_REFRESH else load_relation(model) %}
-    {{ return(built is not none and 'cache_key' in adapter.get_columns_in_relation(built) | map(attribute='name')) }}
+    {{ return(built is not none and 'reuse_key' in adapter.get_columns_in_relation(built) | map(attribute='name')) }}
 {% endmacro %}
 
 

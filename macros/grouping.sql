@@ -8,7 +8,7 @@
     left join {{ ref('neardup', 'stored_keepers') }} as earlier
         on
             earlier.level = '{{ level }}' and items.item_id = earlier.item_id
-            and starts_with(items.text_hash, earlier.text_hash) and earlier.kept_since is null
+            and {{ neardup.is_as_stored('items.text_hash', 'earlier.text_hash') }} and earlier.kept_since is null
 {% endmacro %}
 
 

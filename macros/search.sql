@@ -120,15 +120,15 @@
 {% macro cached_neighbours() %}
     {% call neardup.if_built_before(this) -%}
     outdated as (
-        select cache_key
-        from (select cache_key, unnest(neighbours).vector_key as vector_key from {{ this }})
+        select reuse_key
+        from (select reuse_key, unnest(neighbours).vector_key as vector_key from {{ this }})
         anti join wanted using (vector_key)
     ),
     {%- endcall %}
 
     {{ neardup.cached(
         ['text_hash', 'vector_key'], 'neighbours', 'neardup_neighbours(vector, search, fingerprint, config)',
-        still_good='cache_key not in (select cache_key from outdated)'
+        still_good='reuse_key not in (select reuse_key from outdated)'
     ) }}
 {% endmacro %}
 

@@ -21,6 +21,29 @@
 {%- endmacro %}
 
 
+{# What the models know a text by: the first 128 bits of its SHA-256. DuckDB holds a UUID as one integer. #}
+{% macro text_hash(text) -%}
+    {{ neardup.from_sha256('sha256(' ~ text ~ ')') }}
+{%- endmacro %}
+
+
+{% macro from_sha256(digest) -%}
+    try_cast(left({{ digest }}, 32) as uuid)
+{%- endmacro %}
+
+
+{# The first hexadecimal digits of a `text_hash`, for an id or for the state. #}
+{% macro hash_digits(text_hash, count) -%}
+    left(replace(cast({{ text_hash }} as varchar), '-', ''), {{ count }})
+{%- endmacro %}
+
+
+{# Whether a text is the one that `stored_keepers` has: by its first digits from the state, and whole in a check. #}
+{% macro is_as_stored(text_hash, stored) -%}
+    starts_with({{ neardup.hash_digits(text_hash, 32) }}, replace({{ stored }}, '-', ''))
+{%- endmacro %}
+
+
 {# What labels and overrides know a text by. It must equal `neardup_udfs.labels.text_key`. #}
 {% macro text_key(text) -%}
     left(sha256({{ neardup.single_spaced(text) }}), 16)

@@ -3,7 +3,7 @@ with documents as (
 ),
 
 chunks as (
-    select * from {{ ref('neardup', 'chunks') }}
+    select * from {{ ref('neardup', 'chunk_places') }}
 ),
 
 item_fates as (

@@ -8,9 +8,9 @@ models:
       - &text_hash
         name: text_hash
         description: '{{ doc("neardup_text_hash") }}'
-      - &cache_key
-        name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - &reuse_key
+        name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'
       - name: bands
         description: The text's LSH buckets. Texts that share one are compared.
 
@@ -26,7 +26,7 @@ models:
       - &b_hash
         name: b_hash
         description: '{{ doc("neardup_b_hash") }}'
-      - *cache_key
+      - *reuse_key
       - &jaccard
         name: jaccard
         description: '{{ doc("neardup_jaccard") }}'
@@ -68,7 +68,7 @@ models:
       - &vector_key
         name: vector_key
         description: The text's hash.
-      - *cache_key
+      - *reuse_key
       - name: vector
         description: The screen's vector. It never decides a merge.
 
@@ -95,7 +95,7 @@ models:
     columns:
       - *text_hash
       - *vector_key
-      - *cache_key
+      - *reuse_key
       - &neighbours
         name: neighbours
         description: The nearest vectors' keys and scores. The list may include the text itself.
@@ -163,7 +163,7 @@ models:
     columns:
       - *text_hash
       - *text_vectors_vector_key
-      - *cache_key
+      - *reuse_key
       - *neighbours
 
   - name: semantic_proposals
@@ -186,7 +186,7 @@ models:
     columns:
       - *a_hash
       - *b_hash
-      - *cache_key
+      - *reuse_key
       - name: scores
         description: The pair's `jaccard` and `cosine`.
 

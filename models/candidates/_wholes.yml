@@ -55,7 +55,7 @@ models:
         description: Its source.
       - name: paired_with
         description: Near-identical and labelled partners, which are listed however far down they come.
-      - name: cache_key
+      - name: reuse_key
         description: A hash of all that the result depends on.
       - name: neighbours
         description: Each neighbour's hash, source and cosine under every measure.
@@ -77,7 +77,7 @@ models:
           How far each cosine is above that of either side's next best match in the other's source, and above its sixth
           best (`_crowd`), averaged over the sides. `weaker` is the lower side's lead by the blend, and `overall`
           ignores sources.
-      - name: cache_key
+      - name: reuse_key
         description: A hash of all that the result depends on.
       - name: overlap
         description: >

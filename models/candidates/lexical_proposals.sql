@@ -32,7 +32,7 @@ wanted as (
         proposed.a_hash,
         proposed.b_hash,
         mirror_pairs.jaccard as document_jaccard,
-        hash(proposed.a_hash || proposed.b_hash, settings.version) as cache_key
+        hash(concat(proposed.a_hash, proposed.b_hash), settings.version) as reuse_key
     from proposed
     left join mirror_pairs on proposed.a_hash = mirror_pairs.a_hash and proposed.b_hash = mirror_pairs.b_hash
     cross join settings

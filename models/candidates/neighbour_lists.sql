@@ -29,7 +29,7 @@ wanted as not materialized (
             close := search_floor.crowd_score,
             max_k := settings.max_neighbours + 1
         ) as search,
-        hash(text_vectors.vector_key, search, settings.model_key) as cache_key
+        hash(text_vectors.vector_key, search, settings.model_key) as reuse_key
     from text_vectors
     cross join search_index
     cross join search_floor

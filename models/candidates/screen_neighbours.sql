@@ -24,7 +24,7 @@ wanted as (
             close := 2.0,
             max_k := 0
         ) as search,
-        hash(screen_vectors.vector_key, search) as cache_key
+        hash(screen_vectors.vector_key, search) as reuse_key
     from screen_vectors
     cross join screen_index
     cross join settings

@@ -16,7 +16,7 @@ wanted as (
         embeddable_texts.text,
         screen_fit.fingerprint,
         settings.config,
-        hash(embeddable_texts.text_hash, screen_fit.fingerprint) as cache_key
+        hash(embeddable_texts.text_hash, screen_fit.fingerprint) as reuse_key
     from embeddable_texts
     inner join screen_fit on screen_fit.is_on
     cross join settings

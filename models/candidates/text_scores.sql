@@ -56,7 +56,7 @@ wanted as (
         settings.config,
         greatest(a_side.token_count, b_side.token_count) > settings.token_limit
         and not settings.has_vectors as has_windows,
-        hash(proposed.a_hash || proposed.b_hash, known_cosine, settings.model_key, settings.version) as cache_key
+        hash(concat(proposed.a_hash, proposed.b_hash), known_cosine, settings.model_key, settings.version) as reuse_key
     from proposed
     inner join texts as a_side on proposed.a_hash = a_side.text_hash
     inner join texts as b_side on proposed.b_hash = b_side.text_hash

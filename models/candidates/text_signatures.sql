@@ -14,7 +14,7 @@ wanted as (
     select
         texts.text_hash,
         texts.text,
-        hash(texts.text_hash, settings.version) as cache_key
+        hash(texts.text_hash, settings.version) as reuse_key
     from texts
     anti join document_signatures on texts.text_hash = document_signatures.text_hash
     cross join settings

@@ -38,7 +38,7 @@ union all
 select
     chosen.text_hash,
     -- The user may bring another vector for the same text.
-    sha256(chosen.text_hash || hash(input_rows._nd_embedding)) as vector_key,
+    {{ neardup.text_hash('concat(chosen.text_hash, hash(input_rows._nd_embedding))') }} as vector_key,
     input_rows._nd_embedding as vector
 from input_rows
 inner join chosen on input_rows._nd_chunk_id = chosen.chunk_id

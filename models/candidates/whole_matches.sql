@@ -148,7 +148,7 @@ averaged as (
 wanted as (
     select
         *,
-        hash(a_hash || b_hash || fingerprint, alike, leads, version) as cache_key
+        hash(concat(a_hash, b_hash) || fingerprint, alike, leads, version) as reuse_key
     from averaged
 ),
 

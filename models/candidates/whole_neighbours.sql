@@ -62,7 +62,7 @@ wanted as (
         settings.config,
         hash(
             whole_texts.text_hash || whole_index.fingerprint, whole_texts.source, partners.paired_with, settings.version
-        ) as cache_key
+        ) as reuse_key
     from whole_texts
     left join partners on whole_texts.text_hash = partners.text_hash
     cross join whole_index

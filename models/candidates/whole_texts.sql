@@ -11,7 +11,7 @@ ranked_documents as (
 ),
 
 chunks as (
-    select * from {{ ref('neardup', 'chunks') }}
+    select * from {{ ref('neardup', 'chunk_places') }}
 ),
 
 text_vectors as (

@@ -76,9 +76,9 @@ models:
     config: {meta: {grain: [text_hash], check: {by: text_hash, finds: {bands: bands}}}}
     columns:
       - *text_hash
-      - &cache_key
-        name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - &reuse_key
+        name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'
       - name: bands
         description: The text's LSH buckets. Texts that share one are compared.
 
@@ -92,7 +92,7 @@ models:
         description: '{{ doc("neardup_a_hash") }}'
       - name: b_hash
         description: '{{ doc("neardup_b_hash") }}'
-      - *cache_key
+      - *reuse_key
       - name: jaccard
         description: '{{ doc("neardup_jaccard") }}'
 
@@ -121,6 +121,8 @@ models:
       - name: text
         description: The document's text, less its boilerplate if that is stripped.
       - *text_hash
+      - name: is_stripped
+        description: Whether any boilerplate was left out.
 
   - name: chunk_spans
     description: >
@@ -129,15 +131,35 @@ models:
     config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
-      - *cache_key
+      - *reuse_key
       - name: spans
         description: Each chunk's first and last character and its token count, in order.
 
+  - name: chunk_places
+    description: >
+      One row for each chunk, whether neardup cut it or the user brought it. A chunk that is all of its document has no
+      text here, so that a short document's text is stored once. `chunks` fills it in.
+    config: {meta: {grain: [chunk_id], check: {by: doc_id}}}
+    columns:
+      - &chunk_id
+        name: chunk_id
+        description: '{{ doc("neardup_chunk_id") }}'
+      - *doc_id
+      - name: ordinal
+        description: &ordinal The chunk's place in its document, from 0 unless the input numbers it.
+      - name: piece
+        description: The chunk's text, or null where that is the document's.
+      - &token_count
+        name: token_count
+        description: '{{ doc("neardup_token_count") }}'
+      - *text_hash
+      - name: first_character
+        description: &first_character Where the chunk starts in the text that it was cut from, from 1.
+
   - name: chunks
     description: >
-      One row for each chunk, whether neardup cut it or the user brought it. Chunks are what the rungs compare and the
-      rules judge.
-    config: {materialized: table, contract: {enforced: true}, meta: {grain: [chunk_id], check: {by: doc_id}}}
+      One row for each chunk, with its text. Chunks are what the rungs compare and the rules judge.
+    config: {materialized: view, contract: {enforced: true}, meta: {grain: [chunk_id]}}
     columns:
       - name: chunk_id
         data_type: varchar
@@ -147,7 +169,7 @@ models:
         description: '{{ doc("neardup_doc_id") }}'
       - name: ordinal
         data_type: bigint
-        description: The chunk's place in its document, from 0 unless the input numbers it.
+        description: *ordinal
       - name: text
         data_type: varchar
         description: The chunk's text.
@@ -159,7 +181,7 @@ models:
         description: '{{ doc("neardup_text_hash") }}'
       - name: first_character
         data_type: bigint
-        description: Where the chunk starts in the text that it was cut from, from 1.
+        description: *first_character
 
   - name: chunk_inputs
     description: >
@@ -167,18 +189,14 @@ models:
       use a column that differs between the parts of a document.
     config: {meta: {grain: [chunk_id]}}
     columns:
-      - &chunk_id
-        name: chunk_id
-        description: '{{ doc("neardup_chunk_id") }}'
+      - *chunk_id
 
   - name: text_copies
     description: One row for each distinct chunk text, with what is known of it but not the text itself.
     config: {meta: {grain: [text_hash]}}
     columns:
       - *text_hash
-      - &token_count
-        name: token_count
-        description: '{{ doc("neardup_token_count") }}'
+      - *token_count
       - name: chunk_id
         description: The lowest id among the chunks with this text.
       - name: copy_count
@@ -194,7 +212,7 @@ models:
     description: >
       `text_copies` with the column `text`. Signing, embedding and search work on these rows, so a text costs the same
       however many copies it has.
-    config: {meta: {grain: [text_hash], check: {by: text_hash}}}
+    config: {meta: {grain: [text_hash], check: {by: text_hash, without: [text]}}}
 
   - name: stored_keepers
     description: >

@@ -1,7 +1,7 @@
 {{ config(materialized='neardup_view') }}
 
 with chunks as not materialized (
-    select * from {{ ref('neardup', 'chunks') }}
+    select * from {{ ref('neardup', 'chunk_places') }}
 ),
 
 parts as (

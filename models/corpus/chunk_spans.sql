@@ -16,7 +16,7 @@ wanted as (
         chunkable_texts.text_hash,
         chunkable_texts.text,
         settings.config,
-        hash(chunkable_texts.text_hash, settings.model_key, settings.chunker, settings.version) as cache_key
+        hash(chunkable_texts.text_hash, settings.model_key, settings.chunker, settings.version) as reuse_key
     from chunkable_texts
     semi join first_copies on chunkable_texts.doc_id = first_copies.doc_id
     cross join settings

@@ -28,6 +28,7 @@ stripped as (
 select
     whole_texts.text_id as doc_id,
     coalesce(stripped.residual_text, whole_texts.text) as text,
-    coalesce(sha256(stripped.residual_text), whole_texts.text_hash) as text_hash
+    coalesce({{ neardup.text_hash('stripped.residual_text') }}, whole_texts.text_hash) as text_hash,
+    stripped.text_id is not null as is_stripped
 from whole_texts
 left join stripped on whole_texts.text_id = stripped.text_id

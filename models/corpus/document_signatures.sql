@@ -10,7 +10,7 @@ wanted as (
     select
         document_texts.text_hash,
         document_texts.text,
-        hash(document_texts.text_hash, settings.version) as cache_key
+        hash(document_texts.text_hash, settings.version) as reuse_key
     from document_texts
     cross join settings
 ),

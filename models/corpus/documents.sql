@@ -37,7 +37,7 @@ select
     {{ neardup.own_columns('input_rows') }},
     coalesce(joined_parts.other_columns, input_rows._nd_other_columns) as other_columns,
     coalesce(joined_parts.text, input_rows._nd_text) as text,
-    sha256(coalesce(joined_parts.text, input_rows._nd_text)) as text_hash
+    {{ neardup.text_hash('coalesce(joined_parts.text, input_rows._nd_text)') }} as text_hash
 from parts
 inner join input_rows on parts.input_row = input_rows._nd_row
 left join joined_parts on parts.doc_id = joined_parts.doc_id

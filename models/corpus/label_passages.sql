@@ -75,7 +75,7 @@ select
     complete.doc_id,
     documents.family,
     complete.text,
-    sha256(complete.text) as text_hash,
+    {{ neardup.text_hash('complete.text') }} as text_hash,
     neardup_count_tokens(complete.text, settings.config) as token_count
 from complete
 inner join documents on complete.doc_id = documents.doc_id

@@ -19,7 +19,7 @@ wanted as (
     select
         proposed.a_hash,
         proposed.b_hash,
-        hash(proposed.a_hash || proposed.b_hash, settings.version) as cache_key
+        hash(concat(proposed.a_hash, proposed.b_hash), settings.version) as reuse_key
     from proposed
     cross join settings
 ),

@@ -1,7 +1,7 @@
 {{ config(materialized='neardup_view') }}
 
 with chunks as not materialized (
-    select * from {{ ref('neardup', 'chunks') }}
+    select * from {{ ref('neardup', 'chunk_places') }}
 ),
 
 documents as not materialized (
@@ -25,7 +25,7 @@ select
     'chunk' as level,
     chunks.doc_id,
     documents.family,
-    chunks.text,
+    coalesce(chunks.piece, documents.text) as text,
     chunks.text_hash,
     chunks.token_count
 from chunks

@@ -1,4 +1,8 @@
-with chunks as not materialized (
+with chunk_places as (
+    select * from {{ ref('neardup', 'chunk_places') }}
+),
+
+chunks as (
     select * from {{ ref('neardup', 'chunks') }}
 ),
 
@@ -8,15 +12,16 @@ settings as (
 
 copies as (
     select
+        text_hash,
         min(chunk_id) as chunk_id,
         count(*) as copy_count,
         if(min(doc_id) = max(doc_id), min(doc_id), null) as only_doc_id
-    from chunks
+    from chunk_places
     group by text_hash
 )
 
 select
-    chunks.text_hash,
+    copies.text_hash,
     chunks.token_count,
     copies.chunk_id,
     copies.copy_count,

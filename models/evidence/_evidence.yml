@@ -60,8 +60,8 @@ models:
     config: {meta: {grain: [diff_key]}}
     columns:
       - *diff_key
-      - name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'
       - name: alignment
         description: The differences, the share of words that align, and the figures and negations of each side.
 
@@ -81,8 +81,8 @@ models:
         description: The second side's document.
       - name: diff_key
         description: Names the alignment. Null where only the columns differ.
-      - name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'
       - name: is_stored
         description: Whether the last build of `differences` has rows under that key.
 
@@ -171,5 +171,5 @@ models:
         description: '{{ doc("neardup_difference_b_format") }}'
       - name: other_format
         description: '{{ doc("neardup_difference_other_format") }}'
-      - name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'

@@ -22,7 +22,7 @@ distinct_pairs as (
 wanted as not materialized (
     select
         distinct_pairs.*,
-        hash(distinct_pairs.diff_key, settings.version) as cache_key
+        hash(distinct_pairs.diff_key, settings.version) as reuse_key
     from distinct_pairs
     cross join settings
 ),

@@ -17,7 +17,7 @@ records as (
 ),
 
 chunks as (
-    select * from {{ ref('neardup', 'chunks') }}
+    select * from {{ ref('neardup', 'chunk_places') }}
 ),
 
 listed as (

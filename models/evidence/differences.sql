@@ -9,7 +9,7 @@ with missing as (
 ),
 
 kept as (
-    select cache_key from {{ ref('neardup', 'keyed_pairs') }}
+    select reuse_key from {{ ref('neardup', 'keyed_pairs') }}
     where is_stored
 ),
 
@@ -206,7 +206,7 @@ select
     {{ neardup.file_format('missing.a_doc_id') }} as a_format,
     {{ neardup.file_format('missing.b_doc_id') }} as b_format,
     if(named.a_text = '', a_format, b_format) as other_format,
-    missing.cache_key
+    missing.reuse_key
 from missing
 inner join named on missing.diff_key = named.diff_key
 left join difference_fields
@@ -217,7 +217,7 @@ left join difference_fields
 union all by name
 select
     column_differences.*,
-    missing.cache_key,
+    missing.reuse_key,
     'column' as kind,
     1 as word_count,
     (a_text = '') != (b_text = '') as is_one_sided,

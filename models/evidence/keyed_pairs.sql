@@ -53,7 +53,7 @@ wanted as (
         md5_number_lower(concat_ws(
             chr(31), compared_pairs.a_chunk, compared_pairs.b_chunk, compared_pairs.a_doc_id, compared_pairs.b_doc_id,
             compared_pairs.diff_key, asides.aside_key, common.common_key
-        )) as cache_key
+        )) as reuse_key
     from compared_pairs
     left join asides using (a_chunk, b_chunk)
     cross join common
@@ -66,6 +66,6 @@ kept as (
 
 select
     wanted.*,
-    kept.cache_key is not null as is_stored
+    kept.reuse_key is not null as is_stored
 from wanted
-left join kept on wanted.cache_key = kept.cache_key
+left join kept on wanted.reuse_key = kept.reuse_key

@@ -44,8 +44,8 @@ members as materialized (
 forbidden as (
     select distinct
         level,
-        if(is_marked_apart and a_hash != b_hash, a_hash, a_id) as a_name,
-        if(is_marked_apart and a_hash != b_hash, b_hash, b_id) as b_name
+        if(is_marked_apart and a_hash != b_hash, cast(a_hash as varchar), a_id) as a_name,
+        if(is_marked_apart and a_hash != b_hash, cast(b_hash as varchar), b_id) as b_name
     from verdicts
 ),
 
@@ -54,7 +54,7 @@ named as (
         pair_id,
         is_a,
         level,
-        unnest([item_id, text_hash]) as name
+        unnest([item_id, cast(text_hash as varchar)]) as name
     from members
 ),
 

@@ -11,7 +11,7 @@ found as (
 )
 
 select
-    'c' || left(first_hash, 12) as component_id,
+    'c' || {{ neardup.hash_digits('first_hash', 12) }} as component_id,
     text_hash,
     count(*) over (partition by first_hash) as size
 from found

@@ -5,7 +5,7 @@ with accepted_pairs as (
 ),
 
 chunks as (
-    select * from {{ ref('neardup', 'chunks') }}
+    select * from {{ ref('neardup', 'chunk_places') }}
 ),
 
 item_fates as (

@@ -33,14 +33,14 @@ remembered_keepers as (
     inner join item_fates using (level, item_id)
     where
         stored_keepers.kept_since is not null and exists (select 1 from answers)
-        and item_fates.fate != 'kept' and starts_with(item_fates.text_hash, stored_keepers.text_hash)
+        and item_fates.fate != 'kept' and {{ neardup.is_as_stored('item_fates.text_hash', 'stored_keepers.text_hash') }}
 ),
 
 standing as (
     select
         level,
         item_id,
-        left(item_fates.text_hash, 12) as text_hash,
+        {{ neardup.hash_digits('item_fates.text_hash', 12) }} as text_hash,
         item_fates.kept_since,
         remembered_keepers.kept_since as kept_before,
         remembered_keepers.group_id as group_before,

@@ -32,8 +32,8 @@ models:
         description: Whether it is a misspelt word that an answer or an excuse of your own covers.
       - name: description
         description: The edit in a phrase, as `differences.exact_cause` has it.
-      - name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'
 
   - name: pair_evidence
     description: >
@@ -144,8 +144,8 @@ models:
     columns:
       - *a_chunk
       - *b_chunk
-      - name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'
       - name: scores
         description: The `raw_score` of the full texts and the `residual_score` without boilerplate.
 
@@ -593,5 +593,5 @@ models:
         description: >
           Why it holds its pair: `exact_cause` where that holds three pairs of documents or more, and else
           `general_cause`. Null if it is excused.
-      - name: cache_key
-        description: '{{ doc("neardup_cache_key") }}'
+      - name: reuse_key
+        description: '{{ doc("neardup_reuse_key") }}'

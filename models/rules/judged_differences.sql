@@ -28,11 +28,11 @@ wanted as materialized (
     select
         pairs.a_chunk,
         pairs.b_chunk,
-        pairs.cache_key as pair_key,
+        pairs.reuse_key as pair_key,
         md5_number_lower(concat_ws(
-            ' ', pairs.cache_key, offer_keys.offer_key, settings.skip_excuses, {{ neardup.code_key() }}
-        )) as cache_key
-    from (select distinct a_chunk, b_chunk, cache_key from differences) as pairs -- noqa: LT09, ST05
+            ' ', pairs.reuse_key, offer_keys.offer_key, settings.skip_excuses, {{ neardup.code_key() }}
+        )) as reuse_key
+    from (select distinct a_chunk, b_chunk, reuse_key from differences) as pairs -- noqa: LT09, ST05
     left join offer_keys using (a_chunk, b_chunk)
     cross join settings
 ),
@@ -44,7 +44,7 @@ stored as (
 
 missing as materialized (
     select wanted.* from wanted
-    anti join stored on wanted.cache_key = stored.cache_key
+    anti join stored on wanted.reuse_key = stored.reuse_key
 ),
 
 offered_locally as (
@@ -58,9 +58,9 @@ offered as (
 ),
 
 unjudged as not materialized (
-    select differences.* replace (missing.cache_key as cache_key)
+    select differences.* replace (missing.reuse_key as reuse_key)
     from differences
-    inner join missing on differences.cache_key = missing.pair_key
+    inner join missing on differences.reuse_key = missing.pair_key
 ),
 
 excused as materialized (
@@ -94,19 +94,19 @@ judged as not materialized (
     {% call neardup.if_built_before(this) -%}
         union all by name
         select earlier.* from {{ this }} as earlier
-        semi join stored on earlier.cache_key = stored.cache_key
+        semi join stored on earlier.reuse_key = stored.reuse_key
     {%- endcall %}
 ),
 
 held as materialized (
     select
-        judged.cache_key,
+        judged.reuse_key,
         judged.exact_cause,
         judged.general_cause,
         judged.cause,
         compared_pairs.document_pair_id
     from judged
-    inner join wanted on judged.cache_key = wanted.cache_key
+    inner join wanted on judged.reuse_key = wanted.reuse_key
     inner join compared_pairs on wanted.a_chunk = compared_pairs.a_chunk and wanted.b_chunk = compared_pairs.b_chunk
     where judged.excuse is null
 ),
@@ -119,17 +119,17 @@ repeated as materialized (
 ),
 
 kept as materialized (
-    select cache_key from stored
+    select reuse_key from stored
     except
-    select held.cache_key from held
+    select held.reuse_key from held
     left join repeated on held.exact_cause = repeated.exact_cause
     where held.cause != coalesce(repeated.exact_cause, held.general_cause)
 ),
 
 written as (
-    select cache_key from wanted
+    select reuse_key from wanted
     except
-    select cache_key from kept
+    select reuse_key from kept
 )
 
 select
@@ -137,6 +137,6 @@ select
         if(judged.excuse is null, coalesce(repeated.exact_cause, judged.general_cause), null) as cause
     )
 from judged
-semi join written on judged.cache_key = written.cache_key
+semi join written on judged.reuse_key = written.reuse_key
 left join repeated on judged.exact_cause = repeated.exact_cause
 {{ neardup.and_stored_rows('kept') }}

@@ -60,10 +60,10 @@ tested as (
         pair_evidence.cosine,
         settings.quick or pair_evidence.level = 'document' as is_by_jaccard,
         hash(
-            pair_evidence.pair_id, pair_evidence.a_hash || pair_evidence.b_hash,
+            pair_evidence.pair_id, concat(pair_evidence.a_hash, pair_evidence.b_hash),
             a_lines.boilerplate, b_lines.boilerplate,
             is_by_jaccard, settings.model_key, settings.version
-        ) as cache_key
+        ) as reuse_key
     from pair_evidence
     anti join settled using (pair_id)
     left join passage_boilerplate as a_lines on pair_evidence.a_chunk = a_lines.passage_id

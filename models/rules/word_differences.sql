@@ -5,8 +5,8 @@ with judged_differences as not materialized (
 wanted as materialized (
     select
         judged_key,
-        md5_number_lower(concat(judged_key, {{ neardup.code_key() }})) as cache_key
-    from (select distinct cache_key as judged_key from judged_differences) as pairs
+        md5_number_lower(concat(judged_key, {{ neardup.code_key() }})) as reuse_key
+    from (select distinct reuse_key as judged_key from judged_differences) as pairs
 ),
 
 kept as (
@@ -15,7 +15,7 @@ kept as (
 
 missing as (
     select wanted.* from wanted
-    anti join kept on wanted.cache_key = kept.cache_key
+    anti join kept on wanted.reuse_key = kept.reuse_key
 )
 
 select
@@ -38,9 +38,9 @@ select
     b_negations,
     excuse is not null as is_typo,
     exact_cause as description,
-    missing.cache_key
+    missing.reuse_key
 from judged_differences
-inner join missing on judged_differences.cache_key = missing.judged_key
+inner join missing on judged_differences.reuse_key = missing.judged_key
 where
     (excuse is null or general_cause = {{ neardup.typo_cause() }})
     and judged_differences.kind not in ('rewritten', 'column')

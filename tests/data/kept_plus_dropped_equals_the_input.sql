@@ -3,7 +3,7 @@ with input_rows as (
 ),
 
 chunks as (
-    select * from {{ ref('neardup', 'chunks') }}
+    select * from {{ ref('neardup', 'chunk_places') }}
 ),
 
 item_fates as (

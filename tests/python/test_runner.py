@@ -34,7 +34,7 @@ COPIES = [
     for copy in range(3)
 ]
 # These say how and when a build ran.
-OF_THE_RUN = {"builds", "staged_input", "started_at", "first_run_at", "config", "cache_key"}
+OF_THE_RUN = {"builds", "staged_input", "started_at", "first_run_at", "config", "reuse_key"}
 
 
 def contents(workspace):

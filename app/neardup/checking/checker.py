@@ -53,8 +53,9 @@ class Checker:
             if not settings["quick"]:
                 _check_caches(published, runtime.for_config(self._config))
             database = Database(published)
-            for name in (snapshot.INPUT, "documents"):  # The input's own columns may be of any type.
-                published.tables[name] = database.as_built(name, published.tables[name])
+            for name, role in published.roles.items():
+                if role.by:
+                    published.tables[name] = database.as_built(name, published.tables[name])
             self._corpus = Corpus(published, settings)
             self._naming = Naming(self._corpus, settings)
             self._lookups = Lookups(published, self._corpus, settings)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neardup.checking.indexed_table import IndexedTable
-from neardup_udfs.building.snapshot import INPUT, KEEPERS, TEXT_FROM, Snapshot
+from neardup_udfs.building.snapshot import DOCUMENTS, INPUT, KEEPERS, Snapshot
 
 Record = dict[str, Any]
 
@@ -47,12 +47,10 @@ def where(table: pa.Table, column: str, values: Collection[str], *, invert: bool
     return table.filter(pc.invert(is_in) if invert else is_in)
 
 
-def _filled(rows: pa.Table, column: str | None, key: str, holders: pa.Table, their_key: str) -> pa.Table:
-    """Rows whose column of text, where it is null, takes the text of the holder that has their key."""
-    if not column or rows[column].type != holders["text"].type:
-        return rows
-    texts = holders["text"].take(pc.index_in(rows[key], holders[their_key].combine_chunks()))
-    return rows.set_column(rows.column_names.index(column), column, pc.coalesce(rows[column], texts))
+def _filled(rows: pa.Table, key: str, holders: pa.Table, column: str = "text", their_key: str = "") -> pa.Table:
+    """Rows whose text, where it is null, is a column of the holder that has their key."""
+    texts = holders[column].take(pc.index_in(rows[key], holders[their_key or key].combine_chunks()))
+    return rows.set_column(rows.column_names.index("text"), "text", pc.coalesce(rows["text"], texts))
 
 
 class Corpus:
@@ -75,11 +73,14 @@ class Corpus:
         found = self.tables[name].find(role.by or "", ids.of(role.by or ""))
         for side in role.pairs or ():
             found = where(found, side, ids.of(side))
-        if name == INPUT:  # The snapshot leaves out a row's text where it is its document's.
-            for column in (self._settings["text_column_used"], "_nd_text"):
-                found = _filled(found, column, "_nd_doc_id", self.rows("documents", ids), "doc_id")
-        elif name in TEXT_FROM:
-            found = _filled(found, "text", "text_hash", self.rows(TEXT_FROM[name], ids), "text_hash")
+        if name == INPUT and found["_nd_text"].null_count:  # The staged rows have such a text in its own column.
+            texts = pc.coalesce(found["_nd_text"], found[self._settings["text_column_used"]])
+            found = found.set_column(found.column_names.index("_nd_text"), "_nd_text", texts)
+        elif name == DOCUMENTS:
+            found = _filled(found, "doc_id", self.rows(INPUT, ids), "_nd_text", "_nd_doc_id")
+        elif name == "texts":
+            pieces = self.rows("chunk_places", ids).filter(pc.field("piece").is_valid())
+            found = _filled(_filled(found, "text_hash", pieces, "piece"), "text_hash", self.rows(DOCUMENTS, ids))
             found = found.filter(found["text"].is_valid())
         return found
 
@@ -156,7 +157,7 @@ class Corpus:
             elif doc_id in earlier and earlier[doc_id]["text_hash"] == document["text_hash"]:
                 row |= {column: earlier[doc_id][column] for column in ("kept_since", "keeper_rank")}
             standings[doc_id].append(row)
-        for chunk in made["chunks"].select(["doc_id", "chunk_id", "text_hash"]).to_pylist():
+        for chunk in made["chunk_places"].select(["doc_id", "chunk_id", "text_hash"]).to_pylist():
             rows, is_dropped = standings[chunk["doc_id"]], chunk["chunk_id"] in fates[chunk["doc_id"]].dropped_chunks
             rows.append(rows[0] | chunk | {"level": "chunk", "item_id": chunk["chunk_id"], "canonical_id": None})
             rows[-1] |= {"kept_since": None} if is_dropped else {}

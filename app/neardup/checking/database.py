@@ -13,7 +13,7 @@ from duckdb.sqltypes import BOOLEAN, INTEGER, VARCHAR
 
 from neardup_udfs import functions
 from neardup_udfs.building.compiled import make_schemas, typed_row, types_of
-from neardup_udfs.building.snapshot import Snapshot
+from neardup_udfs.building.snapshot import KEEPERS, Snapshot
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.quoting import quoted
 
@@ -52,7 +52,7 @@ class Database:
                 made = node.run_python(self._connection)
                 return made if isinstance(made, pa.Table) else made.to_arrow_table()
             if name not in self._prepared:
-                test = " or ".join(f"is_wanted({quoted(side)})" for side in sides or ()) or "true"
+                test = " or ".join(f"is_wanted(cast({quoted(side)} as varchar))" for side in sides or ()) or "true"
                 query = f"select {self._typed(name)} from (\n{node.code}\n) where {test}"
                 self._connection.execute(f"prepare {quoted(name)} as {query}")
                 self._prepared.add(name)
@@ -62,8 +62,8 @@ class Database:
             raise InputError(f"The model {node.table[-1]} fails on this document: {cause}") from error
 
     def as_built(self, name: str, table: pa.Table) -> pa.Table:
-        """A model's rows from Parquet, in the types that the model returns."""
-        return self._connection.from_arrow(table).select(self._typed(name)).to_arrow_table()
+        """A model's rows from Parquet, in the types that it returns. The keepers have more columns than theirs."""
+        return self._connection.from_arrow(table).select("*" if name == KEEPERS else self._typed(name)).to_arrow_table()
 
     def _is_wanted(self, value: str) -> bool:
         return value in self._wanted

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Mapping
 from typing import Any
+from uuid import UUID
 
 from neardup.checking.answers import NO_MATCH, Answer
 from neardup.checking.corpus import Corpus, Record
@@ -99,4 +100,5 @@ class Lookups:
 
 
 def _hashed(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+    """As the macro `text_hash` has it."""
+    return str(UUID(bytes=hashlib.sha256(text.encode()).digest()[:16]))

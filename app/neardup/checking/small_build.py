@@ -43,7 +43,7 @@ class SmallBuild:
         self.made = {INPUT: rows, KEEPERS: self._corpus.in_turn(list(self.ids))}
         described = self.table("documents").select(["doc_id", "text_hash", "scope"]).to_pylist()
         self.documents = {row["doc_id"]: row for row in described}
-        for row in described + self.table("chunks").select(["doc_id", "text_hash", "chunk_id"]).to_pylist():
+        for row in described + self.table("chunk_places").select(["doc_id", "text_hash", "chunk_id"]).to_pylist():
             for ids in (self.own, self.ids[row["doc_id"]]):
                 ids.texts.add(row["text_hash"])
                 ids.chunks.update([row["chunk_id"]] if "chunk_id" in row else ())

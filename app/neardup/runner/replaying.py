@@ -41,7 +41,7 @@ class Replay:
             connection.execute(f"set {name} = {literal(value)}")
         listed = "select table_catalog, table_schema, table_name, table_type from information_schema.tables"
         self._existing = {quoted(*row[:3]): row[3] for row in connection.execute(listed).fetchall()}
-        cached = "select database_name, schema_name, table_name from duckdb_columns() where column_name = 'cache_key'"
+        cached = "select database_name, schema_name, table_name from duckdb_columns() where column_name = 'reuse_key'"
         self._cached = {quoted(*row) for row in connection.execute(cached).fetchall()}
         self.built: list[str] = []
         self.failures: list[dict[str, Any]] = []
@@ -165,13 +165,13 @@ class Replay:
     def _update(self, relation: str, changes: str) -> None:
         """Leave the rows that a model keeps where they are. If it keeps none, its columns may have changed too."""
         connection, new = self._connection, "select * exclude (is_stored) from changed_rows where is_stored is null"
-        kept = "select cache_key from changed_rows where is_stored"
+        kept = "select reuse_key from changed_rows where is_stored"
         connection.execute(f"create or replace temp table changed_rows as\n{changes}")
         if not connection.execute(f"{kept} limit 1").fetchall():
             connection.execute(f"create or replace table {relation} as {new}")
         else:
             # A run that is killed between the two leaves some keys out, and the next run makes their rows.
-            connection.execute(f"delete from {relation} where cache_key not in ({kept})")
+            connection.execute(f"delete from {relation} where reuse_key not in ({kept})")
             connection.execute(f"insert into {relation} by name {new}")
         connection.execute("drop table changed_rows")
 

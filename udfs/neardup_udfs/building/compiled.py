@@ -46,7 +46,7 @@ def with_code_key(code: str) -> str:
 
 
 def with_stored_keys(code: str) -> str | None:
-    """A model's SQL, giving only a `cache_key` and `is_stored` for the rows that it keeps. None if it keeps none."""
+    """A model's SQL, giving only a `reuse_key` and `is_stored` for the rows that it keeps. None if it keeps none."""
     changes, count = _STORED_ROWS.subn("cross join (select true as is_stored)", code)
     return changes if count else None
 

@@ -5,6 +5,7 @@ A model says how `check` treats it in `meta.check`, as docs/check.md describes. 
 
 import json
 import secrets
+import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,14 +21,16 @@ from neardup_udfs.building.compiled import Node, Nodes, as_first_build, reachabl
 from neardup_udfs.common.errors import InputError
 from neardup_udfs.common.quoting import literal, quoted
 from neardup_udfs.common.workspace import PARQUET, Workspace
+from neardup_udfs.inputs.manifest import ROWS
 
 ANSWERING = ("verdicts", "oversized_texts", "document_groups")
 """The models that an answer is read from."""
 INPUT, KEEPERS = "input_rows", "stored_keepers"
 """The two models that are never run: `check` gives them the new document, and what the build kept."""
-TEXT_FROM = {"chunks": "documents", "texts": "chunks"}
-"""The snapshot leaves out a text of one model where its document has the same in another."""
+DOCUMENTS = "documents"
+"""The snapshot leaves out the text of one that is a single row, since the input has it."""
 _MANIFEST = "models.json"
+_VECTORS = ("embedding", "_nd_embedding")
 _ATTEMPTS, _PAUSE_SECONDS = 5, 0.1
 
 
@@ -102,34 +105,30 @@ def _needed(project: Nodes) -> dict[str, Node]:
     return needed
 
 
-def _published_rows(name: str, role: Role, project: Nodes, cursor: DuckDBPyConnection) -> str:
+def _published_rows(name: str, role: Role, project: Nodes) -> str:
     """The query for what the snapshot holds of a table."""
     table = {each: rows_of(project, each) for each in ("item_fates", "ranked_documents", "parts", name)}
     if name == KEEPERS:
+        # In this order, a short document's hash takes room once, and not again for its chunk.
         return f"""
             select
                 fates.level, fates.item_id, fates.doc_id, fates.text_hash, fates.kept_since, fates.canonical_id,
-                ranked.text_hash as document_hash, ranked.scope_key, ranked.is_reference,
-                ranked.keeper_rank
-            from {table["item_fates"]} as fates inner join {table["ranked_documents"]} as ranked using (doc_id)"""
+                ranked.text_hash as document_hash, ranked.scope_key, ranked.is_reference, ranked.keeper_rank
+            from {table["item_fates"]} as fates inner join {table["ranked_documents"]} as ranked using (doc_id)
+            order by ranked.keeper_rank"""
     kept_if = dict.fromkeys(role.without, "false")
-    source = f"{table[name]} as own"
-    if name == INPUT:
-        # Vectors are in the index, and `documents` has the text of each document that is one row.
-        [(text,)] = cursor.sql(f"select text_column_used from {project['settings'].relation}").fetchall()
-        vectors = [
-            each for each in cursor.sql(f"from {source}").columns if each.lower() in ("embedding", "_nd_embedding")
-        ]
-        kept_if = dict.fromkeys(filter(None, (text, "_nd_text")), "parts.part_count > 1")
-        kept_if |= dict.fromkeys(vectors, "false")
-        source += f" inner join {table['parts']} as parts on own._nd_row = parts.input_row"
-    elif name == "chunks":
-        kept_if["text"] = "own.text_hash != ranked.text_hash"
-        source += f" inner join {table['ranked_documents']} as ranked using (doc_id)"
-    elif name == "texts":
-        kept_if["text"] = "false"
-    items = [f"if({test}, own.{quoted(column)}, null) as {quoted(column)}" for column, test in kept_if.items()]
-    return f"select own.* {f'replace ({chr(44).join(items)})' if items else ''} from {source}"
+    if name == DOCUMENTS:
+        kept_if["text"] = f"doc_id in (select doc_id from {table['parts']} where part_count > 1)"
+    items = [f"if({test}, {quoted(column)}, null) as {quoted(column)}" for column, test in kept_if.items()]
+    return f"select * {f'replace ({chr(44).join(items)})' if items else ''} from {table[name]}"
+
+
+def _share(source: Path, target: Path) -> None:
+    """A second name for a file that is only ever replaced, or a copy where the disk has no links."""
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, target)
 
 
 def write(workspace: Workspace, project: Nodes, cursor: DuckDBPyConnection) -> None:
@@ -148,9 +147,10 @@ def write(workspace: Workspace, project: Nodes, cursor: DuckDBPyConnection) -> N
             manifest["columns"][name] = types_of(cursor.sql(f"from {rows_of(project, name)}"))
         if role.frozen or role.by:
             file = manifest["files"][name] = f"{name if name.isidentifier() else number}.{stamp}.parquet"
-            cursor.execute(
-                f"copy ({_published_rows(name, role, project, cursor)}) to {literal(folder / file)} ({PARQUET})"
-            )
+            if name == INPUT:
+                _share(workspace.staged_input / ROWS, folder / file)
+            else:
+                cursor.execute(f"copy ({_published_rows(name, role, project)}) to {literal(folder / file)} ({PARQUET})")
     with atomic_save(str(folder / _MANIFEST), overwrite_part=True) as file:
         file.write(json.dumps(manifest).encode())
     for path in folder.glob("*.parquet"):
@@ -177,7 +177,7 @@ def load(workspace: Workspace) -> Snapshot:
             if manifest.get("version") != __version__:
                 raise InputError(f"Another release of neardup built {workspace.root}. Run `neardup run` again.")
             nodes = {name: Node(**fields) for name, fields in manifest["nodes"].items()}
-            tables = {name: _read_table(workspace.snapshot / file) for name, file in manifest["files"].items()}
+            tables = {name: _read_table(name, workspace.snapshot / file) for name, file in manifest["files"].items()}
         except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException):
             time.sleep(_PAUSE_SECONDS)
             continue
@@ -187,6 +187,12 @@ def load(workspace: Workspace) -> Snapshot:
     raise damaged(workspace, "The snapshot of the last run")
 
 
-def _read_table(path: Path) -> pa.Table:
+def _read_table(name: str, path: Path) -> pa.Table:
+    """The input's vectors are in the index, so they are not read."""
     with path.open("rb") as file:
-        return pq.ParquetFile(file).read()
+        stored = pq.ParquetFile(file)
+        vectors = [each for each in stored.schema_arrow if name == INPUT and each.name.lower() in _VECTORS]
+        table = stored.read([each.name for each in stored.schema_arrow if each not in vectors])
+    for field in vectors:
+        table = table.append_column(field, pa.nulls(len(table), field.type))
+    return table

@@ -8,9 +8,9 @@ import pyarrow as pa
 from neardup_udfs.algorithms import graphs, joining
 from neardup_udfs.functions.registry import udf
 
-_TEXT_PAIRS = "struct(a varchar, b varchar)[]"
-_SCORED_TEXT_PAIRS = "struct(a varchar, b varchar, score double)[]"
-_MEMBERS = "struct(text_hash varchar, first_hash varchar)[]"
+_TEXT_PAIRS = "struct(a uuid, b uuid)[]"
+_SCORED_TEXT_PAIRS = "struct(a uuid, b uuid, score double)[]"
+_MEMBERS = "struct(text_hash uuid, first_hash uuid)[]"
 
 
 def _rows(column: pa.ChunkedArray) -> Iterator[Any]:
@@ -36,12 +36,12 @@ def split_components(links: pa.ChunkedArray, alike: pa.ChunkedArray) -> list[Any
 
 
 @udf(
-    "struct(item bigint, name varchar, text varchar, document varchar, title varchar, is_reference boolean, "
+    "struct(item bigint, name varchar, text uuid, document varchar, title varchar, is_reference boolean, "
     "can_keep boolean, earlier_keeper varchar)[]",
     "struct(keeper bigint, member bigint, score double)[]",
     "struct(answer bigint, keeper bigint, member bigint, is_approved boolean, chosen bigint)[]",
     "struct(a bigint, b bigint, is_forbidden boolean)[]",
-    "struct(a varchar, b varchar, is_forbidden boolean)[]",
+    "struct(a uuid, b uuid, is_forbidden boolean)[]",
     _TEXT_PAIRS,
     "struct(is_complete boolean, max_texts integer, is_directed boolean)",
     returns="struct(keeper bigint, member bigint, refusal varchar, obstacle bigint, "

@@ -12,7 +12,7 @@ from neardup_udfs.common.errors import InputError
 from neardup_udfs.embedding import Embedder
 from neardup_udfs.functions.registry import runtime_of, udf
 
-_NEIGHBOURS = "struct(vector_key varchar, score double)[]"
+_NEIGHBOURS = "struct(vector_key uuid, score double)[]"
 # Scores are rounded so that the order of a sum, which differs between machines, cannot move a pair across a band edge.
 _DECIMALS = 5
 

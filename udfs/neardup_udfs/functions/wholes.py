@@ -18,9 +18,9 @@ from neardup_udfs.search.wholes import read_wholes
 
 # Two threads of small NumPy calls spend more on passing Python's lock to each other than on their work.
 _IN_TURN = threading.Lock()
-_TEXT = "text_hash varchar, text varchar, title varchar"
+_TEXT = "text_hash uuid, text varchar, title varchar"
 _NEIGHBOURS = """struct(
-    text_hash varchar, source varchar, cosine double, words double, grams double, heading double, codes double,
+    text_hash uuid, source varchar, cosine double, words double, grams double, heading double, codes double,
     phrases double, field double
 )[]"""
 _OVERLAP = """struct(
@@ -51,7 +51,7 @@ def pool(vectors: pa.ChunkedArray, weights: pa.ChunkedArray) -> list[np.ndarray]
 
 
 @udf(
-    f"struct({_TEXT}, source varchar, scope_key varchar, vector float[], paired_with varchar[])",
+    f"struct({_TEXT}, source varchar, scope_key varchar, vector float[], paired_with uuid[])",
     "varchar",
     "varchar",
     returns=_NEIGHBOURS,

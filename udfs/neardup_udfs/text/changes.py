@@ -20,6 +20,7 @@ _HEADING_MARK = ROLES.index("heading mark")
 _FURNITURE = (ROLES.index("page number"), ROLES.index("running line"))
 _RAISING = re.compile(r"</?(?:sup|sub|inf)>|[\^_]\{|[()}\s]")
 _NEWLINE = re.compile(r"[^\S\n]*\n\s*")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _INNER_SPACE = re.compile(r"(?<=\S)\s+(?=\S)")
 _SPACING_TAG = re.compile(r"</?(?:[bh]r|p|div|li|h\d)\b", re.I)
 
@@ -232,6 +233,8 @@ def _paragraph_ends(a: Text, b: Text, found: Sequence[Change]) -> Iterator[tuple
 
 def with_moved_paragraphs(a: Text, b: Text, found: list[Change]) -> list[Change]:
     """Parting or joining paragraphs is wrapping. Doing both takes a sentence from one paragraph to another."""
+    if not (_BLANK_LINE.search(a.text) and _BLANK_LINE.search(b.text)):
+        return found
     ends = [gaps for gaps in _paragraph_ends(a, b, found) if "\f" not in gaps[0][0] + gaps[1][0]]
     if len({a_gap[0].count("\n") > 1 for a_gap, _ in ends if a.text[a_gap.start() - 1] in ".!?"}) < 2:
         return found

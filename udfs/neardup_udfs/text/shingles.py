@@ -1,11 +1,9 @@
 """Word shingles of normalised text: their MinHash bands, and their true Jaccard similarity."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import regex
 from rensa import RMinHash
 
@@ -18,7 +16,9 @@ _BANDS, _ROWS = 16, 6
 _BAND_BITS = 40
 _SEED = 1
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_GROUP_CHARACTERS = 4_000_000
+_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
+# The arrays of this much text stay in the processor's cache.
+_GROUP_CHARACTERS = 200_000
 
 _ASCII_SIGNS_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _OTHER_SIGNS = regex.compile(r"[^\x00-\x7f\p{L}\p{M}\p{N}]+")
@@ -29,20 +29,39 @@ def _spaced_words(text: str) -> bytes:
     text = normalising.normalised(text)
     if not text.isascii():
         text = _UNSPACED.sub(r" \g<0> ", _OTHER_SIGNS.sub(" ", text))
-    return text.encode().translate(_ASCII_SIGNS_TO_SPACE).strip()
+    return text.encode()
+
+
+def _mixed(values: np.ndarray) -> np.ndarray:
+    return (values ^ (values >> np.uint64(29))) * _MIX
+
+
+def _hashed_words(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The hash of each word, and how many words each text has. A word is read eight bytes at a time."""
+    spaced = [_spaced_words(text) for text in texts]
+    joined = b" ".join([b"", *spaced, b" " * 8]).translate(_ASCII_SIGNS_TO_SPACE)
+    is_letter = np.frombuffer(joined, np.uint8) != ord(" ")
+    edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]) + 1
+    starts, lengths = edges[::2], edges[1::2] - edges[::2]
+    eights = np.ndarray(len(joined) - 7, "<u8", joined, strides=1)
+    words = _mixed((eights[starts] & _FIRST_BYTES.take(lengths, mode="clip")) * _MIX)
+
+    long = np.flatnonzero(lengths > 8)
+    counts = (lengths[long] - 1) // 8
+    firsts = np.cumsum(counts) - counts
+    offsets = 8 * (np.arange(counts.sum()) - np.repeat(firsts, counts) + 1)
+    rest = eights[np.repeat(starts[long], counts) + offsets]
+    rest &= _FIRST_BYTES.take(np.repeat(lengths[long], counts) - offsets, mode="clip")
+    words[long] += np.add.reduceat(_mixed(_mixed(rest * _MIX + offsets.astype(np.uint64))), firsts)
+    return words, np.diff(starts.searchsorted(np.cumsum([0, *(len(each) + 1 for each in spaced)])))
 
 
 def _hashed_shingles(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """The hash of each pair of neighbouring words, and where each text's hashes start. One word is its own shingle."""
-    spaced = [_spaced_words(text) for text in texts]
-    lists = pc.ascii_split_whitespace(pa.array([words or None for words in spaced], pa.large_string()))
-    encoded = lists.flatten().dictionary_encode()
-    vocabulary = np.array([zlib.crc32(word.encode()) + 1 for word in encoded.dictionary.to_pylist()], dtype=np.uint64)
-    words = vocabulary[encoded.indices.to_numpy()] * _MIX
-    counts = lists.value_lengths().fill_null(0).to_numpy().astype(np.int64)
+    words, counts = _hashed_words(texts)
     last = np.cumsum(counts) - 1
 
-    shingles = (words ^ (words >> np.uint64(29))) * _MIX + np.roll(words, -1)
+    shingles = _mixed(words) + np.roll(words, -1)
     shingles[last[counts == 1]] = words[last[counts == 1]]
     shingles = np.delete(shingles, last[counts > 1])
     return shingles, np.concatenate([[0], np.cumsum(counts - (counts > 1))]).astype(np.uint64)
@@ -66,7 +85,7 @@ def band_hashes(texts: Sequence[str]) -> pa.Array:
         rows = pa.array(digests.to_rows(), pa.list_(pa.uint32())).flatten().to_numpy().reshape(-1, _BANDS, _ROWS)
         hashes = np.tile(np.arange(1, _BANDS + 1, dtype=np.uint64), (len(group), 1))
         for row in range(_ROWS):
-            hashes = (hashes ^ (hashes >> np.uint64(29))) * _MIX + rows[:, :, row]
+            hashes = _mixed(hashes) + rows[:, :, row]
         has_words.append(np.diff(offsets) > 0)
         bands.append(hashes[has_words[-1]] * _MIX >> np.uint64(64 - _BAND_BITS))
     offsets = np.concatenate([[0], np.cumsum(np.concatenate(has_words)) * _BANDS]).astype(np.int32)

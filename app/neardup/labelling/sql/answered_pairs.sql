@@ -14,14 +14,16 @@ given as (
 ),
 
 texts_now as (
-    select doc_id, text, text_hash from documents where doc_id in (select unnest([a_doc_id, b_doc_id]) from given)
+    select doc_id, text, sha256(text) as digest
+    from documents
+    where doc_id in (select unnest([a_doc_id, b_doc_id]) from given)
 ),
 
 documents_now as (
     select given.pair_key, a_side.doc_id as a_id, b_side.doc_id as b_id, a_side.text as a_text, b_side.text as b_text
     from given
-    inner join texts_now as a_side on given.a_doc_id = a_side.doc_id and given.a_hash = a_side.text_hash
-    inner join texts_now as b_side on given.b_doc_id = b_side.doc_id and given.b_hash = b_side.text_hash
+    inner join texts_now as a_side on given.a_doc_id = a_side.doc_id and given.a_hash = a_side.digest
+    inner join texts_now as b_side on given.b_doc_id = b_side.doc_id and given.b_hash = b_side.digest
 ),
 
 met as (

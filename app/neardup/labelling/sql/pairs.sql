@@ -6,11 +6,11 @@ with asked as materialized (
 ),
 
 sides as materialized (
-    select 'document' as level, doc_id as item_id, text, text_hash
+    select 'document' as level, doc_id as item_id, text
     from documents
     where doc_id in (select unnest([a_id, b_id]) from asked where level = 'document')
     union all
-    select 'chunk', chunk_id, text, text_hash
+    select 'chunk', chunk_id, text
     from chunks
     where chunk_id in (select unnest([a_id, b_id]) from asked where level = 'chunk')
 ),
@@ -32,8 +32,8 @@ select
     b_document.title as b_title,
     a_side.text as a_text,
     b_side.text as b_text,
-    a_side.text_hash as a_hash,
-    b_side.text_hash as b_hash,
+    sha256(a_side.text) as a_hash,
+    sha256(b_side.text) as b_hash,
     reason,
     causes,
     is_keeper_fixed
