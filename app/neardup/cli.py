@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from types import FrameType
 
 from neardup import arguments
-from neardup_udfs import collect_garbage_rarely
+from neardup_udfs import tune_memory
 from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError
 from neardup_udfs.common.workspace import DEFAULT_FOLDER, Workspace
 
@@ -106,7 +106,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     options = arguments.parser(DEFAULT_FOLDER).parse_args(argv)
-    collect_garbage_rarely()
+    tune_memory()
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, _interrupt)
     try:

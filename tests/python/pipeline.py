@@ -15,7 +15,7 @@ import duckdb
 import pyarrow.parquet as pq
 
 from neardup.cli import main
-from neardup_udfs import collect_garbage_rarely, inputs
+from neardup_udfs import tune_memory, inputs
 from neardup_udfs.building import statements
 from neardup_udfs.common.quoting import literal
 
@@ -35,7 +35,7 @@ FORKS.set_forkserver_preload(
 def _invoke(project, environment, words):
     from dbt.cli.main import dbtRunner
 
-    collect_garbage_rarely()
+    tune_memory()
     os.chdir(project)
     os.environ.update(environment)
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:

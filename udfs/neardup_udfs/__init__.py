@@ -19,9 +19,11 @@ os.environ.update(
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
-def collect_garbage_rarely() -> None:
+def tune_memory() -> None:
     """dbt and the UDFs make millions of small objects, which the default settings scan again and again."""
     gc.set_threshold(100_000, 20, 20)
     # Python would scan them all several times more as it exits.
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)
+    # Once glibc has freed a block this large, it reuses smaller ones, and stops asking the system for each anew.
+    bytes(30 << 20)

@@ -8,7 +8,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs import collect_garbage_rarely, functions
+from neardup_udfs import tune_memory, functions
 from neardup_udfs.building import finishing
 from neardup_udfs.common import workspace
 from neardup_udfs.common.errors import InputError
@@ -19,7 +19,7 @@ class Plugin(BasePlugin):
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         """dbt-duckdb calls this once, when it loads the plugin."""
-        collect_garbage_rarely()
+        tune_memory()
         # A profile may pass dbt's command on. sqlfluff calls itself `compile`.
         self._is_compiling = (plugin_config or {}).get("command") in ("compile", "generate", "parse", "list")
         self._scratch: TemporaryDirectory[str] | None = None

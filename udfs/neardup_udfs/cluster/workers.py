@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Executor
 from contextlib import AbstractContextManager
 from typing import Any
 
-from neardup_udfs import collect_garbage_rarely
+from neardup_udfs import tune_memory
 from neardup_udfs.cluster.connection import Cluster
 from neardup_udfs.common.errors import UnfinishedError
 
@@ -22,7 +22,7 @@ _IDLE_SECONDS = 30
 
 def _begin() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_garbage_rarely()
+    tune_memory()
 
 
 class Workers(AbstractContextManager["Workers"]):

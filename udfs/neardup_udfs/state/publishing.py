@@ -23,7 +23,7 @@ from neardup_udfs.common.workspace import FORMAT_VERSION, PARQUET, Workspace, st
 from neardup_udfs.state import answer_migration, history
 from neardup_udfs.state.history import History
 
-_BATCH_ROWS = 8192
+_BATCH_ROWS = 1024
 # The name and size of each export, so that a later run removes no file but those.
 _EXPORTED = ".exported"
 _OBSOLETE = ".obsolete"
