@@ -83,8 +83,8 @@ def measure(command: Sequence[str | Path]) -> Cost:
 
 
 def bytes_in(folder: Path) -> int:
-    """The size of all that a folder holds."""
-    return sum(path.stat().st_size for path in folder.rglob("*"))
+    """The size of all that a folder holds. A file with two names counts once, as on the disk."""
+    return sum({status.st_ino: status.st_size for status in map(Path.stat, folder.rglob("*"))}.values())
 
 
 def run_neardup(corpus: Path, workspace: Path, *options: str | Path) -> Cost:
