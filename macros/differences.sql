@@ -30,10 +30,10 @@
 
 {# How many marks a text has that a plainer format would lose. A comment or front matter has words, so it outweighs all. #}
 {% macro mark_count(text) -%}
-    case when regexp_matches({{ text }}, '[*_<^`#©\t|]|   |\]\(|^(---|\+\+\+)') then
+    case when regexp_matches({{ text }}, '[*_<^`#©–—\t|]|   |\]\(|^(---|\+\+\+)') then
         len(regexp_extract_all(
             {{ text }},
-            '\*\*?[^\s*][^*]*\*|\b_[^\s_][^_]*_\b|<(?:b|i|em|strong|sup|sub|inf|a href)[>= ]|[\^_]\{|\]\(|```|(?m:^#+ )|©|'
+            '\*\*?[^\s*][^*]*\*|\b_[^\s_][^_]*_\b|<(?:b|i|em|strong|sup|sub|inf|a href)[>= ]|[\^_]\{|\]\(|```|(?m:^#+ )|©|\w[–—]\w|'
             || '\S   +\S|\S\t|\| '
         )) + if(regexp_matches({{ text }}, '<!--|^(---|\+\+\+)\s'), 1000000, 0)
     else 0 end

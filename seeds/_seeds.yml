@@ -22,7 +22,8 @@ seeds:
       | `menu` | words of a site's navigation |
       | `notice`, `owner`, `body`, `place` | words of a copyright notice: its own, kinds of owner, and an owner's seat |
       | `directive` | keys of front matter that are meant for a site's tools |
-      | `dated` | words that take no number as their own, so that a date beside them is a date |
+      | `free` | words that take no number as their own, so that a date beside them is a date |
+      | `measured` | words after which a number is an amount |
       | `numbered` | words after which a number is a name or a list, and no amount |
       | `literal` | names of values that are typed as they stand, such as a password |
       | `verbatim` | names of marks, and words by which a text says that a spelling near them matters |

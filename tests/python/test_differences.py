@@ -115,7 +115,7 @@ EXCUSED = {
         inside("1,000", "1000"),
         inside("March 3rd, 2024", "2024-03-03"),
         inside("25/12/2024", "25 Dec 2024"),
-        apart("1. first\n1. second", "1. first\n2. second"),
+        (*apart("1. first\n1. second", "1. first\n2. second"), "md", "html"),
     ],
     "raised_text": [
         (*inside("HbA<sub>1c</sub>", "HbA1c"), "html", "txt"),
@@ -130,7 +130,6 @@ EXCUSED = {
         inside("https://a.example/p?id=1&utm_source=mail", "https://a.example/p?id=1"),
         inside("https://a.example/p?utm_source=a,b#top", "https://a.example/p#top"),
         (*inside("[guide](/guide.md#top)", "[guide](/guide.html#top)"), "md", "html"),
-        inside("[guide](/guide.md) or [map](map.md)", "[guide](/guide.html) or [map](map.html)"),
         inside("[guide](https://a.example) or [map](https://b.example)", "guide or map"),
         (*inside("[guide](https://a.example)", "guide"), "md", "txt"),
         (*inside("[guide](../g.md)", "[guide](https://a.example/docs/g.md)"), "md", "pdf"),
@@ -165,7 +164,7 @@ EXCUSED = {
     "site_footer": [(*below("", f"\n<footer>\n\n{SHARED_FOOTER}"), "md", "html")],
     "built_from_source": [
         (*inside("see [](ref:set_up) now", "see [First steps](start.html#set-up) now"), "rst", "html"),
-        (*apart("## Fares", "## 2.1. Fares"), "rst", "html"),
+        (*apart("## Fares\n\n## Tolls", "## 2.1. Fares\n\n## 2.2. Tolls"), "rst", "html"),
     ],
     "title_line": [above("# Parental leave", "")],
 }

@@ -114,8 +114,8 @@ models:
 
       **Limit.** Where the language is not sure or is written both ways, as Spanish is, separators count. A date that
       reads two ways matches only itself, and so does one whose day or year may go with a word beside it, as in
-      `platform 13 March 2026`. `101,102` may be a list and `1998` a year, so their commas count, except
-      in a sum of money.
+      `platform 13 March 2026`. Separators count unless the words beside them show an amount,
+      so `room 2.104` is not `room 2104`.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -154,7 +154,7 @@ models:
 
       **Example.** `/guide.md` and `/guide.html`; a page beside its plain text.
 
-      **Limit.** Two targets that disagree count, as does one link that the other side could have had, and a lone
+      **Limit.** Two targets that disagree count, as does one link that the other side could have had, and
       `.html` for `.md` between texts of one format. So does a full
       address where the side that lacks it would be the keeper.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
@@ -255,7 +255,7 @@ models:
 
       **Example.** ``:ref:`setup` `` and `[Setting up](install.html#setup)`; `Fares` and `2.1. Fares` as headings.
 
-      **Limit.** A link to another label counts, and so do two different numbers.
+      **Limit.** A link to another label counts, and so do two different numbers, and a number on one heading alone.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 

@@ -53,6 +53,8 @@ section_numbers as (
             -- The full stop before the heading may line up with the number's last.
             or (regexp_full_match(a_text || b_text, '(\.\s+#+ )(\d{1,2}\.)*\d{1,2}') and starts_with(text_after, '. '))
         )
+    -- One number is its author's.
+    qualify count(*) over (partition by a_chunk, b_chunk) > 1
 ),
 
 excused as (

@@ -32,9 +32,7 @@ targets as (
         regexp_extract(text_before, '([^\[`\s]+)`?\]\($', 1) as shown,
         if(contains(a_text, '://'), a_text, b_text) as full_address,
         regexp_replace(if(contains(a_text, '://'), b_text, a_text), '^(\.{0,2}/)*([^#])', '/\2') as own_address,
-        lost_addresses.difference_number is not null as is_lost,
-        kind = 'address spelling' and a_format = b_format
-        and regexp_matches(a_text, '\.html?\b') != regexp_matches(b_text, '\.html?\b') as is_renamed
+        lost_addresses.difference_number is not null as is_lost
     from differences
     left join lost_addresses using (a_chunk, b_chunk, difference_number)
     where kind in ('address spelling', 'link definition', 'link target')
@@ -46,11 +44,11 @@ select
     difference_number,
     if(is_one_sided, 'systematic', 'proved') as ground
 from targets
-qualify
-    -- Between two texts of one format, a lone link to a built page and one to its source name two files.
+where
+    -- Between two texts of one format, a link to a built page and one to its source name two files.
     (
         kind = 'address spelling' and text_kind not in ('code', 'diff')
-        and (not is_renamed or count(*) filter (is_renamed) over (partition by a_chunk, b_chunk) > 1)
+        and (a_format != b_format or regexp_matches(a_text, '\.html?\b') = regexp_matches(b_text, '\.html?\b'))
     )
     or (kind = 'link definition' and is_one_sided)
     or (
@@ -73,7 +71,8 @@ qualify
             -- The address only puts a site before the path that both sides show.
             contains(shown, '/') and ends_with(a_text || b_text, shown),
             -- Printing or exporting a page resolves its relative links.
-            contains(full_address, '://') and regexp_matches(own_address, '^[^:]*\w')
+            if(full_address = a_text, a_format, b_format) in ('pdf', 'docx', 'odt', 'epub')
+            and contains(full_address, '://') and regexp_matches(own_address, '^[^:]*\w')
             and ends_with(full_address, own_address)
         )
     )

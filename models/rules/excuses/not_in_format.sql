@@ -42,6 +42,8 @@ where
                 and context != 'code'
                 and if(a_text = '', b_format, a_format) in ('md', 'mdx', 'markdown')
                 and regexp_matches(text_after, '^[[:punct:]]')
+                -- Inside a word, Markdown needs none, and a pattern does.
+                and not regexp_matches(right(text_before, 1) || text_after, '^\w.\w')
         -- A printed page wraps code after a hyphen, and its text does not count spaces.
         when kind = 'spacing'
             then

@@ -1,5 +1,7 @@
 # Pairs that say the same, in the layout of different.yml. A model wrote them.
 en inside:
+  - ["The hall seats 1,250 men, in a town of 12,500.", "The hall seats 1250 men, in a town of 12500."]
+  - ["It ends Friday 14 March 2025 at noon.", "It ends Friday March 14, 2025 at noon."]
   - ["Please don&#39;t park there.", "Please don't park there."]
   - ["It is *very* wide and *far too* deep.", "It is very wide and far too deep."]
   - ["It costs $1,250 a year.", "It costs $1250 a year."]
@@ -16,6 +18,7 @@ en apart:
   - ["> Mind the wide gap between\n> the train and the platform.", "> Mind the wide gap between the train and the platform."]
   - ["## Getting Started\n\n## Going Further", "## Getting started\n\n## Going further"]
 de inside:
+  - ["Es kamen 1.250 Gäste.", "Es kamen 1250 Gäste."]
   - ["Das kostet 1.250,50 Euro.", "Das kostet 1250,50 Euro."]
   - ["Die Frist endet am 03.04.2025 um Mitternacht.", "Die Frist endet am 3. April 2025 um Mitternacht."]
   - ["Wir danken für die Vorbe-\nreitung.", "Wir danken für die Vorbereitung."]

@@ -12,6 +12,7 @@ ar inside:
   - ["جاء علي اليوم.", "جاء علی اليوم."]
   - ["هل الباب مفتوح؟", "هل الباب مفتوح."]
 de above:
+  - ["# Mahnung", "# 2. Mahnung", md, html]
   - ["# MASSE DER TEILE", "# Maße der Teile"]
   - ["# Die Spinnen Fliegen", "# Die spinnen fliegen"]
 de apart:
@@ -23,6 +24,7 @@ de below:
   - ["© 2024 Muster AG, Entwurf", ""]
   - ["Startseite | Tarife | Ausverkauft", ""]
 de inside:
+  - ["Kommen Sie in den Hörsaal 2.104 und warten Sie.", "Kommen Sie in den Hörsaal 2104 und warten Sie."]
   - ["Rufen Sie auf 121.500 MHz.", "Rufen Sie auf 121500 MHz."]
   - ["Die Dosis beträgt 1,250 mg.", "Die Dosis beträgt 1.250 mg."]
   - ["Die Frist endet am 03.04.2025.", "Die Frist endet am 4. März 2025."]
@@ -55,6 +57,7 @@ el inside:
   - ["Κοστίζει 1,250 ευρώ.", "Κοστίζει 1250 ευρώ."]
   - ["Πότε ανοίγει εδώ.", "Ποτέ ανοίγει εδώ."]
 en above:
+  - ["---\ntags: [unsafe]\n---", "", md, html]
   - ["# Where to buy polish remover", "# Where To Buy Polish Remover"]
   - ["# Shipping to us", "# SHIPPING TO US"]
   - ["# reboot now", "reboot now"]
@@ -66,6 +69,8 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["1. Ann Lee\n2. Bo Park", "1. Ann Lee\n1. Bo Park"]
+  - ["| am | pm |\n|---|---|\n| two | one |\n| - | - |\n| one | one |", "am\tpm\ntwo\tone\none\tone", md, txt]
   - ["Ann said “yes” to it. It was late.\n\nBen said “no” to it.", "Ann said \"yes\" to it.\n\nIt was late. Ben said \"no\" to it."]
   - ["Some things must never go in the dishwasher.\nPlates and mugs are in the left cupboard.", "Some things must never go in the dishwasher:\nPlates and mugs are in the left cupboard:"]
   - ["| First | Last |\n|---|---|\n| Mary Ann | Lee |", "First     Last\nMary     Ann Lee"]
@@ -322,6 +327,12 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["We - all of us - had twenty-one left - or so - by then.", "We – all of us – had twenty—one left – or so – by then."]
+  - ["He deals with it at 12,340 and nowhere else.", "He deals with it at 12340 and nowhere else."]
+  - ["They confirmed the 1500 deliveries.", "They confirmed the 1,500 deliveries."]
+  - ["Get [the form](/f.md) and [the guide](/g.md).", "Get [the form](/f.html) and [the guide](/g.html)."]
+  - ["Please [pay](/pay) soon.", "Please [pay](https://other.example/pay) soon.", html, md]
+  - ["Search for bill\\.pdf there.", "Search for bill.pdf there.", md, txt]
   - ["They close platform 13 March 2026 for a week.", "They close platform March 13, 2026 for a week."]
   - ["On March 14, 2000 people marched.", "On 14 March 2000 people marched."]
   - ["Or you could not go.", "Or you couldn't go."]

@@ -103,6 +103,7 @@ class Layout:
         # For each mark of emphasis, the span of its phrase with both marks.
         self.phrases: dict[int, tuple[int, int]] = {}
         self._standings: dict[int, Standing] = {}
+        self._is_ruled = False
         if front_matter := _FRONT_MATTER.match(text):
             self._atom(*front_matter.span(), "front matter")
         self.lines = list(pages.lines_of(text, front_matter.end() if front_matter else 0))
@@ -234,7 +235,11 @@ class Layout:
     def _read_line(self, line: Line, before: str, after: str, item: lists.Item | None) -> bool:
         """Mark a line, given the lines that touch it. Say whether it is a heading, a ruler or a row of a table."""
         start, text = line.start, line.text
-        if _RULER.fullmatch(text) or text == FOOTER_MARK:
+        # A table has one row of dashes under its header. Any later one has dashes for its values.
+        is_body_row = self._is_ruled and bool(before) and "|" in text and "+" not in text
+        is_ruler = bool(_RULER.fullmatch(text)) and not is_body_row
+        self._is_ruled = is_body_row or (is_ruler and "|" in text)
+        if is_ruler or text == FOOTER_MARK:
             is_underline = before and self.outline and self.outline[-1][1] == before and _UNDERLINE.fullmatch(text)
             self._atom(start, line.end, "heading mark" if is_underline else "table edge" if "|" in text else "ruler")
             return True
