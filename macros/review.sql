@@ -16,6 +16,7 @@
     {{ pairs }}.pair_key = overrides.pair_key
     and (
         left(overrides.pair_key, 16) != right(overrides.pair_key, 16) or overrides.a_hash is null
-        or list_sort([{{ pairs }}.a_hash, {{ pairs }}.b_hash]) = list_sort([overrides.a_hash, overrides.b_hash])
+        or list_sort([{{ pairs }}.a_hash, {{ pairs }}.b_hash])
+        = list_sort([{{ neardup.from_sha256('overrides.a_hash') }}, {{ neardup.from_sha256('overrides.b_hash') }}])
     )
 {%- endmacro %}

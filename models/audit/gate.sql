@@ -1,6 +1,6 @@
 {#- Naming each tested model here makes `dbt build` skip this model, and all that is published, when a test fails. -#}
 {% for tested in [
-    'calibration_card', 'chunks', 'components', 'current_run', 'document_decisions', 'document_groups', 'documents',
+    'calibration_card', 'chunk_places', 'components', 'current_run', 'document_decisions', 'document_groups', 'documents',
     'excluded_pairs', 'expectation_results', 'groups', 'input_rows', 'item_fates', 'labeller_agreement',
     'pair_decisions', 'settings', 'stored_runs',  'verdicts', 'band_stats', 'cutoff_tradeoffs',
     'candidate_pairs', 'residual_scores', 'review_queue', 'retrieval_queries'

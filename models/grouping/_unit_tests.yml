@@ -98,14 +98,14 @@ unit_tests:
         format: csv
         rows: |
           chunk_id,doc_id,text_hash,keeper_rank,is_reference
-          a1,a,1,1,false
-          a2,a,2,2,false
-          a3,a,3,3,false
-          a4,a,4,4,false
-          b rewritten,b,5,5,false
-          b copied,b,6,6,false
-          b approved,b,7,7,false
-          c rewritten,c,8,8,false
+          a1,a,00000000000000000000000000000001,1,false
+          a2,a,00000000000000000000000000000002,2,false
+          a3,a,00000000000000000000000000000003,3,false
+          a4,a,00000000000000000000000000000004,4,false
+          b rewritten,b,00000000000000000000000000000005,5,false
+          b copied,b,00000000000000000000000000000006,6,false
+          b approved,b,00000000000000000000000000000007,7,false
+          c rewritten,c,00000000000000000000000000000008,8,false
       - input: ref('neardup', 'accepted_pairs')
         format: sql
         rows: |
@@ -130,24 +130,24 @@ unit_tests:
       - input: ref('neardup', 'text_links')
         format: sql
         rows: |
-          select '' as level, '' as a_hash, '' as b_hash, 0 as score
+          select '' as level, uuid() as a_hash, uuid() as b_hash, 0 as score
           where false
       - input: ref('neardup', 'oversized_texts')
         format: sql
-        rows: select '' as level, '' as text_hash where false
+        rows: select '' as level, uuid() as text_hash where false
       - input: ref('neardup', 'component_members')
         format: sql
         rows: |
-          select '' as component_id, '' as text_hash
+          select '' as component_id, uuid() as text_hash
           where false
       - input: ref('neardup', 'text_pairs')
         format: sql
         rows: |
-          select '' as a_hash, '' as b_hash, 0 as score
+          select uuid() as a_hash, uuid() as b_hash, 0 as score
           where false
       - input: ref('neardup', 'texts')
         format: sql
-        rows: select '' as text_hash, '' as text where false
+        rows: select uuid() as text_hash, '' as text where false
       - {input: "ref('neardup', 'text_vectors')", rows: []}
       - {input: "ref('neardup', 'verdicts')", rows: []}
     expect:

@@ -21,7 +21,9 @@ document_vetoes as (
 ),
 
 answers as (
-    select * from overrides
+    select
+        * replace ({{ neardup.from_sha256('a_hash') }} as a_hash, {{ neardup.from_sha256('b_hash') }} as b_hash)
+    from overrides
     where level = 'document'
 ),
 

@@ -235,11 +235,11 @@ unit_tests:
       - input: ref('neardup', 'stand_in_texts')
         format: sql
         rows: |
-          from (values ('blank', true, 0)) as given (text_hash, is_blank, title_count)
+          from (values (cast(repeat('a', 32) as uuid), true, 0)) as given (text_hash, is_blank, title_count)
       - input: ref('neardup', 'pair_evidence')
         rows:
-          - {a_chunk: no text, a_hash: blank, b_hash: blank}
-          - {a_chunk: a real text, a_hash: real, b_hash: real}
+          - {a_chunk: no text, a_hash: &blank aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, b_hash: *blank}
+          - {a_chunk: a real text, a_hash: &real bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb, b_hash: *real}
     expect:
       rows:
         - {a_chunk: no text, action: exclude, reason: there is no text to compare}

@@ -15,7 +15,7 @@ import duckdb
 import pyarrow.parquet as pq
 
 from neardup.cli import main
-from neardup_udfs import tune_memory, inputs
+from neardup_udfs import inputs, tune_memory
 from neardup_udfs.building import statements
 from neardup_udfs.common.quoting import literal
 

@@ -190,7 +190,7 @@ def test_a_snapshot_that_was_cut_short_leaves_the_last_one_whole(demo, page, tmp
         assert checker.check(page).keeper_id == PAGE
 
 
-@pytest.mark.parametrize("part", ["check/chunks.*.parquet", "check/models.json", "indexes/*/manifest.json"])
+@pytest.mark.parametrize("part", ["check/chunk_places.*.parquet", "check/models.json", "indexes/*/manifest.json"])
 @pytest.mark.parametrize(
     "damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"[1]")], ids=["gone", "torn"]
 )

@@ -1,5 +1,7 @@
 """How `check` runs compiled models, and what a model's `meta.check` makes the snapshot hold."""
 
+import shutil
+
 import duckdb
 import pyarrow as pa
 import pytest
@@ -74,6 +76,7 @@ def snapshot_with(demo, folder, key, node):
     """The demo's snapshot, as if a rule read one more node."""
     project = compiled.load(Workspace(demo.root).compiled) | {key: node}
     project["objections"].parents.append(key)
+    shutil.copytree(Workspace(demo.root).staged_input, Workspace(folder).staged_input, dirs_exist_ok=True)
     with duckdb.connect(demo.root / "neardup.duckdb", read_only=True) as connection:
         snapshot.write(Workspace(folder), project, connection)
     return snapshot.load(Workspace(folder))

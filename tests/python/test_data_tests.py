@@ -14,7 +14,7 @@ BREAKAGES = [
         "insert into pair_decisions by name select min(chunk_id) as a_chunk, max(chunk_id) as b_chunk, "
         "'merge' as decision, '' as reason from chunks group by doc_id having count(*) > 1",
     ),
-    ("no_same_document_pair_merges", "update chunks set doc_id = 'one'"),
+    ("no_same_document_pair_merges", "update chunk_places set doc_id = 'one'"),
     (
         "no_excluded_pair_shares_a_group",
         "insert into groups select 'broken', unnest([a_chunk, b_chunk]), false from excluded_pairs",
@@ -35,7 +35,7 @@ BREAKAGES = [
         "kept_plus_dropped_equals_the_input",
         "delete from item_fates where item_id = (select min(doc_id) from documents)",
     ),
-    ("kept_plus_dropped_equals_the_input", "insert into chunks select * from chunks limit 1"),
+    ("kept_plus_dropped_equals_the_input", "insert into chunk_places from chunk_places limit 1"),
     ("the_reference_loses_nothing", "update documents set is_reference = true"),
     ("labellers_agree", "update labeller_agreement set kappa = 0.69"),
     ("threshold_meets_the_tolerance", "update calibration_card set pinned_audit = (9, 9, 0.03)"),

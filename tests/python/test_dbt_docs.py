@@ -73,11 +73,11 @@ def test_the_listed_columns_are_the_built_ones(manifest, demo):
 
 
 def test_the_interface_tables_have_enforced_contracts(manifest):
-    # Of the materializations in use, only dbt's `table` checks a contract.
+    # Of the materializations in use, only dbt's own check a contract.
     enforced = {
         name
         for name, node in nodes(manifest, "model").items()
-        if node["contract"]["enforced"] and node["config"]["materialized"] == "table"
+        if node["contract"]["enforced"] and node["config"]["materialized"] in ("table", "view")
     }
     assert CONTRACTED - enforced == set()
 

@@ -8,7 +8,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from neardup_udfs import tune_memory, functions
+from neardup_udfs import functions, tune_memory
 from neardup_udfs.building import finishing
 from neardup_udfs.common import workspace
 from neardup_udfs.common.errors import InputError

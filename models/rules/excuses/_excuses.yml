@@ -5,11 +5,11 @@ models:
       entity, a full-width form, a quote or a dash.
 
       **Ground.** Proved. Quotes and dashes must be in prose, and beside a protected token more than one must have
-      changed. So must a long dash, an ellipsis or an arrow that joins two words. A trade mark sign that one side lacks must be systematic.
+      changed. So must an ellipsis or an arrow that joins two words. Long dashes must all have changed. A trade mark sign that one side lacks must be systematic.
 
       **Example.** `“ﬁne”` and `"fine"`; Arabic and Persian kaf in a Persian text.
 
-      **Limit.** Code, fractions and raised figures count. So do joiners, vowel points, accents and the Chinese comma
+      **Limit.** An em dash between two words is no hyphen. Code, fractions and raised figures count. So do joiners, vowel points, accents and the Chinese comma
       for lists.
 
       | script | one spelling, by this excuse or another | a difference |

@@ -26,6 +26,8 @@ where
         when is_equivalent then true
         -- A mark of quotation says who wrote a line, unless it sets off a passage of a page.
         when kind = 'quote mark' and own_format in ('', 'txt', 'eml') then false
+        -- Plain text has no headings, and there a hash may switch a line off.
+        when kind = 'heading mark' and own_format = 'txt' then false
         -- A circle that is filled in marks a choice.
         when regexp_full_match(a_text || b_text, '[●■•][○◦]|[○◦][●■•]') then false
         -- Each format has its own notation for these, or none. A printed page shows no heading's level.

@@ -36,6 +36,8 @@ where
         -- Between two words with no space, one such mark may be part of a name, as in a...b. A hyphen makes one word.
         when regexp_matches(right(text_before, 1) || greatest(a_text, b_text) || left(text_after, 1), '\w[—―…→]\w')
             then text_kind = 'prose' and changed_places > 1 and least(a_text, b_text) != '-'
+        -- Whatever shortens long dashes leaves none.
+        when regexp_full_match(a_text || b_text, '[–—―]-|-[–—―]') and places > changed_places then false
         -- Alone, a long dash may part what a hyphen joins, and a quote or a dash may belong to the token beside it.
         when regexp_matches(a_text || b_text, '[‘’‚‛“”„«»‒–—―]')
             then

@@ -69,6 +69,7 @@ en above:
   - ["Home » Archive » Withdrawn", ""]
   - ["<!-- Do not publish -->", ""]
 en apart:
+  - ["# Allow uploads\n\n# Delete old files", "Allow uploads\n\nDelete old files", txt, txt]
   - ["1. Ann Lee\n2. Bo Park", "1. Ann Lee\n1. Bo Park"]
   - ["| am | pm |\n|---|---|\n| two | one |\n| - | - |\n| one | one |", "am\tpm\ntwo\tone\none\tone", md, txt]
   - ["Ann said “yes” to it. It was late.\n\nBen said “no” to it.", "Ann said \"yes\" to it.\n\nIt was late. Ben said \"no\" to it."]
@@ -327,6 +328,7 @@ en below:
   - ["Search | Help | Ends Friday", ""]
   - ["Page 4 of 4 | Amended", ""]
 en inside:
+  - ["At — — the lock — the lower one — opens.", "At - - the lock — the lower one — opens."]
   - ["We - all of us - had twenty-one left - or so - by then.", "We – all of us – had twenty—one left – or so – by then."]
   - ["He deals with it at 12,340 and nowhere else.", "He deals with it at 12340 and nowhere else."]
   - ["They confirmed the 1500 deliveries.", "They confirmed the 1,500 deliveries."]
