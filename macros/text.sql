@@ -1,8 +1,9 @@
-{# A text on one line, with single spaces. #}
+{# A text on one line, with single spaces. Adding a space at each end and cutting it off is quicker than `trim`. #}
 {% macro single_spaced(text) -%}
-    trim(regexp_replace(
-        replace(replace(replace(replace({{ text }}, chr(10), ' '), chr(13), ' '), chr(9), ' '), chr(12), ' '), '  +', ' ', 'g'
-    ), ' ')
+    regexp_replace(
+        ' ' || replace(replace(replace(replace({{ text }}, chr(10), ' '), chr(13), ' '), chr(9), ' '), chr(12), ' ') || ' ',
+        '  +', ' ', 'g'
+    )[2:-2]
 {%- endmacro %}
 
 
@@ -66,7 +67,7 @@
     DuckDB's own `hash` gives one value to texts that differ in a few digits far too often, as numbered ids do.
 #}
 {% macro pair_id(a_item, b_item) -%}
-    md5_number_lower(least({{ a_item }}, {{ b_item }}) || chr(31) || greatest({{ a_item }}, {{ b_item }}))
+    cast(md5_number(least({{ a_item }}, {{ b_item }}) || chr(31) || greatest({{ a_item }}, {{ b_item }})) >> 64 as ubigint)
 {%- endmacro %}
 
 {% macro document_pair_id(a_doc_id, b_doc_id) -%}

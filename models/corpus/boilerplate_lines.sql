@@ -53,7 +53,7 @@ keyed_lines as materialized (
         family,
         page_key,
         raw_line,
-        md5_number_lower(lower(replace(replace(replace(raw_line, ' ', ''), chr(9), ''), chr(13), ''))) as line_key
+        md5_number(lower(replace(replace(replace(raw_line, ' ', ''), chr(9), ''), chr(13), ''))) as line_key
     from page_lines
     where raw_line != ''
 ),

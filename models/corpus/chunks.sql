@@ -7,4 +7,6 @@ select
     cast(chunk_places.text_hash as varchar) as text_hash,
     chunk_places.first_character
 from {{ ref('neardup', 'chunk_places') }} as chunk_places
-inner join {{ ref('neardup', 'documents') }} as documents on chunk_places.doc_id = documents.doc_id
+-- Joined to every piece, a long document's text would be copied for each.
+left join {{ ref('neardup', 'documents') }} as documents
+    on if(chunk_places.piece is null, chunk_places.doc_id, null) = documents.doc_id

@@ -25,11 +25,24 @@ select
     'chunk' as level,
     chunks.doc_id,
     documents.family,
-    coalesce(chunks.piece, documents.text) as text,
+    chunks.piece as text,
     chunks.text_hash,
     chunks.token_count
 from chunks
 inner join documents on chunks.doc_id = documents.doc_id
+where chunks.piece is not null
+union all
+select
+    chunks.chunk_id as passage_id,
+    'chunk' as level,
+    chunks.doc_id,
+    documents.family,
+    documents.text,
+    chunks.text_hash,
+    chunks.token_count
+from chunks
+inner join documents on chunks.doc_id = documents.doc_id
+where chunks.piece is null
 union all
 select
     {{ neardup.whole('documents.doc_id') }} as passage_id,

@@ -28,8 +28,8 @@ kept as (
         on chunks.chunk_id = item_fates.item_id and item_fates.level = 'chunk' and item_fates.fate != 'kept'
 )
 
--- The input's text column holds the chunk's text too.
+-- The input's text column holds the chunk's text too. Only its name is wanted, since its value is a whole document.
 select
     columns(lambda name: name not in ({{ neardup.text_column() }}, 'text')),
-    coalesce(text, cast(columns(lambda name: name in ({{ neardup.text_column() }}, 'text')) as varchar))
+    if(true, text, cast(columns(lambda name: name in ({{ neardup.text_column() }}, 'text')) as varchar))
 from kept

@@ -19,7 +19,7 @@ offer_keys as (
     select
         a_chunk,
         b_chunk,
-        sum(md5_number_lower(to_json(offered_anew))) as offer_key
+        sum(md5_number(to_json(offered_anew)) >> 64) as offer_key
     from offered_anew
     group by a_chunk, b_chunk
 ),

@@ -31,7 +31,10 @@ swaps as (
         ] as b_subject
     from word_differences
     inner join titles on word_differences.a_chunk = titles.a_chunk and word_differences.b_chunk = titles.b_chunk
-    where word_differences.kind = 'swapped' and not word_differences.is_typo
+    where
+        word_differences.kind = 'swapped' and not word_differences.is_typo
+        -- Cutting a text into words costs more than looking for one.
+        and list_bool_or([contains(lower(word_differences.a_words), word) for word in titles.a_title_words])
 )
 
 select

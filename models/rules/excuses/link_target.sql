@@ -1,5 +1,6 @@
-with differences as (
+with differences as materialized (
     select * from {{ ref('neardup', 'differences') }}
+    where kind in ('address spelling', 'link definition', 'link target')
 ),
 
 compared_pairs as (
@@ -35,7 +36,6 @@ targets as (
         lost_addresses.difference_number is not null as is_lost
     from differences
     left join lost_addresses using (a_chunk, b_chunk, difference_number)
-    where kind in ('address spelling', 'link definition', 'link target')
 )
 
 select
