@@ -9,4 +9,6 @@ select
 from {{ ref('neardup', 'chunk_places') }} as chunk_places
 -- Joined to every piece, a long document's text would be copied for each.
 left join {{ ref('neardup', 'documents') }} as documents
-    on if(chunk_places.piece is null, chunk_places.doc_id, null) = documents.doc_id
+    on
+        if(chunk_places.piece is null, chunk_places.doc_id, null) = documents.doc_id
+        and chunk_places.text_hash = documents.text_hash

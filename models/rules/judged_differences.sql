@@ -57,7 +57,8 @@ offered as (
     select * from offered_locally
 ),
 
-unjudged as not materialized (
+-- Otherwise DuckDB would join the excuses to every difference, and only then pick these.
+unjudged as materialized (
     select differences.* replace (missing.reuse_key as reuse_key)
     from differences
     inner join missing on differences.reuse_key = missing.pair_key
