@@ -198,3 +198,22 @@ def test_own_vectors_columns_and_references(neardup):
 
         leaked = checker.check({"key": "test-1", "text": protected, "priority": 9})
         assert (leaked.doc_id, leaked.verdict, leaked.keeper_id) == ("test-1", "duplicate", "test-1")
+
+
+def test_a_short_text_is_stored_once_and_outlives_the_input_of_a_failed_run(neardup):
+    short, long = prose("short", 80), page(1, 5)
+    built = neardup.run([{"doc_id": "short", "body": short}, {"doc_id": "long", "body": long}], "--quick")
+    assert built.column("select distinct doc_id from chunk_places where piece is null") == ["short"]
+    assert built.rows("select chunk_id, text from chunks order by all") == built.rows(
+        "select chunk_id, body as text from kept_chunks order by all"
+    )
+    assert built.value("select text from chunks where doc_id = 'short'") == short
+
+    suite = neardup.folder / "suite.json"
+    suite.write_text(
+        json.dumps({"expectations": [{"type": "expect_table_row_count_to_equal", "kwargs": {"value": 2}}]})
+    )
+    neardup.run([{"doc_id": "other", "body": page(2)}], "--quick", "--set", f"expectations={suite}", status=1)
+    with Checker(neardup.root) as checker:
+        answers = checker.check_many([{"body": rewrapped(short)}, {"body": rewrapped(long)}, {"body": page(2)}])
+    assert [answer.keeper_id for answer in answers] == ["short", "long", None]

@@ -55,5 +55,14 @@ def test_jaccard_counts_word_pairs():
     assert shingles.jaccard(["a b c d", "A, b  c!"], ["a b c e", "a b c"]) == [0.5, 1]
 
 
+def test_every_letter_of_a_long_word_counts():
+    edited = ["a" * place + "b" + "a" * (29 - place) for place in range(30)]
+    assert shingles.jaccard(["a" * 30] * 30, edited) == [0] * 30
+
+
+def test_a_search_sees_through_broken_words_and_contractions():
+    assert shingles.jaccard(["We don't recom-\nmend it."], ["We do not recommend it."]) == [1]
+
+
 def test_a_signature_does_not_depend_on_its_batch():
     assert shingles.band_hashes(["", "x", RUNBOOK, "y"])[2] == shingles.band_hashes([RUNBOOK])[0]

@@ -21,6 +21,7 @@ _BLOCK_TAG = re.compile(
     re.I,
 )
 _HREF = re.compile(r"<a\s[^<>]*?href=[\"']([^\"'\s<>]+)[\"'][^<>]*>([^<]*)", re.I)
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\r?\n[ \t]*(?=[^\W\d])")
 _ROLE = re.compile(r":[a-z][a-z:-]{1,30}:(?=`)")
 _ASIDES = re.compile(rf"<!--.{{0,5000}}?-->|\n{FOOTER_MARK}\n.*", re.S)
 
@@ -48,10 +49,12 @@ def _is_page_line(line: str) -> bool:
 
 
 def normalised(text: str) -> str:
-    """The text in lower case, without its link targets, page numbers, comments and site footer."""
+    """The text in lower case and in whole words, without its link targets, page numbers, comments and site footer."""
     if "<!--" in text or FOOTER_MARK in text:
         text = _ASIDES.sub(" ", text).strip() or text
-    text = _clean(text).casefold()
+    text = _clean(text).casefold().replace("n't", " not")
+    if "-\n" in text or "-\r" in text:
+        text = _BROKEN_WORD.sub("", text)
     if "](" in text or ">`" in text:
         text = _LINK_TARGET.sub(" ", text)
     if "\n" in text and ("page" in text or "\n-" in text or "seite" in text or "gina" in text or "页" in text):
