@@ -34,4 +34,6 @@ select
 from chunks
 inner join ranked_documents on chunks.doc_id = ranked_documents.doc_id
 left join stored_keepers
-    on chunks.chunk_id = stored_keepers.item_id and {{ neardup.is_as_stored('chunks.text_hash', 'stored_keepers.text_hash') }}
+    on
+        chunks.chunk_id = stored_keepers.item_id
+        and {{ neardup.is_as_stored('chunks.text_hash', 'stored_keepers.text_hash') }}

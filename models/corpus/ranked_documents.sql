@@ -50,7 +50,10 @@ with_history as materialized (
         coalesce(documents.priority, 0) as priority,
         stored_keepers.item_id is not null as was_kept,
         -- A keeper that was edited keeps its place ahead of copies, but not ahead of other keepers.
-        if({{ neardup.is_as_stored('documents.text_hash', 'stored_keepers.text_hash') }}, stored_keepers.kept_since, null) as kept_since,
+        if(
+            {{ neardup.is_as_stored('documents.text_hash', 'stored_keepers.text_hash') }},
+            stored_keepers.kept_since, null
+        ) as kept_since,
         if(list_contains(settings.active_rules, 'other_scope'), coalesce(documents.scope, ''), '') as scope_key,
         if(settings.keeper_order = 'fuller', length(regexp_replace(documents.text, '\s+', '', 'g')), 0) as fullness,
         -- An excuse may cover marks that one side has lost, so the side that has them is the one to keep.

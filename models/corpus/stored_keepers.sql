@@ -17,7 +17,10 @@ compared as (
         standings.set_aside_from,
         count(documents.doc_id) / (count(*) - count(documents.doc_id) + any_value(corpus.size)) as jaccard
     from standings
-    left join documents on standings.item_id = documents.doc_id and standings.text_hash = {{ neardup.hash_digits('documents.text_hash', 12) }}
+    left join documents
+        on
+            standings.item_id = documents.doc_id
+            and standings.text_hash = {{ neardup.hash_digits('documents.text_hash', 12) }}
     cross join corpus
     where standings.level = 'document'
     group by standings.set_aside_from

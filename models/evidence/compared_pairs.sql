@@ -72,10 +72,10 @@ select
     coalesce(proposed.is_near_copy, false) as is_near_copy,
     coalesce(proposed.is_compared, true) as is_compared,
     coalesce(proposed.is_aligned, true) as is_aligned,
-    case
-        when proposed.rung is distinct from 'exact' and proposed.is_aligned is not false
-            then md5_number_lower(concat(a_side.text_hash, b_side.text_hash))
-    end as diff_key
+    if(
+        proposed.rung = 'exact' or not proposed.is_aligned,
+        null, md5_number_lower(concat(a_side.text_hash, b_side.text_hash))
+    ) as diff_key
 from proposed
 inner join sides as a_side on proposed.a_chunk = a_side.passage_id
 inner join sides as b_side on proposed.b_chunk = b_side.passage_id

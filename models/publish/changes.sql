@@ -31,7 +31,9 @@ compared as (
                 then if(kept_before.item_id is null and undelivered.item_id is null, null, 'remove')
             when undelivered.change = 'remove' then 'update'
             when undelivered.change = 'add' or kept_before.item_id is null then 'add'
-            when undelivered.change = 'update' or not {{ neardup.is_as_stored('item_fates.text_hash', 'kept_before.text_hash') }}
+            when
+                undelivered.change = 'update'
+                or not {{ neardup.is_as_stored('item_fates.text_hash', 'kept_before.text_hash') }}
                 then 'update'
         end as change,
         item_fates.doc_id,

@@ -119,7 +119,9 @@ new_entries as (
             '; ',
             case
                 when compared.event != 'merged' and former.item_id is null then 'its keeper left the input'
-                when compared.event != 'merged' and not {{ neardup.is_as_stored('former.text_hash', 'former_then.text_hash') }}
+                when
+                    compared.event != 'merged'
+                    and not {{ neardup.is_as_stored('former.text_hash', 'former_then.text_hash') }}
                     then 'its keeper was edited'
                 when keeper.is_reference then 'the keeper is a reference document'
                 when keeper.priority > coalesce(former_document.priority, own.priority)

@@ -28,7 +28,7 @@ lines as (
     select
         line,
         {{ neardup.title_key('line') }} as title_key
-    from (select distinct line from openings) -- noqa: ST05
+    from (select distinct line from openings) as distinct_lines -- noqa: ST05
 )
 
 select
