@@ -61,7 +61,7 @@ def described(rows: list[Row], keepers: dict[str, str], truth: dict[str, str]) -
 
 def by_cosine(rows: list[Row], workspace: Path, truth: dict[str, str]) -> None:
     """Print the cutoff with the most right drops less wrong ones, and the lowest with at most 4% wrong."""
-    sql = "select doc_id, arg_min(vector, ordinal) from chunks inner join text_vectors using (text_hash) group by all"
+    sql = "select doc_id, arg_min(vector, ordinal) from chunk_places join text_vectors using (text_hash) group by all"
     openings = dict(query(workspace, sql))
     vectors = np.array([openings[doc_id] for doc_id in truth])
     cosines, ids, results = vectors @ vectors.T, list(truth), []

@@ -178,7 +178,7 @@ models:
         description: '{{ doc("neardup_token_count") }}'
       - name: text_hash
         data_type: varchar
-        description: '{{ doc("neardup_text_hash") }}'
+        description: The whole SHA-256 of the text. Other models have half of it, so join to them through `chunk_places`.
       - name: first_character
         data_type: bigint
         description: *first_character

@@ -4,7 +4,7 @@ select
     chunk_places.ordinal,
     coalesce(chunk_places.piece, documents.text) as text,
     chunk_places.token_count,
-    cast(chunk_places.text_hash as varchar) as text_hash,
+    sha256(coalesce(chunk_places.piece, documents.text)) as text_hash,
     chunk_places.first_character
 from {{ ref('neardup', 'chunk_places') }} as chunk_places
 -- Joined to every piece, a long document's text would be copied for each.

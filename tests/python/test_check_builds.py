@@ -1,5 +1,6 @@
 """`Checker` on workspaces of its own: the screen, a user's rules, references and own vectors."""
 
+import hashlib
 import json
 import shutil
 
@@ -207,7 +208,9 @@ def test_a_short_text_is_stored_once_and_outlives_the_input_of_a_failed_run(near
     assert built.rows("select chunk_id, text from chunks order by all") == built.rows(
         "select chunk_id, body as text from kept_chunks order by all"
     )
-    assert built.value("select text from chunks where doc_id = 'short'") == short
+    assert built.rows("select text, text_hash from chunks where doc_id = 'short'") == [
+        {"text": short, "text_hash": hashlib.sha256(short.encode()).hexdigest()}
+    ]
 
     suite = neardup.folder / "suite.json"
     suite.write_text(
