@@ -73,7 +73,7 @@ models:
   - name: document_signatures
     description: >
       One row for each distinct document text, with the MinHash signature by which mirrors find each other.
-    config: {meta: {grain: [text_hash], check: {by: text_hash, finds: {bands: bands}}}}
+    config: {meta: {grain: [text_hash], check: {by: text_hash, without: [reuse_key], finds: {bands: bands}}}}
     columns:
       - *text_hash
       - &reuse_key
@@ -124,22 +124,12 @@ models:
       - name: is_stripped
         description: Whether any boilerplate was left out.
 
-  - name: chunk_spans
-    description: >
-      One row for each distinct text to chunk, with its cuts. They follow headings, paragraphs and sentences, and are
-      cached so that an unchanged document is not tokenised again.
-    config: {meta: {grain: [text_hash]}}
-    columns:
-      - *text_hash
-      - *reuse_key
-      - name: spans
-        description: Each chunk's first and last character and its token count, in order.
-
   - name: chunk_places
     description: >
       One row for each chunk, whether neardup cut it or the user brought it. A chunk that is all of its document has no
-      text here, so that a short document's text is stored once. `chunks` fills it in.
-    config: {meta: {grain: [chunk_id], check: {by: doc_id}}}
+      text here, so that a short document's text is stored once. `chunks` fills it in. Cuts follow headings, paragraphs
+      and sentences, and an unchanged document keeps its rows.
+    config: {meta: {grain: [chunk_id], check: {by: doc_id, without: [reuse_key]}}}
     columns:
       - &chunk_id
         name: chunk_id
@@ -155,6 +145,7 @@ models:
       - *text_hash
       - name: first_character
         description: &first_character Where the chunk starts in the text that it was cut from, from 1.
+      - *reuse_key
 
   - name: chunks
     description: >

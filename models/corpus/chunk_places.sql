@@ -1,9 +1,5 @@
-with chunkable_texts as (
+with chunkable_texts as not materialized (
     select * from {{ ref('neardup', 'chunkable_texts') }}
-),
-
-chunk_spans as (
-    select * from {{ ref('neardup', 'chunk_spans') }}
 ),
 
 documents as (
@@ -22,19 +18,57 @@ settings as (
     select * from {{ ref('neardup', 'settings') }}
 ),
 
+wanted as materialized (
+    select
+        chunkable_texts.doc_id,
+        chunkable_texts.text_hash,
+        md5_number_lower(concat_ws(
+            chr(31), chunkable_texts.doc_id, chunkable_texts.text_hash, chunkable_texts.is_stripped,
+            settings.model_key, settings.chunker, settings.version
+        )) as reuse_key
+    from chunkable_texts
+    cross join settings
+),
+
+kept as (
+    {{ neardup.stored_keys(this, 'wanted') }}
+),
+
+missing as materialized (
+    select wanted.* from wanted
+    anti join kept on wanted.reuse_key = kept.reuse_key
+),
+
+first_copies as (
+    select min(doc_id) as doc_id from missing
+    group by text_hash
+),
+
+cuts as materialized (
+    select
+        chunkable_texts.text_hash,
+        neardup_chunk(chunkable_texts.text, settings.config) as spans
+    from chunkable_texts
+    semi join first_copies on chunkable_texts.doc_id = first_copies.doc_id
+    cross join settings
+),
+
 spanned as (
     select
         chunkable_texts.*,
-        chunk_spans.spans,
+        missing.reuse_key,
+        cuts.spans,
         coalesce(spans[1].first_character = 1 and spans[1].last_character = length(text), false)
         and not chunkable_texts.is_stripped as is_whole
     from chunkable_texts
-    inner join chunk_spans on chunkable_texts.text_hash = chunk_spans.text_hash
+    inner join missing on chunkable_texts.doc_id = missing.doc_id
+    inner join cuts on missing.text_hash = cuts.text_hash
 ),
 
 pieces as materialized (
     select
         doc_id,
+        reuse_key,
         unnest(spans) as span,
         unnest(neardup_cut(text, spans)) as piece,
         generate_subscripts(spans, 1) - 1 as ordinal
@@ -46,6 +80,7 @@ pieces as materialized (
 made as (
     select
         doc_id,
+        reuse_key,
         0 as ordinal,
         spans[1] as span,
         null as piece,
@@ -56,6 +91,7 @@ made as (
     union all
     select
         doc_id,
+        reuse_key,
         ordinal,
         span,
         piece,
@@ -87,9 +123,10 @@ select
     piece,
     span.token_count,
     text_hash,
-    cast(span.first_character as bigint) as first_character
+    cast(span.first_character as bigint) as first_character,
+    reuse_key
 from made
-union all
+union all by name
 select
     chunk_id,
     doc_id,
@@ -97,5 +134,8 @@ select
     piece,
     token_count,
     text_hash,
-    cast(first_character as bigint) as first_character
+    cast(first_character as bigint) as first_character,
+    -- No document has this key, so these rows are made again in every build.
+    cast(0 as ubigint) as reuse_key
 from brought
+{{ neardup.and_stored_rows('kept') }}

@@ -109,7 +109,7 @@ class Corpus:
             rows.sort(key=lambda row: (row["scope_key"] != scope, not row["kept_since"], row["keeper_rank"]))
             chosen, counts, seen = [], Counter[str](), set()
             for row in rows:
-                copy = row[key], row["document_hash"]
+                copy = row[key], row["document_hash"] or row["text_hash"]
                 is_wanted = (row["kept_since"] or copy not in seen) and row["doc_id"] != document["doc_id"]
                 if is_wanted and counts[row[key]] < self._settings["max_group_size"]:
                     chosen.append(row)

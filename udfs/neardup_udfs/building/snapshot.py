@@ -109,11 +109,12 @@ def _published_rows(name: str, role: Role, project: Nodes) -> str:
     """The query for what the snapshot holds of a table."""
     table = {each: rows_of(project, each) for each in ("item_fates", "ranked_documents", "parts", name)}
     if name == KEEPERS:
-        # In this order, a short document's hash takes room once, and not again for its chunk.
+        # In this order, and with that null, a short document's hash takes room once.
         return f"""
             select
                 fates.level, fates.item_id, fates.doc_id, fates.text_hash, fates.kept_since, fates.canonical_id,
-                ranked.text_hash as document_hash, ranked.scope_key, ranked.is_reference, ranked.keeper_rank
+                nullif(ranked.text_hash, fates.text_hash) as document_hash,
+                ranked.scope_key, ranked.is_reference, ranked.keeper_rank
             from {table["item_fates"]} as fates inner join {table["ranked_documents"]} as ranked using (doc_id)
             order by ranked.keeper_rank"""
     kept_if = dict.fromkeys(role.without, "false")

@@ -22,7 +22,7 @@ DATABASE_NAME = "neardup.duckdb"
 # One thread reads or writes a row group, and DuckDB's own are so large that most tables would have one.
 _ROW_GROUP = 32768
 # How DuckDB writes Parquet. This level takes no longer than Snappy, and leaves two thirds of its bytes.
-PARQUET = f"format parquet, compression zstd, compression_level 1, row_group_size {_ROW_GROUP}"
+PARQUET = f"format parquet, parquet_version v2, compression zstd, compression_level 1, row_group_size {_ROW_GROUP}"
 STAMP = "format.json"
 _OWNER = "target"
 

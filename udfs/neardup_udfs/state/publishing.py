@@ -27,6 +27,8 @@ _BATCH_ROWS = 1024
 # The name and size of each export, so that a later run removes no file but those.
 _EXPORTED = ".exported"
 _OBSOLETE = ".obsolete"
+# Few keepers have these, and spelt out they would be a quarter of that ledger.
+_NO_EARLIER_PLACE = '"kept_before":null,"group_before":null,'
 
 
 def is_export(path: Path, workspace: Workspace) -> bool:
@@ -107,9 +109,8 @@ def _write_json_lines(relation: DuckDBPyRelation, path: Path) -> None:
 
 
 def _json_lines(relation: DuckDBPyRelation) -> Iterator[bytes]:
-    for batch in (
-        relation.set_alias("published").select("encode(to_json(published) || chr(10))").to_arrow_reader(_BATCH_ROWS)
-    ):
+    line = f"encode(replace(to_json(published), {literal(_NO_EARLIER_PLACE)}, '') || chr(10))"
+    for batch in relation.set_alias("published").select(line).to_arrow_reader(_BATCH_ROWS):
         yield from batch.column(0).to_pylist()
 
 
