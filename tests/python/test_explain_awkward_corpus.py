@@ -143,7 +143,7 @@ def test_markup_in_a_document_is_shown_as_text(good):
     with open_page((good.root / "report.html").as_uri()) as tab:
         tab.page.fill("#search", "wasRun")
         expect(tab.page.locator("#entries summary b")).to_have_text([MARKUP])
-        assert MARKUP in tab.page.inner_text("#entries .text")
+        expect(tab.page.locator("#entries .text").first).to_contain_text(MARKUP)
         assert tab.page.locator("main img, main script").count() == 0
         assert tab.page.evaluate("window.wasRun") is None
         tab.page.fill("#search", "")
