@@ -5,12 +5,13 @@ models:
       entity, a full-width form, a quote or a dash.
 
       **Ground.** Proved. Quotes and dashes must be in prose, and beside a protected token more than one must have
-      changed. So must an ellipsis or an arrow that joins two words. Long dashes must all have changed. A trade mark sign that one side lacks must be systematic.
+      changed. So must an ellipsis or an arrow that joins two words. Long dashes must all have changed. A trade mark
+      sign that one side lacks must be systematic.
 
       **Example.** `“ﬁne”` and `"fine"`; Arabic and Persian kaf in a Persian text.
 
-      **Limit.** An em dash between two words is no hyphen. Code, fractions and raised figures count. So do joiners, vowel points, accents and the Chinese comma
-      for lists.
+      **Limit.** An em dash between two words is no hyphen. Code, fractions and raised figures count. So do joiners,
+      vowel points, accents and the Chinese comma for lists.
 
       | script | one spelling, by this excuse or another | a difference |
       |---|---|---|
@@ -114,8 +115,8 @@ models:
 
       **Limit.** Where the language is not sure or is written both ways, as Spanish is, separators count. A date that
       reads two ways matches only itself, and so does one whose day or year may go with a word beside it, as in
-      `platform 13 March 2026`. Separators count unless the words beside them show an amount,
-      so `room 2.104` is not `room 2104`.
+      `platform 13 March 2026`. Separators count unless the words beside them show an amount, so `room 2.104` is not
+      `room 2104`.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -149,14 +150,12 @@ models:
       One row for each difference that is one address in two spellings, or a link's target that the other side cannot
       carry.
 
-      **Ground.** Proved for tracking parameters, a page's suffix within a site, and a relative target that printing
-      resolved. Systematic where one side has lost all its targets, and there are several or its format has none.
+      **Ground.** Proved for tracking parameters, a page's suffix within a site, and a relative target that printing resolved. Systematic where one side has lost all its targets, and there are several or its format has none.
 
       **Example.** `/guide.md` and `/guide.html`; a page beside its plain text.
 
-      **Limit.** Two targets that disagree count, as does one link that the other side could have had, and
-      `.html` for `.md` between texts of one format. So does a full
-      address where the side that lacks it would be the keeper.
+      **Limit.** Two targets that disagree count, as does one link that the other side could have had, and `.html` for
+      `.md` between texts of one format. So does a full address where the side that lacks it would be the keeper.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -184,8 +183,8 @@ models:
 
       **Example.** `Page 2 of 9` on each page of a printout.
 
-      **Limit.** A lone `page 3` counts, as do two numbers that disagree and bare figures without a page of text between them. So does any other running
-      line, such as `Staff Handbook` or `DRAFT`.
+      **Limit.** A lone `page 3` counts, as do two numbers that disagree and bare figures without a page of text between
+      them. So does any other running line, such as `Staff Handbook` or `DRAFT`.
     config: {meta: {grain: [a_chunk, b_chunk, difference_number]}}
     columns: *columns
 
@@ -194,8 +193,8 @@ models:
       One row for each difference that is a closing notice, or a running line, that only one side has and that holds
       nothing but years and an owner.
 
-      **Ground.** Proved: each word is a year, a word of the lists `notice`, `owner`, `body` or `place`, or part of a name that
-      one of those closes.
+      **Ground.** Proved: each word is a year, a word of the lists `notice`, `owner`, `body` or `place`, or part of a
+      name that one of those closes.
 
       **Example.** `© 2024 Acme Ltd. All rights reserved.`
 
