@@ -9,13 +9,7 @@
     joined tables are collected first, in the order of `gathered_by` if that is given.
 #}
 {% macro cached(keys, column, expression, still_good='true', joins='', gathered='', gathered_by='') %}
-    kept as (
-        {{ neardup.stored_keys(this, 'wanted', still_good) }}
-    ),
-
-    missing as (
-        select * from wanted anti join kept using (reuse_key)
-    )
+    {{ neardup.kept_and_missing(still_good) }}
 
     {% if gathered -%}
     , gathered as materialized (
@@ -27,6 +21,18 @@
     from {{ 'gathered' if gathered else 'missing ' ~ joins }}
     {{ neardup.and_stored_rows('kept') }}
 {% endmacro %}
+
+
+{# Two CTEs: the keys in `wanted` that the model's last build has, and the rows of `wanted` that it lacks. #}
+{% macro kept_and_missing(still_good='true') -%}
+    kept as (
+        {{ neardup.stored_keys(this, 'wanted', still_good) }}
+    ),
+
+    missing as (
+        select * from wanted anti join kept using (reuse_key)
+    )
+{%- endmacro %}
 
 
 {# The values of `reuse_key` in `wanted` under which a model's last build has rows. #}

@@ -56,6 +56,16 @@
 {%- endmacro %}
 
 
+{# The rows of `chunk_places` with their text. Joined to every piece, a long document's text would be copied for each. #}
+{% macro chunks_with_text() -%}
+    select chunk_places.*, coalesce(chunk_places.piece, documents.text) as text
+    from {{ ref('neardup', 'chunk_places') }} as chunk_places
+    left join {{ ref('neardup', 'documents') }} as documents
+        on if(chunk_places.piece is null, chunk_places.doc_id, null) = documents.doc_id
+        and chunk_places.text_hash = documents.text_hash
+{%- endmacro %}
+
+
 {# The id under which a whole document meets the rules. #}
 {% macro whole(doc_id) -%}
     {{ doc_id }} || '#whole'
@@ -63,11 +73,17 @@
 
 
 {#
-    The one key of a pair of items, whichever comes first. An item is a chunk, a whole document or a labelled text.
-    DuckDB's own `hash` gives one value to texts that differ in a few digits far too often, as numbered ids do.
+    A 64-bit key for some values. DuckDB's own `hash` gives one value to texts that differ in a few digits far too often,
+    as numbered ids do, and `md5_number_lower` takes four times as long as this.
 #}
+{% macro key_of() -%}
+    cast(md5_number(concat_ws(chr(31), {{ varargs | join(', ') }})) >> 64 as ubigint)
+{%- endmacro %}
+
+
+{# The one key of a pair of items, whichever comes first. An item is a chunk, a whole document or a labelled text. #}
 {% macro pair_id(a_item, b_item) -%}
-    cast(md5_number(least({{ a_item }}, {{ b_item }}) || chr(31) || greatest({{ a_item }}, {{ b_item }})) >> 64 as ubigint)
+    {{ neardup.key_of('least(' ~ a_item ~ ', ' ~ b_item ~ ')', 'greatest(' ~ a_item ~ ', ' ~ b_item ~ ')') }}
 {%- endmacro %}
 
 {% macro document_pair_id(a_doc_id, b_doc_id) -%}

@@ -11,8 +11,8 @@ text_links as (
     select * from {{ ref('neardup', 'text_links') }}
 ),
 
-texts as (
-    select * from {{ ref('neardup', 'texts') }}
+text_copies as (
+    select * from {{ ref('neardup', 'text_copies') }}
 ),
 
 scored as (
@@ -35,9 +35,9 @@ sized as (
     select
         component_members.component_id,
         component_members.size,
-        min(texts.chunk_id) as example_chunk
+        min(text_copies.chunk_id) as example_chunk
     from component_members
-    inner join texts on component_members.text_hash = texts.text_hash
+    inner join text_copies on component_members.text_hash = text_copies.text_hash
     group by component_members.component_id, component_members.size
 )
 

@@ -10,8 +10,8 @@ stand_in_texts as (
     select * from {{ ref('neardup', 'stand_in_texts') }}
 ),
 
-texts as (
-    select * from {{ ref('neardup', 'texts') }}
+text_copies as (
+    select * from {{ ref('neardup', 'text_copies') }}
 ),
 
 text_vectors as (
@@ -144,7 +144,7 @@ raised as (
             || 'For rewrites, use a multilingual model such as paraphrase-multilingual-MiniLM-L12-v2.',
             unreadable_script, count(*)
         ) as message
-    from texts
+    from text_copies
     where unreadable_script is not null
     group by unreadable_script
     union all
@@ -152,10 +152,10 @@ raised as (
         'vectors' as topic,
         format('Texts with a zero, NaN or missing vector: {}. They are compared by their words only.', count(*))
             as message
-    from texts
+    from text_copies
     inner join settings on settings.has_vectors
-    anti join text_vectors on texts.text_hash = text_vectors.text_hash
-    where texts.has_words
+    anti join text_vectors on text_copies.text_hash = text_vectors.text_hash
+    where text_copies.has_words
     having count(*) > 0
     union all
     select

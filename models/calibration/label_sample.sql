@@ -81,6 +81,11 @@ weighted as (
         round(drawn.population / (drawn_count + coalesce(earlier.labelled, 0)), 6) as weight
     from drawn
     left join earlier using (stratum)
+),
+
+sides as (
+    select * from passages
+    where passage_id in (select unnest([weighted.a_chunk, weighted.b_chunk]) from weighted)
 )
 
 select
@@ -101,6 +106,6 @@ select
         order by (weighted.draw - 0.5) / weighted.drawn_count / if(weighted.sets_threshold, 2, 1), weighted.pair_key
     ) as place
 from weighted
-inner join passages as a_side on weighted.a_chunk = a_side.passage_id
-inner join passages as b_side on weighted.b_chunk = b_side.passage_id
+inner join sides as a_side on weighted.a_chunk = a_side.passage_id
+inner join sides as b_side on weighted.b_chunk = b_side.passage_id
 order by place

@@ -6,8 +6,8 @@ text_scores as (
     select * from {{ ref('neardup', 'text_scores') }}
 ),
 
-texts as (
-    select * from {{ ref('neardup', 'texts') }}
+text_copies as (
+    select * from {{ ref('neardup', 'text_copies') }}
 ),
 
 bands as (
@@ -25,8 +25,8 @@ wanted as (
         recall_sample.weight,
         text_scores.a_hash is not null as is_found
     from recall_sample
-    inner join texts as a_side on recall_sample.text_hash = a_side.text_hash
-    inner join texts as b_side on recall_sample.other_hash = b_side.text_hash
+    inner join text_copies as a_side on recall_sample.text_hash = a_side.text_hash
+    inner join text_copies as b_side on recall_sample.other_hash = b_side.text_hash
     left join text_scores
         on
             least(recall_sample.text_hash, recall_sample.other_hash) = text_scores.a_hash

@@ -22,22 +22,15 @@ wanted as materialized (
     select
         chunkable_texts.doc_id,
         chunkable_texts.text_hash,
-        md5_number_lower(concat_ws(
-            chr(31), chunkable_texts.doc_id, chunkable_texts.text_hash, chunkable_texts.is_stripped,
-            settings.model_key, settings.chunker, settings.version
-        )) as reuse_key
+        {{ neardup.key_of(
+            'chunkable_texts.doc_id', 'chunkable_texts.text_hash', 'chunkable_texts.is_stripped', 'settings.model_key',
+            'settings.chunker', 'settings.version'
+        ) }} as reuse_key
     from chunkable_texts
     cross join settings
 ),
 
-kept as (
-    {{ neardup.stored_keys(this, 'wanted') }}
-),
-
-missing as materialized (
-    select wanted.* from wanted
-    anti join kept on wanted.reuse_key = kept.reuse_key
-),
+{{ neardup.kept_and_missing() }},
 
 first_copies as (
     select min(doc_id) as doc_id from missing
@@ -76,6 +69,13 @@ pieces as materialized (
     where not is_whole
 ),
 
+hashed_pieces as (
+    select
+        *,
+        {{ neardup.text_hash('piece') }} as text_hash
+    from pieces
+),
+
 -- An id comes from the chunk's text, so it survives edits to the rest of its document.
 made as (
     select
@@ -95,9 +95,10 @@ made as (
         ordinal,
         span,
         piece,
-        {{ neardup.text_hash('piece') }} as text_hash,
-        row_number() over (partition by doc_id, left(sha256(piece), 8) order by ordinal) as occurrence
-    from pieces
+        text_hash,
+        row_number() over (partition by doc_id, {{ neardup.hash_digits('text_hash', 8) }} order by ordinal)
+            as occurrence
+    from hashed_pieces
 ),
 
 brought as (

@@ -1,7 +1,7 @@
 {{ config(materialized='neardup_view') }}
 
 with chunks as not materialized (
-    select * from {{ ref('neardup', 'chunk_places') }}
+    {{ neardup.chunks_with_text() }}
 ),
 
 documents as not materialized (
@@ -16,7 +16,7 @@ lengths as (
     select
         doc_id,
         sum(token_count) as token_count
-    from chunks
+    from {{ ref('neardup', 'chunk_places') }}
     group by doc_id
 )
 
@@ -25,24 +25,11 @@ select
     'chunk' as level,
     chunks.doc_id,
     documents.family,
-    chunks.piece as text,
+    chunks.text,
     chunks.text_hash,
     chunks.token_count
 from chunks
 inner join documents on chunks.doc_id = documents.doc_id
-where chunks.piece is not null
-union all
-select
-    chunks.chunk_id as passage_id,
-    'chunk' as level,
-    chunks.doc_id,
-    documents.family,
-    documents.text,
-    chunks.text_hash,
-    chunks.token_count
-from chunks
-inner join documents on chunks.doc_id = documents.doc_id
-where chunks.piece is null
 union all
 select
     {{ neardup.whole('documents.doc_id') }} as passage_id,

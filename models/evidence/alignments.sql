@@ -27,12 +27,20 @@ wanted as not materialized (
     cross join settings
 ),
 
+sides as (
+    select
+        passage_id,
+        text
+    from passages
+    where passage_id in (select unnest([distinct_pairs.a_chunk, distinct_pairs.b_chunk]) from distinct_pairs)
+),
+
 -- In this order, a worker meets a text again while it still remembers reading it.
 {{ neardup.cached(
     ['diff_key'], 'alignment', 'neardup_align(a_text, b_text)',
     gathered='a_side.text as a_text, b_side.text as b_text',
     gathered_by='a_chunk, b_chunk',
     joins='
-        inner join passages as a_side on a_chunk = a_side.passage_id
-        inner join passages as b_side on b_chunk = b_side.passage_id'
+        inner join sides as a_side on a_chunk = a_side.passage_id
+        inner join sides as b_side on b_chunk = b_side.passage_id'
 ) }}

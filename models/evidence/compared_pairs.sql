@@ -74,7 +74,7 @@ select
     coalesce(proposed.is_aligned, true) as is_aligned,
     if(
         proposed.rung = 'exact' or not proposed.is_aligned,
-        null, md5_number_lower(concat(a_side.text_hash, b_side.text_hash))
+        null, {{ neardup.key_of('a_side.text_hash', 'b_side.text_hash') }}
     ) as diff_key
 from proposed
 inner join sides as a_side on proposed.a_chunk = a_side.passage_id

@@ -25,7 +25,7 @@ asides as (
     select
         a_chunk,
         b_chunk,
-        sum(md5_number_lower(to_json(listed))) as aside_key
+        sum({{ neardup.key_of('to_json(listed)') }}) as aside_key
     from (
         select * from column_differences
         union all by name
@@ -38,7 +38,7 @@ common as (
     select
         md5(concat_ws(
             ' ', {{ neardup.code_key() }}, settings.version,
-            (select sum(md5_number_lower(to_json(neardup_words))) from neardup_words)
+            (select sum({{ neardup.key_of('to_json(neardup_words)') }}) from neardup_words)
         )) as common_key
     from settings
 ),
@@ -50,10 +50,10 @@ wanted as (
         compared_pairs.a_doc_id,
         compared_pairs.b_doc_id,
         compared_pairs.diff_key,
-        md5_number_lower(concat_ws(
-            chr(31), compared_pairs.a_chunk, compared_pairs.b_chunk, compared_pairs.a_doc_id, compared_pairs.b_doc_id,
-            compared_pairs.diff_key, asides.aside_key, common.common_key
-        )) as reuse_key
+        {{ neardup.key_of(
+            'compared_pairs.a_chunk', 'compared_pairs.b_chunk', 'compared_pairs.a_doc_id', 'compared_pairs.b_doc_id',
+            'compared_pairs.diff_key', 'asides.aside_key', 'common.common_key'
+        ) }} as reuse_key
     from compared_pairs
     left join asides using (a_chunk, b_chunk)
     cross join common

@@ -19,7 +19,7 @@ offer_keys as (
     select
         a_chunk,
         b_chunk,
-        sum(md5_number(to_json(offered_anew)) >> 64) as offer_key
+        sum({{ neardup.key_of('to_json(offered_anew)') }}) as offer_key
     from offered_anew
     group by a_chunk, b_chunk
 ),
@@ -29,9 +29,9 @@ wanted as materialized (
         pairs.a_chunk,
         pairs.b_chunk,
         pairs.reuse_key as pair_key,
-        md5_number_lower(concat_ws(
-            ' ', pairs.reuse_key, offer_keys.offer_key, settings.skip_excuses, {{ neardup.code_key() }}
-        )) as reuse_key
+        {{ neardup.key_of(
+            'pairs.reuse_key', 'offer_keys.offer_key', 'settings.skip_excuses', neardup.code_key()
+        ) }} as reuse_key
     from (select distinct a_chunk, b_chunk, reuse_key from differences) as pairs -- noqa: LT09, ST05
     left join offer_keys using (a_chunk, b_chunk)
     cross join settings

@@ -5,7 +5,7 @@ with judged_differences as not materialized (
 wanted as materialized (
     select
         judged_key,
-        md5_number_lower(concat(judged_key, {{ neardup.code_key() }})) as reuse_key
+        {{ neardup.key_of('judged_key', neardup.code_key()) }} as reuse_key
     from (select distinct reuse_key as judged_key from judged_differences) as pairs
 ),
 

@@ -43,7 +43,6 @@ class Replay:
         self._existing = {quoted(*row[:3]): row[3] for row in connection.execute(listed).fetchall()}
         cached = "select database_name, schema_name, table_name from duckdb_columns() where column_name = 'reuse_key'"
         self._cached = {quoted(*row) for row in connection.execute(cached).fetchall()}
-        self._keeps_order = True
         self.built: list[str] = []
         self.failures: list[dict[str, Any]] = []
 
@@ -65,7 +64,7 @@ class Replay:
             is_blocked = self.failures and (key == GATE or GATE in self.built) and key not in self._plan.tests
             if is_blocked or not self.build(key):
                 break
-        self._keep_order(True)
+        self._connection.execute("set preserve_insertion_order = true")
         ended = {*self.built, *(failure["id"] for failure in self.failures)}
         catalog, schema, _ = self._plan.graph[FIRST]["table"]
         return {
@@ -133,8 +132,6 @@ class Replay:
     def _create(self, key: str) -> None:
         entry, connection = self._entries[key], self._connection
         relation, code = quoted(*entry["table"]), compiled.with_code_key(entry["code"] or "")
-        # In any order, each thread writes its own rows. Python and the answers get theirs in order.
-        self._keep_order(entry["is_python"] or key == FIRST)
         if key == FIRST:
             self._copy_answers()
         if entry["materialized"] == "seed":
@@ -162,11 +159,8 @@ class Replay:
             [(staged,)] = connection.execute(f"select to_json(staged) from {relation} as staged").fetchall()
             sources = {each["name"]: each for each in self._plan.graph.values() if each["materialized"] is None}
             connection.execute(statements.after_staging(json.loads(staged), entry["table"][:2], sources))
-
-    def _keep_order(self, is_wanted: bool) -> None:
-        if is_wanted != self._keeps_order:
-            self._connection.execute(f"set preserve_insertion_order = {is_wanted}")
-            self._keeps_order = is_wanted
+            # The answers have been read in their order. From here on, each thread writes its own rows.
+            connection.execute("set preserve_insertion_order = false")
 
     def _update(self, relation: str, changes: str) -> None:
         """Leave the rows that a model keeps where they are. If it keeps none, its columns may have changed too."""
