@@ -24,15 +24,20 @@ class Bfloat16Encoder:
     def __init__(self, core: Any, graph: Path) -> None:
         self._core, self._graph = core, graph
         self._compiled: Any = None
-        self._compiling = threading.Lock()
+        self._starting = threading.Lock()
         self._own = threading.local()
 
     def encode(self, windows: Sequence[Window]) -> np.ndarray:
-        if not hasattr(self._own, "request"):
-            with self._compiling:
-                options = {"INFERENCE_PRECISION_HINT": "bf16", "PERFORMANCE_HINT": "THROUGHPUT"}
-                self._compiled = self._compiled or self._core.compile_model(str(self._graph), "CPU", options)
-                self._own.request = self._compiled.create_infer_request()
+        if hasattr(self._own, "request"):
+            return self._infer(windows)
+        # Two threads that make OpenVINO's first call together wait for each other for ever.
+        with self._starting:
+            options = {"INFERENCE_PRECISION_HINT": "bf16", "PERFORMANCE_HINT": "THROUGHPUT"}
+            self._compiled = self._compiled or self._core.compile_model(str(self._graph), "CPU", options)
+            self._own.request = self._compiled.create_infer_request()
+            return self._infer(windows)
+
+    def _infer(self, windows: Sequence[Window]) -> np.ndarray:
         return unit(np.concatenate([self._own.request.infer([np.array([ids], np.int64)])[0] for ids in windows]))
 
 
