@@ -1,7 +1,6 @@
 """The `neardup` command: runs one subcommand and turns what goes wrong into a line and an exit status."""
 
 import argparse
-import errno
 import io
 import os
 import signal
@@ -12,7 +11,7 @@ from types import FrameType
 
 from neardup import arguments
 from neardup_udfs import tune_memory
-from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError
+from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError, is_full_disk
 from neardup_udfs.common.workspace import DEFAULT_FOLDER, Workspace
 
 _BAD_INPUT, _STOPPED_EARLY, _INTERRUPTED = 2, 3, 130
@@ -116,7 +115,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         status, message = _BAD_INPUT, str(error)
     except (OutOfTimeError, UnfinishedError, OSError) as error:
-        is_full = getattr(error, "errno", None) == errno.ENOSPC
+        is_full = isinstance(error, OSError) and is_full_disk(error)
         status, message = _STOPPED_EARLY, f"{error}. Free some space and run again." if is_full else str(error)
     except KeyboardInterrupt:
         status, message = _INTERRUPTED, "Stopped. Finished work is kept, and the next run goes on from there."

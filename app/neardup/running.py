@@ -20,13 +20,12 @@ from neardup.tables import Tables, last_build, open_tables
 from neardup_udfs import __version__
 from neardup_udfs.building import finishing, preparation
 from neardup_udfs.common import settings
-from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError
+from neardup_udfs.common.errors import InputError, OutOfTimeError, UnfinishedError, is_full_disk
 from neardup_udfs.common.workspace import DATABASE_NAME, Workspace, busy, connect_to_build, make_ready, set_aside
 from neardup_udfs.inputs.columns import PREFIX
 from neardup_udfs.state import publishing
 
 _KNOWN_ERROR = re.compile(r"\b(InputError|OutOfTimeError): (.*)")
-_FULL_DISK = re.compile(r"No space left|Disk quota exceeded|File too large")
 _DAMAGE = re.compile(
     r"corrupt database|checksum .* does not match|could not read enough bytes|Serialization Error", re.I
 )
@@ -50,7 +49,7 @@ def exclusive(workspace: Workspace) -> Iterator[None]:
 def _raise_if_known(message: str, workspace: Workspace) -> None:
     if known := _KNOWN_ERROR.search(message):
         raise (InputError if known[1] == "InputError" else OutOfTimeError)(known[2])
-    if _FULL_DISK.search(message):
+    if is_full_disk(message):
         raise UnfinishedError(
             f"The disk that holds {workspace.root} is full, or allows no larger file. The last published run is "
             "whole. Free some space and run again."

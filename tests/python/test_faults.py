@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import duckdb
 
@@ -65,15 +66,17 @@ def test_a_disk_that_takes_no_more_is_named_and_the_last_publication_stays(neard
     built = neardup.run(CORPUS, "--quick")
     good = {path: path.read_bytes() for path in [*built.root.glob("*.jsonl"), *built.root.glob("state/*")]}
     corpus = neardup.write(CORPUS + documents("more", [prose(n, 2000) for n in range(15)]))
-    full = subprocess.run(
-        [sys.executable, "-m", "neardup", "run", corpus, "--quick", "-w", built.root],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000)),
-        capture_output=True,
-        text=True,
-    )
-    assert (full.returncode, "Traceback" in full.stderr) == (3, False), full.stderr
-    assert f"The disk that holds {built.root} is full" in full.stderr
-    assert {path: path.read_bytes() for path in good} == good
+    # The first size stops the staging of the input, and the second the database.
+    for size in (10_000, 400_000):
+        full = subprocess.run(
+            [sys.executable, "-m", "neardup", "run", corpus, "--quick", "-w", built.root],
+            preexec_fn=partial(resource.setrlimit, resource.RLIMIT_FSIZE, (size, size)),
+            capture_output=True,
+            text=True,
+        )
+        assert (full.returncode, "Traceback" in full.stderr) == (3, False), full.stderr
+        assert f"The disk that holds {built.root} is full" in full.stderr
+        assert {path: path.read_bytes() for path in good} == good
 
 
 def test_interrupted_runs_keep_their_vectors(neardup):

@@ -11,3 +11,8 @@ class OutOfTimeError(Exception):
 
 class UnfinishedError(Exception):
     """The build stopped for a cause outside the input, such as a full disk."""
+
+
+def is_full_disk(error: object) -> bool:
+    """Whether an error, or its message, is of a disk that takes no more. DuckDB passes on only the system's words."""
+    return any(words in str(error) for words in ("No space left", "Disk quota exceeded", "File too large"))

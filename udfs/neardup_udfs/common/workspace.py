@@ -12,7 +12,7 @@ import duckdb
 from boltons.fileutils import atomic_save
 from duckdb import DuckDBPyConnection as Connection
 
-from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.errors import InputError, is_full_disk
 from neardup_udfs.common.quoting import literal, quoted
 from neardup_udfs.common.user_cache import user_cache
 
@@ -201,6 +201,6 @@ def make_ready(database: Path) -> None:
     except duckdb.ConnectionException:
         pass  # This process has it open already.
     except duckdb.Error as error:
-        if database.name != DATABASE_NAME or any(cause in str(error) for cause in ("No space", "Permission denied")):
+        if database.name != DATABASE_NAME or is_full_disk(error) or "Permission denied" in str(error):
             raise
         set_aside(database)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from neardup_udfs.common.errors import is_full_disk
 from neardup_udfs.embedding import source
 from neardup_udfs.embedding.encoders import (
     PROBES,
@@ -92,7 +93,7 @@ def _export_transformer(name: str, target: Path) -> Facts:
         _write_graph(model, windows[2], target / GRAPH)
         faithful = agree(OnnxEncoder(target / GRAPH).encode(windows), expected)
     except Exception as error:  # An architecture that cannot be traced still runs on sentence-transformers.
-        if "No space left" in str(error):
+        if is_full_disk(error):
             raise
         faithful = False
     if not faithful:

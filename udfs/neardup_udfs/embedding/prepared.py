@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.errors import InputError, is_full_disk
 from neardup_udfs.common.user_cache import user_cache
 from neardup_udfs.embedding import source
 
@@ -103,7 +103,7 @@ def _make(name: str, staging: Path) -> Prepared:
     original, facts = source.find(name), verified_facts(staging)
     if original is None or facts is None:
         cause = (result.stderr.strip().splitlines() or [f"exit status {result.returncode}"])[-1][:200]
-        if "No space left" in cause:
+        if is_full_disk(cause):
             raise InputError(f"The disk that holds {staging.parent} is full. Free some space, or set NEARDUP_CACHE.")
         if original is None:
             raise InputError(

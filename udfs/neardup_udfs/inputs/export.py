@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.errors import InputError, is_full_disk
 from neardup_udfs.inputs.archives import packed
 from neardup_udfs.inputs.entries import ORIGINAL
 from neardup_udfs.inputs.formats import ENTRIES, compression_of, format_of
@@ -68,9 +68,9 @@ def write_rows(
                     _write(tables, stream, str(form), staged, str(target))
             draft.replace(target)
     except OSError as error:
-        raise InputError(
-            f"{target} could not be written ({cause(error)}). Close it if it is open, and check the free space."
-        ) from error
+        if is_full_disk(error):
+            raise
+        raise InputError(f"{target} could not be written ({cause(error)}). Close it if it is open.") from error
 
 
 def _write(tables: Iterator[pa.Table], stream: IO[bytes], form: str, staged: Staged, label: str) -> None:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from neardup_udfs.cluster.workers import Workers
-from neardup_udfs.common.errors import InputError
+from neardup_udfs.common.errors import InputError, is_full_disk
 from neardup_udfs.common.settings import keep_column
 from neardup_udfs.inputs.columns import PREFIX, STRING_ROLES, Named
 from neardup_udfs.inputs.corpus import Opener, column_notices, compared_notice
@@ -91,8 +91,10 @@ def stage(
             )
             publish(Path(scratch), folder, staged, origin)
     except OSError as error:
+        if is_full_disk(error):
+            raise
         raise InputError(
-            f"The input could not be staged in {folder} ({cause(error)}). Check its permissions and free space."
+            f"The input could not be staged in {folder} ({cause(error)}). Check its permissions."
         ) from error
     return staged
 
