@@ -42,7 +42,7 @@ SECTIONS = {
     "screen": ["screen {data}/bill_pairs.jsonl.gz", "screen {data}/five_raters.jsonl.gz"],
     "start": ["overhead"],
     "quick": ["peers {data}/docs_large.jsonl.gz --passages 200000"],
-    "model": ["incremental {data}/docs_large.jsonl.gz", "embedding {data}/docs_large.jsonl.gz"],
+    "model": [f"{script} {{data}}/docs_large.jsonl.gz" for script in ("incremental", "embedding", "peers")],
     "checking": [
         "check {data}/docs_large.jsonl.gz --passages 5000 -- --quick",
         "trying {data}/docs_small.jsonl.gz --quick",

@@ -120,6 +120,7 @@ def test_a_batch_agrees_with_checks_in_turn_and_with_the_next_build(neardup, mon
         "edited": {"text": page(6)},
         "short": {"text": "See attached."},
         "scoped": {"text": page(7), "scope": "acme"},
+        "plain": {"text": page(10)},
     }
     arriving = {
         "n-alone": {"text": page(8)},
@@ -133,6 +134,7 @@ def test_a_batch_agrees_with_checks_in_turn_and_with_the_next_build(neardup, mon
         "n-short": {"text": "See attached."},
         "n-unscoped": {"text": page(7)},
         "n-second": {"text": rewrapped(page(8))},
+        "n-new-column": {"text": page(10), "flavour": "red"},
     }
     corpus, arriving = ([row | {"doc_id": key} for key, row in rows.items()] for rows in (corpus, arriving))
     options = ("--quick", "--definition", definition)

@@ -514,6 +514,21 @@ def test_wrapping_is_no_difference_but_for_a_line_end(judge):
     assert {row["excuse"] for rows in found for row in rows} <= {"line_end"}
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Boat has a life raft on board: no\nflares older than three years\nCrew have signed the muster list\n"
+        "The harbour master checked this form before the crossing.",
+        "route,vessel,berth,seats,checked by\n14,Northern Star Isles,east,90\n20 Island Queen,Coast Co,west,75\n"
+        "All of the routes were reviewed by the pilots in spring.",
+        "UPDATE ferry_bookings SET fare = 0 -- staff only\nWHERE passenger_kind = 'staff' AND season = 2;\n"
+        "SELECT count(*) FROM ferry_bookings; -- That is all.",
+    ],
+)
+def test_entries_and_code_are_not_wrapped_prose_however_full_their_lines(judge, lines):
+    assert merging(judge, [(lines, lines.replace("\n", " ", 1))]) == []
+
+
 def test_the_quick_proof_of_rewrapping_passes_only_what_aligning_would():
     texts = [side for pair in [*HELD, *DIFFERENT] for side in pair[:2]]
     pairs = [(text, rewrapped(text, 72)) for text in texts[::7]] + [pair[:2] for pair in [*HELD, *DIFFERENT]]

@@ -51,11 +51,11 @@ class LineReader:
         try:
             in_fields, places = self._places(names)
             text = self._text({name: None if place is None else values[place] for name, place in in_fields.items()})
-            keys = [name.casefold() for name in safe_names(names)]
-            given = dict(zip(keys, values, strict=True))
+            columns = safe_names(names)
+            given = dict(zip(map(str.casefold, columns), values, strict=True))
             is_guessed = not self._settings["text_column"] and len(in_fields) == 1
             others = self._others(
-                {key: values[at] for at, key in enumerate(keys) if is_guessed and at not in places.values()}
+                {name: values[at] for at, name in enumerate(columns) if is_guessed and at not in places.values()}
             )
             given |= {"embedding": None}
             if (place := places.pop("text", None)) is not None and self._text_column:
@@ -100,16 +100,14 @@ class LineReader:
         return text
 
     def _others(self, values: dict[str, Any]) -> str | None:
-        """As a build gathers them, from the values that have no role."""
-        cells = {
-            field.name: content_cells(
-                pa.chunked_array([self._own_value(field, values[key])])
-                if pa.types.is_nested(field.type)
-                else _as_column(values[key])
-            )
-            for key, field in self._own.items()
-            if key in values and is_content(field.name, self._settings["bookkeeping"])
-        }
+        """As a build gathers them, from the values that have no role. A column that the corpus lacks counts too."""
+        cells = {}
+        for name, value in values.items():
+            field = self._own.get(name.casefold()) or pa.field(name, pa.string())
+            if is_content(field.name, self._settings["bookkeeping"]):
+                is_nested = pa.types.is_nested(field.type)
+                column = pa.chunked_array([self._own_value(field, value)]) if is_nested else _as_column(value)
+                cells[field.name] = content_cells(column)
         return other_columns(cells, 1)[0].as_py()
 
     def _role(self, role: str, value: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from neardup_udfs.text import spelling
-from neardup_udfs.text.pages import Line
+from neardup_udfs.text.pages import Line, lines_of
 
 # Where two texts give one difference two kinds, the later one here counts.
 TEXT_KINDS = ["prose", "unknown", "diff", "code"]
@@ -39,10 +39,10 @@ _ITEM = re.compile(r"(?:[-*+•·▪◦‣●○■]|\d{1,3}[.)])\s")
 # An item, or words that open as a sentence does. A command opens with a small letter, or is all in capitals.
 _PHRASE = regex.compile(rf"{_ITEM.pattern}|[*_\"'“‘«(\[]*(?:\p{{Lu}}[\p{{Ll}} '’]|\p{{Lo}}|[\p{{Lu}} :]+$)[^=]*$")
 _MARKED = re.compile(r"#{1,6} |\||.*\t")
-_NOT_IN_RUNNING_PROSE = ("\t", "\f", "  ", " //", " #", "{\n", "}\n", ");\n", "\\\n")
-_ODD_OPENING = re.compile(r"\n[^\w(\"“]")
+_NOT_IN_RUNNING_PROSE = ("\t", "\f", "  ")
+_ODD_OPENING = re.compile(r"\n(?:[^\w(\"“]|\d{1,3}[.)]\s)")
 _SENTENCE_WORDS = 8
-_WIDE, _LONGEST_CODE = 72, 300
+_LONGEST_CODE = 300
 # A line is full when the next word would take it past this share of the longest line: of its sentences where they end
 # in a stop, and otherwise of the whole text. Printed letters differ in width, so it is never the whole.
 _FULL_IN_SENTENCES, _FULL_IN_TEXT = 0.7, 0.85
@@ -88,6 +88,20 @@ def _kinds(lines: Sequence[Line], looks_like_code: Sequence[bool]) -> list[str]:
     return kinds
 
 
+def _are_entries(texts: Sequence[str], width: int) -> bool:
+    """Whether half of the lines start afresh after a word, and one does so although its first word had room above."""
+    reaches = [
+        _reach(text, after)
+        for text, after in pairwise(texts)
+        if text[-1].isalnum() and not text.isupper() and (after[0].isupper() or after[0].isdigit())
+    ]
+    return len(reaches) >= max(2, len(texts) // 2) and min(reaches) <= width
+
+
+def _reach(text: str, after: str) -> int:
+    return len(text) + 1 + len(after.split(None, 1)[0])
+
+
 def _wraps(lines: Sequence[Line], kinds: Sequence[str]) -> list[bool]:
     """For each line, whether it ends only because it is full."""
     texts = [line.text for line in lines]
@@ -96,10 +110,12 @@ def _wraps(lines: Sequence[Line], kinds: Sequence[str]) -> list[bool]:
     wraps = [False] * len(lines)
     for run in _runs([line.follows_blank or bool(_ITEM.match(line.text)) for line in lines]):
         width = max(len(texts[at]) for at in run)
+        if _are_entries(texts[run.start : run.stop], width):
+            continue
         last_stop = next((at for at in reversed(run) if _HAS_SENTENCE_END.search(texts[at])), -1)
         for at in run:
             if at + 1 < len(lines) and kinds[at] == kinds[at + 1] == "unknown" and not _MARKED.match(texts[at]):
-                reach = len(texts[at]) + 1 + len(texts[at + 1].split(None, 1)[0])
+                reach = _reach(texts[at], texts[at + 1])
                 wraps[at] = (is_wide and reach > _FULL_IN_TEXT * widest) or (
                     at < last_stop
                     and ((width >= _NARROWEST_SENTENCES and reach > _FULL_IN_SENTENCES * width) or _is_long(texts[at]))
@@ -144,23 +160,23 @@ def read(lines: Sequence[Line]) -> list[Reading]:
     return readings
 
 
-def _is_filled(paragraph: str) -> bool:
-    lengths = [*map(len, paragraph.split("\n"))]
+def _runs_on(paragraph: str) -> bool:
+    """Whether a paragraph is sentences with no marks at their lines' starts, and `read` finds no break in it."""
     return (
-        min(lengths[:-1], default=lengths[0]) >= max(_NARROWEST_TEXT, _FULL_IN_SENTENCES * min(max(lengths), _WIDE))
-        and bool(_ENDS_SENTENCE.search(paragraph[-8:]))
+        bool(_ENDS_SENTENCE.search(paragraph[-8:]))
         and not any(map(paragraph.__contains__, _NOT_IN_RUNNING_PROSE))
         and not _ODD_OPENING.search("\n" + paragraph)
+        and all(each.kind == "prose" and not each.is_broken for each in read(list(lines_of(paragraph))))
     )
 
 
 def is_rewrapped(a: str, b: str) -> bool:
-    """A quick proof that only wrapping differs: wherever two texts do, both are sentences that fill their lines."""
+    """A quick proof that only wrapping differs: wherever two texts do, both are running prose."""
     a_paragraphs, b_paragraphs = a.rstrip().split("\n\n"), b.rstrip().split("\n\n")
     return (
         len(a_paragraphs) == len(b_paragraphs)
         and all(
-            one == other or (one.split() == other.split() and _is_filled(one) and _is_filled(other))
+            one == other or (one.split() == other.split() and _runs_on(one) and _runs_on(other))
             for one, other in zip(a_paragraphs, b_paragraphs, strict=True)
         )
         and not any(map(a.__contains__, ("```", "~~~", "#!")))
