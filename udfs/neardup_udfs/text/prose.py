@@ -40,7 +40,7 @@ _ITEM = re.compile(r"(?:[-*+•·▪◦‣●○■]|\d{1,3}[.)])\s")
 _PHRASE = regex.compile(rf"{_ITEM.pattern}|[*_\"'“‘«(\[]*(?:\p{{Lu}}[\p{{Ll}} '’]|\p{{Lo}}|[\p{{Lu}} :]+$)[^=]*$")
 _MARKED = re.compile(r"#{1,6} |\||.*\t")
 _NOT_IN_RUNNING_PROSE = ("\t", "\f", "  ")
-_ODD_OPENING = re.compile(r"\n(?:[^\w(\"“]|\d{1,3}[.)]\s)")
+_ODD_OPENING = re.compile(rf"\n(?:[^\w(\"“]|{_ITEM.pattern})")
 _SENTENCE_WORDS = 8
 _LONGEST_CODE = 300
 # A line is full when the next word would take it past this share of the longest line: of its sentences where they end
